@@ -1,0 +1,179 @@
+//! What an engine found (`Outcome`), and the same once the checker has passed it (`Answer`).
+
+use num_bigint::{BigInt, BigUint};
+
+use super::{EngineName, OperatorId, Origin, State};
+use crate::control::Stop;
+use crate::diagnostic::Diagnostic;
+
+/// The kind of answer that a run gave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// A solution was found; nothing is claimed about others.
+    Solved,
+    /// The solution is proven to be a best one.
+    Optimal,
+    /// The solution is proven to be the only one.
+    Unique,
+    /// There is more than one solution.
+    Multiple,
+    /// It is proven that there is no solution.
+    Unsolvable,
+    /// The count is exact.
+    Counted,
+    /// Every state that can be reached was visited.
+    Explored,
+    /// A limit was reached with no answer, or the genetic algorithm found nothing.
+    #[default]
+    Unknown,
+}
+
+impl Status {
+    pub(crate) const ALL: [Status; 8] = [
+        Self::Solved,
+        Self::Optimal,
+        Self::Unique,
+        Self::Multiple,
+        Self::Unsolvable,
+        Self::Counted,
+        Self::Explored,
+        Self::Unknown,
+    ];
+
+    /// The word that `--json` and `expect` use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Optimal => "optimal",
+            Self::Unique => "unique",
+            Self::Multiple => "multiple",
+            Self::Unsolvable => "unsolvable",
+            Self::Counted => "counted",
+            Self::Explored => "explored",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// A solution as an engine gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Solution {
+    /// Hidden variables included, with values that keep the rules.
+    Arrangement(State),
+    Moves(Vec<OperatorId>),
+}
+
+/// A solution that the checker has passed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checked {
+    /// The arrangement, or the last state of the sequence.
+    pub state: State,
+    pub moves: Option<Vec<OperatorId>>,
+    pub cost: u128,
+}
+
+/// What is proven of a value that was not found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Bound {
+    AtLeast(BigInt),
+    AtMost(BigInt),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FitnessPoint {
+    pub evaluations: u64,
+    pub best: f64,
+    pub mean: f64,
+}
+
+/// `S` is `Solution` as it leaves an engine, and `Checked` in an `Answer`.
+#[derive(Clone, Debug)]
+pub struct Outcome<S = Solution> {
+    pub status: Status,
+    /// The count, the cost, the objective or the number of states. `None` when `Unknown`.
+    pub value: Option<BigInt>,
+    /// For `explore` and `count by`, in order of key and without zeros.
+    pub histogram: Option<Vec<(i64, BigUint)>>,
+    /// Two if `Multiple`; for `explore`, the way to a farthest state. `solve all` and `sample` stream theirs instead.
+    pub solutions: Vec<S>,
+    /// The genetic algorithm's best attempt, if it found no solution.
+    pub nearest_miss: Option<S>,
+    /// The limit that cut the run short, whatever the status.
+    pub stopped: Option<Stop>,
+    pub bound: Option<Bound>,
+    /// States expanded, or genomes evaluated.
+    pub states: u64,
+    /// Sentences for the user: how a proof went, how far a stopped run got, what would help.
+    pub notes: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+    pub fitness_curve: Vec<FitnessPoint>,
+}
+
+impl<S> Outcome<S> {
+    pub fn new(status: Status) -> Self {
+        Self {
+            status,
+            value: None,
+            histogram: None,
+            solutions: Vec::new(),
+            nearest_miss: None,
+            stopped: None,
+            bound: None,
+            states: 0,
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            fitness_curve: Vec::new(),
+        }
+    }
+
+    pub fn counted(count: impl Into<BigInt>) -> Self {
+        Self { value: Some(count.into()), ..Self::new(Status::Counted) }
+    }
+
+    pub fn stopped(stop: Stop) -> Self {
+        Self { stopped: Some(stop), ..Self::new(Status::Unknown) }
+    }
+
+    pub fn try_map<T, E>(
+        self,
+        mut solution: impl FnMut(S) -> Result<T, E>,
+        miss: impl FnOnce(S) -> Result<T, E>,
+    ) -> Result<Outcome<T>, E> {
+        Ok(Outcome {
+            solutions: self.solutions.into_iter().map(&mut solution).collect::<Result<_, _>>()?,
+            nearest_miss: self.nearest_miss.map(miss).transpose()?,
+            status: self.status,
+            value: self.value,
+            histogram: self.histogram,
+            stopped: self.stopped,
+            bound: self.bound,
+            states: self.states,
+            notes: self.notes,
+            warnings: self.warnings,
+            fitness_curve: self.fitness_curve,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// The engine that ran; never `Auto`.
+    pub engine: EngineName,
+    pub outcome: Outcome<Checked>,
+}
+
+/// Rules that cannot all hold.
+#[derive(Clone, Debug)]
+pub struct Conflict {
+    pub rules: Vec<Origin>,
+    /// Whether it is proven that none of them can be left out.
+    pub minimal: bool,
+}
+
+/// One line of `puz explain`.
+#[derive(Clone, Debug)]
+pub struct Fact {
+    pub topic: &'static str,
+    pub text: String,
+}

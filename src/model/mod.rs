@@ -1,0 +1,152 @@
+//! What a puzzle is once its text is gone: variables, expressions, constraints, operators, a query.
+//!
+//! The model depends on no other stage. Its plain checker defines what every engine must agree with.
+
+mod answer;
+mod arithmetic;
+mod board;
+mod check;
+mod eval;
+mod expr;
+mod graph;
+mod grid;
+mod logic;
+mod moves;
+mod pieces;
+mod query;
+mod value;
+mod value_set;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+pub use answer::{Answer, Bound, Checked, Conflict, Fact, FitnessPoint, Outcome, Solution, Status};
+pub use board::{Drawing, Symbol};
+pub use check::Violation;
+pub use eval::{Evaluator, divide};
+pub use expr::{Bounds, Expr, Exprs, Linear, Node, VarId};
+pub use graph::{Edge, Graph, Shape};
+pub use grid::Grid;
+pub use moves::{Body, Call, Dynamics, Loop, Operator, OperatorId, Store};
+pub use pieces::{PieceClass, Placement};
+pub use query::{EngineName, GaOptions, Measure, Query, Strategy};
+pub use value::{Picture, PieceName, Pos, Value};
+pub use value_set::ValueSet;
+
+use crate::diagnostic::Span;
+
+/// For each variable, the position of its value in its domain.
+pub type State = Vec<u32>;
+
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub title: Option<String>,
+    pub grid: Option<Grid>,
+    /// Indexed by `VarId`. Each belongs to one family or is one placement of a piece.
+    pub variables: Vec<Variable>,
+    pub families: Vec<Family>,
+    pub pieces: Vec<PieceClass>,
+    pub exprs: Exprs,
+    /// What every solution, or every state of a move puzzle, must keep.
+    ///
+    /// In an arrangement these include that pieces do not overlap and how many copies are placed.
+    /// In a move puzzle the operators see to both.
+    pub constraints: Vec<Constraint>,
+    /// Present in a move puzzle, absent in an arrangement.
+    pub dynamics: Option<Dynamics>,
+    pub query: Query,
+    pub query_span: Option<Span>,
+    pub strategy: Strategy,
+    pub drawing: Option<Drawing>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// Never empty, and without repeats. A `bool` or a placement has `[false, true]`.
+    pub domain: Arc<[Value]>,
+    /// Solutions that differ only in hidden variables are one solution.
+    pub hidden: bool,
+}
+
+/// The variables of one `var` declaration. They are numbered consecutively from `first`.
+#[derive(Clone, Debug)]
+pub struct Family {
+    pub name: Arc<str>,
+    /// How many indices it takes.
+    pub arity: usize,
+    /// One for each variable: the index itself if `arity` is 1, and otherwise a tuple.
+    pub indices: Arc<[Value]>,
+    pub first: VarId,
+    pub hidden: bool,
+}
+
+impl Family {
+    pub fn vars(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
+        (self.first.0..self.first.0 + self.indices.len() as u32).map(VarId)
+    }
+
+    /// The variable at `offset` as the user would write it: `x`, `x[r1c2]`, `x[1, 2]`.
+    pub fn entry_name(&self, offset: usize) -> String {
+        match (self.arity, &self.indices[offset]) {
+            (0, _) => self.name.to_string(),
+            (2.., Value::Tuple(parts)) => format!("{}[{}]", self.name, parts.iter().join(", ")),
+            (_, index) => format!("{}[{index}]", self.name),
+        }
+    }
+}
+
+/// One instance of a rule or a goal: a truth that must hold, and where it came from.
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    pub holds: Expr,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub name: Option<Arc<str>>,
+    pub span: Span,
+    pub bindings: Box<[(Arc<str>, Value)]>,
+}
+
+impl std::fmt::Display for Origin {
+    /// As in "givens, c = r8c8".
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.name {
+            Some(name) => write!(f, "{name}")?,
+            None => write!(f, "line {}", self.span.line())?,
+        }
+        self.bindings.iter().try_for_each(|(name, value)| write!(f, ", {name} = {}", value.brief()))
+    }
+}
+
+impl Model {
+    pub fn vars(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
+        (0..self.variables.len() as u32).map(VarId)
+    }
+
+    pub fn value(&self, var: VarId, state: &[u32]) -> &Value {
+        &self.variables[var.index()].domain[state[var.index()] as usize]
+    }
+
+    /// The constraints as distinct truths, none of which is an `And` or constantly true.
+    pub fn conjuncts(&self) -> Vec<Expr> {
+        self.exprs.conjuncts(self.constraints.iter().map(|constraint| constraint.holds))
+    }
+
+    /// A variable in the user's words. It searches, so keep it for traces and messages.
+    pub fn var_name(&self, var: VarId) -> String {
+        let in_family = self.families.iter().find_map(|family| {
+            let offset = var.index().checked_sub(family.first.index())?;
+            (offset < family.indices.len()).then(|| family.entry_name(offset))
+        });
+        let as_placement = || {
+            self.pieces.iter().find_map(|class| {
+                let placement = class.placements.iter().find(|placement| placement.var == var)?;
+                Some(format!("{} on {}", class.name(), placement.cells.iter().map(|&cell| Value::Cell(cell)).join(" ")))
+            })
+        };
+        in_family.or_else(as_placement).unwrap_or_else(|| format!("helper {}", var.0))
+    }
+}

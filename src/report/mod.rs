@@ -1,0 +1,1 @@
+//! Answers as text, JSON and SVG. Knows nothing of engines.

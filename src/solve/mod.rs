@@ -1,0 +1,109 @@
+//! Chooses an engine and an encoding, runs them and checks the result. The only place that knows them all.
+
+mod backtrack;
+mod evolve;
+mod plan;
+mod search;
+mod sweep;
+mod vouch;
+
+use std::ops::ControlFlow;
+
+use plan::{Plan, Route};
+pub use search::Tables;
+
+use crate::control::{Control, Halt};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Solution};
+
+/// Stack for each thread that compiles or solves. Only the pages that are used cost memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// The threads to run on. Every function here, and the compiler, expects to be called inside such a pool.
+pub fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool, Diagnostic> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_BYTES);
+    builder.build().map_err(|error| Diagnostic::error(format!("cannot start the threads: {error}")))
+}
+
+/// What a caller may override.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub engine: Option<EngineName>,
+    pub seed: Option<u64>,
+    /// The query is not the file's own, so an annotated engine that cannot answer it gives way to `auto`.
+    pub query_replaced: bool,
+}
+
+/// One puzzle to answer, and everything that an engine may use for it.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub model: &'a Model,
+    pub options: Options,
+    pub control: &'a Control,
+    /// Shared by the runs of one `--each`.
+    pub tables: &'a Tables,
+}
+
+impl Job<'_> {
+    fn seed(&self) -> u64 {
+        self.options.seed.or(self.model.strategy.ga.seed).unwrap_or(1)
+    }
+}
+
+/// Takes the solutions of `solve all` and `sample`, in an order that is the same for any number of threads.
+/// After a `Break` the engine returns at once; what it returns is not used.
+type Sink<'a> = &'a mut (dyn FnMut(Solution) -> ControlFlow<()> + Send);
+
+/// Answers the model's query. `solve all` and `sample` hand their solutions to `stream`, which may end the run.
+pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Send)) -> Result<Answer, Diagnostic> {
+    let mut engine = plan::provisional_engine(job);
+    let outcome = Plan::choose(job).and_then(|plan| {
+        engine = plan.engine;
+        vouch::measure_is_defined(job)?;
+        vouch::while_streaming(job.model, stream, |sink| run(plan, job, sink))
+    });
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
+        Err(Halt::Stopped(stop)) => Outcome::stopped(stop),
+        Err(Halt::Mistake(mistake)) => return Err(mistake),
+    };
+    Ok(Answer { engine, outcome: vouch::outcome(job.model, outcome)? })
+}
+
+fn run(plan: Plan, job: Job, sink: Sink) -> Result<Outcome, Halt> {
+    let mut outcome = match plan.route {
+        Route::Backtrack => backtrack::run(job, sink),
+        Route::Sweep(sweep) => sweep.run(job, sink),
+        Route::Search => search::run(job, plan.engine, sink),
+        Route::Evolve => evolve::run(job),
+    }?;
+    outcome.notes.extend(plan.note);
+    Ok(outcome)
+}
+
+/// The engine that would run and why, then what it finds in the model.
+pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
+    let plan = Plan::choose(job)?;
+    let mut facts = vec![Fact { topic: "engine", text: format!("{}: {}", plan.engine.name(), plan.reason) }];
+    facts.extend(match &plan.route {
+        Route::Backtrack => backtrack::explain(job)?,
+        Route::Sweep(sweep) => sweep.explain(job),
+        Route::Search => search::explain(job, plan.engine)?,
+        Route::Evolve => evolve::explain(job)?,
+    });
+    Ok(facts)
+}
+
+/// Why an unsolvable puzzle is so, where rules alone are to blame. It works until `job.control` stops it.
+pub fn conflict(job: Job) -> Option<Conflict> {
+    let Some(dynamics) = &job.model.dynamics else { return backtrack::conflict(job) };
+    let broken = job.model.broken(&job.model.constraints, &dynamics.start).next()?;
+    Some(Conflict { rules: vec![broken.origin.clone()], minimal: true })
+}
+
+/// Engines other than `used` that can answer the query, those that share least with it first.
+pub fn second_opinions(model: &Model, used: EngineName) -> Vec<EngineName> {
+    let mut engines = plan::able_engines(model);
+    engines.retain(|&engine| engine != used && engine != EngineName::Ga);
+    engines
+}

@@ -1,0 +1,122 @@
+//! The one table from a model, its query and its annotations to an engine, or to a refusal.
+
+use itertools::Itertools;
+
+use super::sweep::Sweep;
+use super::{Job, search};
+use crate::control::Halt;
+use crate::diagnostic::Diagnostic;
+use crate::model::EngineName::{self, Astar, Auto, Bfs, Dfs, Ga, Idastar, Transfer};
+use crate::model::{Model, Query};
+
+pub struct Plan {
+    pub engine: EngineName,
+    pub route: Route,
+    pub reason: String,
+    /// Told to the user when the engine is not the one that they named.
+    pub note: Option<String>,
+}
+
+pub enum Route {
+    Backtrack,
+    Sweep(Box<Sweep>),
+    Search,
+    Evolve,
+}
+
+/// The engines that answer the model's query with a method of their own.
+pub fn able_engines(model: &Model) -> Vec<EngineName> {
+    match (model.dynamics.is_some(), &model.query) {
+        (false, Query::Solve | Query::Minimize(_) | Query::Maximize(_)) => vec![Dfs, Transfer, Ga],
+        (false, _) => vec![Dfs, Transfer],
+        (true, Query::Solve) => vec![Bfs, Astar, Idastar, Dfs, Ga],
+        (true, Query::Explore | Query::CountAfter(_)) => vec![Bfs],
+        (true, _) => vec![Bfs, Astar, Idastar, Dfs],
+    }
+}
+
+/// The engine to name if the run is stopped before there is a plan.
+pub fn provisional_engine(job: Job) -> EngineName {
+    let able = able_engines(job.model);
+    let asked = job.options.engine.unwrap_or(job.model.strategy.engine);
+    if able.contains(&asked) { asked } else { able[0] }
+}
+
+impl Plan {
+    fn new(engine: EngineName, route: Route, reason: impl Into<String>) -> Self {
+        Self { engine, route, reason: reason.into(), note: None }
+    }
+
+    pub fn choose(job: Job) -> Result<Plan, Halt> {
+        let (asked, reason) = match job.options.engine {
+            Some(engine) => (engine, "`--engine` names it"),
+            None => (job.model.strategy.engine, "`@engine` names it"),
+        };
+        if asked == Auto {
+            return Self::automatic(job);
+        }
+        match Self::named(job, asked, reason)? {
+            Ok(plan) => Ok(plan),
+            Err(_) if job.options.query_replaced && job.options.engine.is_none() => Self::automatic(job),
+            Err(refusal) => Err(refusal.into()),
+        }
+    }
+
+    fn named(job: Job, asked: EngineName, reason: &str) -> Result<Result<Plan, Diagnostic>, Halt> {
+        let model = job.model;
+        let able = able_engines(model);
+        if able == [Bfs] && matches!(asked, Astar | Idastar | Dfs) {
+            let reason = format!("`{}` visits states move by move, so it runs breadth first", model.query.name());
+            let is_surprise = job.options.engine.is_some() || !job.options.query_replaced;
+            return Ok(Ok(Plan { note: is_surprise.then(|| reason.clone()), ..Plan::new(Bfs, Route::Search, reason) }));
+        }
+        if !able.contains(&asked) {
+            return Ok(Err(refusal(job, asked, &able)));
+        }
+        let route = match asked {
+            Ga => Route::Evolve,
+            Transfer => match Sweep::prepare(job)? {
+                Ok(sweep) => Route::Sweep(Box::new(sweep)),
+                Err(refusal) => return Ok(Err(refusal.hint("`dfs` takes every rule: try `--engine dfs`"))),
+            },
+            _ if model.dynamics.is_some() => Route::Search,
+            _ => Route::Backtrack,
+        };
+        Ok(Ok(Plan::new(asked, route, reason)))
+    }
+
+    fn automatic(job: Job) -> Result<Plan, Halt> {
+        if able_engines(job.model) == [Bfs] {
+            return Ok(Plan::new(Bfs, Route::Search, "the query visits states move by move"));
+        }
+        if job.model.dynamics.is_some() {
+            let (engine, reason) = search::choose(job)?;
+            return Ok(Plan::new(engine, Route::Search, reason));
+        }
+        if matches!(job.model.query, Query::Solve | Query::SolveUnique | Query::SolveAll) {
+            return Ok(Plan::new(Dfs, Route::Backtrack, "it goes straight to solutions, and the query needs no count"));
+        }
+        Ok(match Sweep::prepare(job)? {
+            Ok(sweep) if sweep.is_promising() => {
+                Plan::new(Transfer, Route::Sweep(Box::new(sweep)), "the rules leave a narrow frontier to sweep")
+            }
+            Ok(_) => Plan::new(Dfs, Route::Backtrack, "the frontier of a sweep would be too wide"),
+            Err(refusal) => Plan::new(Dfs, Route::Backtrack, refusal.title),
+        })
+    }
+}
+
+fn refusal(job: Job, asked: EngineName, able: &[EngineName]) -> Diagnostic {
+    let model = job.model;
+    let family = if model.dynamics.is_some() { "a move puzzle" } else { "an arrangement puzzle" };
+    let mut refusal =
+        Diagnostic::error(format!("`{}` cannot answer `{}` for {family}", asked.name(), model.query.name()));
+    if let (None, Some(span)) = (job.options.engine, &model.strategy.engine_span) {
+        refusal = refusal.label(span, "this engine");
+    }
+    if let Some(span) = &model.query_span {
+        refusal = refusal.label(span, "this query");
+    }
+    refusal
+        .hint(format!("these can: {}, or `auto`", able.iter().map(|engine| format!("`{}`", engine.name())).join(", ")))
+}
