@@ -1,1 +1,170 @@
-//! Not built yet.
+//! The turns and mirror images of the board, as maps of a model's variables and values.
+
+mod forms;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use itertools::Itertools;
+
+pub use turn::Turn;
+
+use crate::control::{Control, Stop};
+use crate::model::{Constraint, Expr, Exprs, Family, Grid, Model, Origin, State, Value, VarId};
+
+/// What one turn or mirror image does to each variable. It need not keep the rules; see `keeps`.
+#[derive(Clone, Debug)]
+pub struct Symmetry {
+    pub turn: Turn,
+    /// `None` for a variable whose index, or a placement whose cells, have no image.
+    vars: Vec<Option<VarId>>,
+    /// `None` where every value keeps its position in the domain.
+    values: Vec<Option<ValueMap>>,
+}
+
+type ValueMap = Arc<[Option<u32>]>;
+
+/// One for each turn and mirror image that carries the board onto itself, less the identity.
+///
+/// On a board of one row, or with no index or value that is carried along, some of them change nothing.
+pub fn of_board(model: &Model, control: &Control) -> Result<Vec<Symmetry>, Stop> {
+    let Some(grid) = &model.grid else { return Ok(Vec::new()) };
+    Turn::of(grid).map(|turn| Symmetry::new(model, grid, turn, control)).collect()
+}
+
+/// Whether a solution is the one that stands for all those that `board` carries it to.
+///
+/// This compares solutions, so it is right whichever symmetries keep the rules. `is_solution` is given states whose
+/// hidden variables are 0, and must say whether some values of those make a solution.
+pub fn is_representative<E>(
+    model: &Model,
+    board: &[Symmetry],
+    solution: &[u32],
+    mut is_solution: impl FnMut(&State) -> Result<bool, E>,
+) -> Result<bool, E> {
+    let visible = || solution.iter().zip(&model.variables).map(|(&value, var)| if var.hidden { 0 } else { value });
+    for image in board.iter().filter_map(|symmetry| symmetry.apply(model, solution)) {
+        if image.iter().copied().lt(visible()) && is_solution(&image)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+impl Symmetry {
+    fn new(model: &Model, grid: &Grid, turn: Turn, control: &Control) -> Result<Self, Stop> {
+        let count = model.variables.len();
+        let mut symmetry = Self { turn, vars: vec![None; count], values: vec![None; count] };
+        for family in &model.families {
+            symmetry.carry_family(model, grid, family, control)?;
+        }
+        symmetry.carry_placements(model, grid, control)?;
+        Ok(symmetry)
+    }
+
+    fn carry_family(&mut self, model: &Model, grid: &Grid, family: &Family, control: &Control) -> Result<(), Stop> {
+        let indices = self.turn.carry_all(grid, &family.indices, &family.indices);
+        let mut known = AHashMap::new();
+        for (var, image) in family.vars().zip(indices) {
+            control.check()?;
+            let Some(image) = image.map(|offset| VarId(family.first.0 + offset)) else { continue };
+            let [from, to] = [var, image].map(|var| &model.variables[var.index()].domain);
+            let values = known.entry((from.as_ptr(), to.as_ptr())).or_insert_with(|| {
+                let values = self.turn.carry_all(grid, from, to);
+                let stays = values.iter().copied().eq((0..to.len() as u32).map(Some));
+                (!stays).then(|| ValueMap::from(values))
+            });
+            (self.vars[var.index()], self.values[var.index()]) = (Some(image), values.clone());
+        }
+        Ok(())
+    }
+
+    /// A piece stays in its class if it can; else it may become an unlabelled piece of another shape of its kind.
+    fn carry_placements(&mut self, model: &Model, grid: &Grid, control: &Control) -> Result<(), Stop> {
+        let mut lying_on = AHashMap::<&[_], Vec<_>>::new();
+        for (class, piece) in model.pieces.iter().enumerate() {
+            for placement in &piece.placements {
+                lying_on.entry(&placement.cells).or_default().push((class, placement.var));
+            }
+        }
+        for (class, piece) in model.pieces.iter().enumerate() {
+            let looks_alike = |other: usize| {
+                let other = &model.pieces[other];
+                (&other.kind, &other.label) == (&piece.kind, &piece.label)
+            };
+            for placement in &piece.placements {
+                control.check()?;
+                let cells = placement.cells.iter().map(|&cell| self.turn.cell(grid, cell)).sorted().collect_vec();
+                let there = lying_on.get(&cells[..]).map_or(&[][..], Vec::as_slice);
+                let own = there.iter().find(|&&(other, _)| other == class);
+                let image = own.or_else(|| there.iter().find(|&&(other, _)| looks_alike(other)));
+                self.vars[placement.var.index()] = image.map(|&(_, var)| var);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn var(&self, var: VarId) -> Option<VarId> {
+        *self.vars.get(var.index())?
+    }
+
+    /// Where "`var` has the value at this position of its domain" goes.
+    pub fn image(&self, var: VarId, value: u32) -> Option<(VarId, u32)> {
+        let image = self.var(var)?;
+        Some((image, self.values[var.index()].as_ref().map_or(Some(value), |values| values[value as usize])?))
+    }
+
+    /// The image of a state's visible variables, with the hidden ones 0; `None` if it has none.
+    pub fn apply(&self, model: &Model, state: &[u32]) -> Option<State> {
+        let mut image = vec![0; state.len()];
+        for var in model.families.iter().filter(|family| !family.hidden).flat_map(Family::vars) {
+            let (var, value) = self.image(var, state[var.index()])?;
+            image[var.index()] = value;
+        }
+        for (_, placement) in model.placed(state) {
+            image[self.var(placement.var)?.index()] = 1;
+        }
+        Some(image)
+    }
+
+    /// Whether it maps all states onto all states, one to one.
+    pub fn is_total(&self) -> bool {
+        self.vars.iter().all(Option::is_some)
+            && self.vars.iter().all_unique()
+            && self.values.iter().flatten().all(|values| values.iter().all(Option::is_some))
+    }
+
+    /// Whether it is total and is seen to map these expressions, as a set, onto themselves. A "no" proves nothing.
+    pub fn keeps(&self, exprs: &Exprs, roots: &[Expr], control: &Control) -> Result<bool, Stop> {
+        Ok(self.is_total() && forms::agree(exprs, self, roots, control)?)
+    }
+
+    /// The model whose solutions are those that this symmetry, which must be total, leaves as they are.
+    pub fn fixed_points(&self, model: &Model, origin: &Origin) -> Model {
+        let mut fixed = model.clone();
+        for var in model.vars().filter(|var| !model.variables[var.index()].hidden) {
+            let size = model.exprs.domain_size(var);
+            for value in u32::from(size == 2)..size {
+                let Some((image, image_value)) = self.image(var, value) else { continue };
+                let (before, after) = (fixed.exprs.is(var, value), fixed.exprs.is(image, image_value));
+                if before != after {
+                    let holds = fixed.exprs.iff(before, after);
+                    fixed.constraints.push(Constraint { holds, origin: origin.clone() });
+                }
+            }
+        }
+        fixed
+    }
+}
+
+/// Whether a value has parts that a turn can move.
+fn is_carried(value: &Value) -> bool {
+    match value {
+        Value::Cell(_) | Value::Corner(_) | Value::Dir(_) => true,
+        Value::Tuple(parts) | Value::List(parts) => parts.iter().any(is_carried),
+        _ => false,
+    }
+}

@@ -1,0 +1,158 @@
+//! Where some tallies have just enough room for what others demand, none of them has any to spare.
+
+use std::collections::BTreeMap;
+
+use ahash::{AHashMap, AHashSet};
+use itertools::Itertools;
+
+use super::tally::{Tallies, Tally};
+use crate::control::{Control, Stop};
+use crate::model::{Expr, Exprs, Model, Node, VarId};
+
+/// Raises the lower bounds of full tallies. One that overflows gets a lower bound above its upper one.
+pub fn apply(model: &Model, tallies: &mut Tallies, control: &Control) -> Result<(), Stop> {
+    let tallies = &mut tallies.0[..];
+    cover_cells(model, tallies);
+    let mut demands_on = AHashMap::<Expr, Vec<usize>>::new();
+    for (at, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.min > 0) {
+        tally.truths.iter().for_each(|&truth| demands_on.entry(truth).or_default().push(at));
+    }
+    for family in families(tallies) {
+        control.check()?;
+        if family.iter().any(|&at| tallies[at].min < tallies[at].max) {
+            fill(&model.exprs, tallies, &family, &demands_on);
+        }
+    }
+    Ok(())
+}
+
+/// If the pieces that must be placed are as large as the board, every cell is covered.
+fn cover_cells(model: &Model, tallies: &mut [Tally]) {
+    if model.pieces.is_empty() || model.dynamics.is_some() {
+        return;
+    }
+    let mut covering = AHashMap::<_, Vec<VarId>>::new();
+    let mut area = 0usize;
+    for class in &model.pieces {
+        let smallest = class.placements.iter().map(|placement| placement.cells.len()).min().unwrap_or(0);
+        area = area.saturating_add(smallest.saturating_mul(*class.copies.start()));
+        for placement in &class.placements {
+            placement.cells.iter().for_each(|&cell| covering.entry(cell).or_default().push(placement.var));
+        }
+    }
+    if area < covering.len() {
+        return;
+    }
+    let least = if area == covering.len() { 1 } else { 2 };
+    let cells: AHashSet<Vec<VarId>> = covering.into_values().map(|vars| vars.into_iter().sorted().collect()).collect();
+    for tally in tallies {
+        let placed = |&truth: &Expr| atom(&model.exprs, truth).filter(|&(_, value)| value == 1).map(|(var, _)| var);
+        let vars: Option<Vec<VarId>> = tally.truths.iter().map(placed).sorted().collect();
+        if vars.is_some_and(|vars| cells.contains(&vars)) {
+            tally.min = tally.min.max(least);
+        }
+    }
+}
+
+fn atom(exprs: &Exprs, truth: Expr) -> Option<(VarId, u32)> {
+    match &exprs[truth] {
+        Node::In(var, values) => Some((*var, values.only()?)),
+        _ => None,
+    }
+}
+
+/// Sets of tallies whose capacities are worth adding up: those of one rule, and layers that share no truth.
+fn families(tallies: &[Tally]) -> Vec<Vec<usize>> {
+    let mut by_rule = BTreeMap::<usize, Vec<usize>>::new();
+    let mut by_layer = BTreeMap::<u32, Vec<usize>>::new();
+    let mut layers_with = AHashMap::<Expr, u64>::new();
+    for (at, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.has_capacity()) {
+        by_rule.entry(tally.rule).or_default().push(at);
+        let taken = tally.truths.iter().filter_map(|truth| layers_with.get(truth)).fold(0, |all, taken| all | taken);
+        if let layer @ 0..u64::BITS = taken.trailing_ones() {
+            by_layer.entry(layer).or_default().push(at);
+            tally.truths.iter().for_each(|&truth| *layers_with.entry(truth).or_default() |= 1 << layer);
+        }
+    }
+    by_rule.into_values().chain(by_layer.into_values()).filter(|family| family.len() > 1).unique().collect()
+}
+
+/// At least `least` of the truths hold: a tally, or the values of one variable.
+struct Demand {
+    truths: Vec<Expr>,
+    least: i64,
+    tally: Option<usize>,
+}
+
+/// Compares capacity and demand in each part of `family` that demands link together.
+fn fill(exprs: &Exprs, tallies: &mut [Tally], family: &[usize], demands_on: &AHashMap<Expr, Vec<usize>>) {
+    let mut holders = AHashMap::<Expr, Vec<usize>>::new();
+    for (member, &at) in family.iter().enumerate() {
+        tallies[at].truths.iter().for_each(|&truth| holders.entry(truth).or_default().push(member));
+    }
+    let demands = disjoint_demands(exprs, tallies, family, &holders, demands_on);
+    let mut parent: Vec<usize> = (0..family.len()).collect();
+    let first_holder = |demand: &Demand| holders[&demand.truths[0]][0];
+    for demand in &demands {
+        for &member in demand.truths.iter().flat_map(|truth| &holders[truth]) {
+            let joined = root(&mut parent, member);
+            parent[joined] = root(&mut parent, first_holder(demand));
+        }
+    }
+    let mut spare = vec![0; family.len()];
+    for (member, &at) in family.iter().enumerate() {
+        spare[root(&mut parent, member)] += tallies[at].max;
+    }
+    for demand in &demands {
+        let least_held = demand.truths.iter().map(|truth| holders[truth].len()).min().unwrap_or(0);
+        spare[root(&mut parent, first_holder(demand))] -= demand.least * least_held as i64;
+    }
+    for (member, &at) in family.iter().enumerate() {
+        if let spare @ ..=0 = spare[root(&mut parent, member)] {
+            tallies[at].min = tallies[at].max + i64::from(spare < 0);
+        }
+    }
+    for demand in &demands {
+        if let (Some(at), 0) = (demand.tally, spare[root(&mut parent, first_holder(demand))]) {
+            tallies[at].max = tallies[at].max.min(demand.least);
+        }
+    }
+}
+
+/// Demands that lie wholly within the family's truths and share none of them.
+fn disjoint_demands(
+    exprs: &Exprs,
+    tallies: &[Tally],
+    family: &[usize],
+    holders: &AHashMap<Expr, Vec<usize>>,
+    demands_on: &AHashMap<Expr, Vec<usize>>,
+) -> Vec<Demand> {
+    let atoms = holders.keys().filter_map(|&truth| Some((atom(exprs, truth)?.0, truth))).sorted().collect_vec();
+    let of_variables = atoms
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|values| values.len() == exprs.domain_size(values[0].0) as usize)
+        .map(|values| Demand { truths: values.iter().map(|&(_, truth)| truth).collect(), least: 1, tally: None });
+    let touched = holders.keys().filter_map(|truth| demands_on.get(truth)).flatten().copied().sorted();
+    let of_tallies = touched
+        .dedup_with_count()
+        .filter(|&(inside, at)| inside == tallies[at].truths.len() && family.binary_search(&at).is_err())
+        .map(|(_, at)| Demand { truths: tallies[at].truths.to_vec(), least: tallies[at].min, tally: Some(at) });
+    let mut used = AHashSet::new();
+    let mut demands = of_variables.chain(of_tallies).collect_vec();
+    demands.retain(|demand| {
+        let is_apart = !demand.truths.iter().any(|truth| used.contains(truth));
+        if is_apart {
+            used.extend(demand.truths.iter().copied());
+        }
+        is_apart
+    });
+    demands
+}
+
+fn root(parent: &mut [usize], mut member: usize) -> usize {
+    while parent[member] != member {
+        parent[member] = parent[parent[member]];
+        member = parent[member];
+    }
+    member
+}

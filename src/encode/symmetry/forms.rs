@@ -1,0 +1,218 @@
+//! Compares expressions with their images by giving each a numbered normal form.
+//!
+//! Equal forms always mean equal functions. The forms ignore what a symmetry is bound to disturb: the order of
+//! operands, the codes that stand for cells, the numbering of a graph's points and the direction of a line.
+
+use std::mem::{Discriminant, discriminant};
+
+use ahash::AHashMap;
+use itertools::Itertools;
+
+use super::Symmetry;
+use crate::control::{Control, Stop};
+use crate::model::{Expr, Exprs, Graph, Linear, Node, Shape, ValueSet, VarId};
+
+/// Functions of one variable are compared value by value up to this size of domain.
+const TABULATED_DOMAIN: u32 = 4096;
+
+type Form = i64;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    Node(Discriminant<Node>),
+    Table,
+    Equality,
+    Part,
+}
+
+type Numbering = AHashMap<(Kind, Vec<i64>), Form>;
+
+/// Whether a total symmetry maps the set of `roots` onto itself.
+pub fn agree(exprs: &Exprs, symmetry: &Symmetry, roots: &[Expr], control: &Control) -> Result<bool, Stop> {
+    let reachable = exprs.reachable(roots.iter().copied());
+    let mut numbering = Numbering::new();
+    let mut sides = Vec::new();
+    for symmetry in [None, Some(symmetry)] {
+        let forms = vec![0; exprs.node_count()];
+        let mut side = Forms { exprs, symmetry, numbering: &mut numbering, forms, ranks: AHashMap::new() };
+        for &expr in &reachable {
+            control.check()?;
+            let Some(form) = side.form(expr) else { return Ok(false) };
+            side.forms[expr.index()] = form;
+        }
+        sides.push(side.sorted(roots).into_iter().dedup().collect_vec());
+    }
+    Ok(sides[0] == sides[1])
+}
+
+struct Forms<'a> {
+    exprs: &'a Exprs,
+    symmetry: Option<&'a Symmetry>,
+    numbering: &'a mut Numbering,
+    forms: Vec<Form>,
+    /// For each graph, the number that each point has in its form.
+    ranks: AHashMap<Expr, Vec<i64>>,
+}
+
+impl Forms<'_> {
+    fn number(&mut self, kind: Kind, parts: Vec<i64>) -> Form {
+        let next = self.numbering.len() as Form;
+        *self.numbering.entry((kind, parts)).or_insert(next)
+    }
+
+    fn of(&self, expr: Expr) -> Form {
+        self.forms[expr.index()]
+    }
+
+    fn listed(&self, exprs: &[Expr]) -> Vec<Form> {
+        exprs.iter().map(|&expr| self.of(expr)).collect()
+    }
+
+    fn sorted(&self, exprs: &[Expr]) -> Vec<Form> {
+        exprs.iter().map(|&expr| self.of(expr)).sorted_unstable().collect()
+    }
+
+    fn image(&self, var: VarId, value: u32) -> Option<(VarId, u32)> {
+        self.symmetry.map_or(Some((var, value)), |symmetry| symmetry.image(var, value))
+    }
+
+    /// The image of the variable that a number reads alone, and the number for each value of that image.
+    fn table(&self, number: Expr) -> Option<(VarId, Vec<i64>)> {
+        let var = self.exprs.sole_var(number).filter(|&var| self.exprs.domain_size(var) <= TABULATED_DOMAIN)?;
+        let mut table = vec![0; self.exprs.domain_size(var) as usize];
+        for value in 0..self.exprs.domain_size(var) {
+            *table.get_mut(self.image(var, value)?.1 as usize)? = self.exprs.value_when(&self.exprs[number], value);
+        }
+        Some((self.image(var, 0)?.0, table))
+    }
+
+    fn form(&mut self, expr: Expr) -> Option<Form> {
+        let node = &self.exprs[expr];
+        if !matches!(node, Node::In(..) | Node::Graph(_))
+            && let Some((var, mut table)) = self.table(expr)
+        {
+            table.push(var.0.into());
+            return Some(self.number(Kind::Table, table));
+        }
+        let parts = match node {
+            Node::Const(number) => vec![*number],
+            Node::Var(var) => {
+                if self.symmetry.is_some_and(|symmetry| symmetry.values.get(var.index()).is_none_or(Option::is_some)) {
+                    return None;
+                }
+                vec![self.image(*var, 0)?.0.0.into()]
+            }
+            Node::In(var, values) => {
+                let image: Option<ValueSet> = values.iter().map(|value| Some(self.image(*var, value)?.1)).collect();
+                let ends = image?.ranges().flat_map(|range| [range.start, range.end]).collect_vec();
+                ends.into_iter().chain([self.image(*var, 0)?.0.0]).map(i64::from).collect()
+            }
+            Node::Not(a) | Node::Abs(a) => vec![self.of(*a)],
+            Node::And(all) | Node::Or(all) | Node::Min(all) | Node::Max(all) => self.sorted(all),
+            Node::Iff(a, b) | Node::Mul(a, b) => self.sorted(&[*a, *b]),
+            Node::Div(a, b) | Node::Mod(a, b) => self.listed(&[*a, *b]),
+            Node::Sum(sum) => self.terms(sum, 1).into_iter().chain([sum.constant]).collect(),
+            Node::Within(number, min, max) => match &self.exprs[*number] {
+                Node::Sum(sum) => match self.equality(sum, *min, *max) {
+                    Some(classes) => return Some(self.number(Kind::Equality, classes)),
+                    None => {
+                        let bounded = |sign: i64, ends: [i64; 3]| {
+                            self.terms(sum, sign).into_iter().chain(ends.map(|end| end.wrapping_mul(sign))).collect()
+                        };
+                        Vec::min(bounded(1, [sum.constant, *min, *max]), bounded(-1, [sum.constant, *max, *min]))
+                    }
+                },
+                _ => vec![self.of(*number), *min, *max],
+            },
+            Node::Lookup(index, table) => table.iter().copied().chain([self.of(*index)]).collect(),
+            Node::Select(index, options) => self.listed(options).into_iter().chain([self.of(*index)]).collect(),
+            Node::Distinct(items) => self.distinct(items),
+            Node::Runs(items, lengths) => {
+                let line = |items: Vec<Form>, lengths: Vec<i64>| [items, vec![-1], lengths].concat();
+                let (items, lengths) = (self.listed(items), lengths.iter().map(|&length| length.into()).collect_vec());
+                let backwards = line(items.iter().rev().copied().collect(), lengths.iter().rev().copied().collect());
+                line(items, lengths).min(backwards)
+            }
+            Node::Graph(graph) => self.graph(expr, graph),
+            Node::Shape(graph, shape) => {
+                let ends = |a: u32, b: u32| [a, b].map(|end| self.ranks[graph][end as usize]).into_iter().sorted();
+                let question = match *shape {
+                    Shape::Connected => vec![0],
+                    Shape::Loop => vec![1],
+                    Shape::Acyclic => vec![2],
+                    Shape::Path(a, b) => [3].into_iter().chain(ends(a, b)).collect(),
+                    Shape::Reach(a, b) => [4].into_iter().chain(ends(a, b)).collect(),
+                };
+                [vec![self.of(*graph)], question].concat()
+            }
+        };
+        Some(self.number(Kind::Node(discriminant(node)), parts))
+    }
+
+    fn terms(&self, sum: &Linear, sign: i64) -> Vec<i64> {
+        sum.terms.iter().map(|&(factor, term)| [self.of(term), factor.wrapping_mul(sign)]).sorted().flatten().collect()
+    }
+
+    /// An equation between functions of two variables, as the classes of their values that agree.
+    fn equality(&mut self, sum: &Linear, min: i64, max: i64) -> Option<Vec<Form>> {
+        let [(a, left), (b, right)] = sum.terms[..] else { return None };
+        let (left, right) = (self.table(left).filter(|_| min == max)?, self.table(right)?);
+        let rest = i128::from(min) - i128::from(sum.constant);
+        let sides = [(left, i128::from(a), 0), (right, -i128::from(b), rest)];
+        let cases = sides.iter().flat_map(|((var, table), factor, offset)| {
+            (0..).zip(table).map(move |(at, &entry)| (factor * i128::from(entry) + offset, [0, var.0.into(), at]))
+        });
+        (sides[0].0.0 != sides[1].0.0).then(|| self.classes(cases.collect()))
+    }
+
+    fn distinct(&mut self, items: &[(Expr, Expr)]) -> Vec<i64> {
+        let mut cases = Vec::new();
+        for &(guard, number) in items {
+            let guard = self.of(guard);
+            if let Some(value) = self.exprs.as_const(number) {
+                cases.push((value.into(), [guard, -1, 0]));
+            } else if let Some((var, table)) = self.table(number) {
+                cases.extend((0..).zip(table).map(|(at, entry)| (entry.into(), [guard, var.0.into(), at])));
+            } else {
+                let items = items.iter().map(|&(guard, number)| [self.of(guard), self.of(number)]);
+                return items.sorted().flatten().chain([-1]).collect();
+            }
+        }
+        self.classes(cases)
+    }
+
+    /// Groups cases by their number, and forgets the numbers and the cases that share theirs with no other.
+    fn classes(&mut self, mut cases: Vec<(i128, [i64; 3])>) -> Vec<Form> {
+        cases.sort_unstable();
+        let shared = cases.chunk_by(|a, b| a.0 == b.0).filter(|class| class.len() > 1);
+        shared.map(|class| self.number(Kind::Part, class.iter().flat_map(|case| case.1).collect())).sorted().collect()
+    }
+
+    /// The whole graph, with its points ordered by what lies around them.
+    fn graph(&mut self, expr: Expr, graph: &Graph) -> Vec<i64> {
+        const ROUNDS: usize = 3;
+        let mut labels = self.listed(&graph.points);
+        for _ in 0..ROUNDS {
+            let mut around = vec![Vec::new(); labels.len()];
+            for edge in &graph.edges {
+                let [a, b] = edge.ends.map(|end| end as usize);
+                around[a].push([self.of(edge.present), labels[b]]);
+                around[b].push([self.of(edge.present), labels[a]]);
+            }
+            for (label, around) in labels.iter_mut().zip(around) {
+                *label = self.number(Kind::Part, around.into_iter().sorted().flatten().chain([*label]).collect());
+            }
+        }
+        let order = (0..labels.len()).sorted_by_key(|&point| labels[point]).collect_vec();
+        let mut ranks = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(rank, &point)| ranks[point] = rank);
+        let edges = graph.edges.iter().map(|edge| {
+            let [a, b] = edge.ends.map(|end| ranks[end as usize]);
+            [a.min(b), a.max(b), self.of(edge.present)]
+        });
+        let points = order.iter().map(|&point| self.of(graph.points[point]));
+        let form = points.chain([-1]).chain(edges.sorted().flatten()).collect();
+        self.ranks.insert(expr, ranks);
+        form
+    }
+}
