@@ -1,1 +1,167 @@
-//! Not built yet.
+//! Move puzzles as states of a few machine words, and what can be derived from their moves.
+
+mod condition;
+mod layout;
+mod masks;
+mod player;
+mod reader;
+mod rule;
+mod sieve;
+
+use std::ops::Range;
+
+use condition::{Condition, Restater};
+use layout::{Field, Layout};
+use masks::{Check, Cube, Effect};
+pub use player::{Player, Step, Successors, copy};
+use reader::Shortcuts;
+use rule::{Rule, RuleMaker};
+use sieve::Sieve;
+
+use crate::control::{Control, Stop};
+use crate::model::{Body, Dynamics, Expr, Model, OperatorId, State};
+
+/// A move puzzle, compiled to operations on packed states. A state is a slice of `words()` words.
+pub struct Packed<'a> {
+    model: &'a Model,
+    dynamics: &'a Dynamics,
+    control: &'a Control,
+    layout: Layout,
+    start: Vec<u64>,
+
+    // The puzzle over fields, for the analyses.
+    rules: Vec<Rule>,
+    goal: Condition,
+    invariant: Condition,
+
+    // The same over words, for the player.
+    actions: Vec<Action>,
+    /// For each operator its place in `actions`; past the end if it can never be played.
+    action_of: Vec<u32>,
+    groups: Vec<Group>,
+    sieve: Sieve,
+    shortcuts: Shortcuts,
+    has_rules: bool,
+    rules_check: Check,
+    goal_check: Check,
+    /// The goal's cube again, as Booleans and larger fields, so that misses can be counted.
+    goal_bits: Cube,
+    goal_values: Vec<(Field, u32)>,
+}
+
+/// A `Rule` over words.
+struct Action {
+    id: OperatorId,
+    /// Whether masks do all of it, at a fixed `cost`.
+    is_plain: bool,
+    cost: u64,
+    guard: Check,
+    effect: Effect,
+}
+
+#[derive(Clone, Default)]
+struct Group {
+    /// What all its actions need.
+    common: Cube,
+    actions: Range<usize>,
+}
+
+impl<'a> Packed<'a> {
+    pub fn new(model: &'a Model, dynamics: &'a Dynamics, control: &'a Control) -> Result<Self, Stop> {
+        control.room_for((dynamics.operators.len() * 2 * (size_of::<Rule>() + size_of::<Action>())) as u64)?;
+        let layout = Layout::new(model, dynamics);
+        let mut restater = Restater::new(&model.exprs, &layout);
+        let maker = RuleMaker::new(model, dynamics, &restater);
+        let goal = restater.condition(dynamics.goals.iter().map(|goal| goal.holds));
+        let invariant = restater.condition(model.constraints.iter().map(|rule| rule.holds));
+
+        let measures = model.strategy.heuristic.iter().chain(&model.strategy.fitness);
+        let mut computed: Vec<Expr> = measures.flat_map(|measure| [measure.value, measure.defined]).collect();
+        computed.extend(goal.rest.iter().chain(&invariant.rest));
+        let (mut rules, mut actions) = (Vec::new(), Vec::new());
+        let mut action_of = vec![u32::MAX; dynamics.operators.len()];
+        let mut groups = vec![Group::default(); dynamics.operators.last().map_or(0, |last| last.group as usize + 1)];
+        for id in dynamics.operator_ids() {
+            control.check()?;
+            let Some(rule) = maker.rule(&mut restater, id) else { continue };
+            let operator = dynamics.operator(id);
+            let (guard, effect) = (Check::new(&layout, &rule.guard), Effect::new(&layout, &rule.writes));
+            if !rule.is_plain() {
+                computed.extend(guard.rest.iter().chain([&operator.cost]));
+                gather_exprs(&operator.body, &mut computed);
+            }
+            let group = &mut groups[operator.group as usize];
+            *group = if group.actions.is_empty() {
+                Group { common: guard.cube.clone(), actions: actions.len()..actions.len() + 1 }
+            } else {
+                Group { common: group.common.common(&guard.cube), actions: group.actions.start..actions.len() + 1 }
+            };
+            action_of[id.0 as usize] = actions.len() as u32;
+            actions.push(Action { id, is_plain: rule.is_plain(), cost: rule.least_cost, guard, effect });
+            rules.push(rule);
+        }
+
+        let (mut goal_bits, mut goal_values) = (Cube::default(), Vec::new());
+        for test in &goal.tests {
+            match (layout.fields[test.field], test.values.only()) {
+                (field, Some(value)) if field.mask == 1 => goal_bits.add(field, value),
+                (field, Some(value)) => goal_values.push((field, value)),
+                (_, None) => {}
+            }
+        }
+        Ok(Self {
+            start: layout.pack(model, &dynamics.start),
+            sieve: Sieve::new(&layout, &rules),
+            shortcuts: Shortcuts::new(&mut restater, computed),
+            has_rules: invariant != Condition::default(),
+            rules_check: Check::new(&layout, &invariant),
+            goal_check: Check::new(&layout, &goal),
+            model,
+            dynamics,
+            control,
+            layout,
+            rules,
+            goal,
+            invariant,
+            actions,
+            action_of,
+            groups,
+            goal_bits,
+            goal_values,
+        })
+    }
+
+    pub fn words(&self) -> usize {
+        self.layout.words
+    }
+
+    pub fn bits(&self) -> u32 {
+        self.layout.bits()
+    }
+
+    pub fn start(&self) -> &[u64] {
+        &self.start
+    }
+
+    pub fn player(&self) -> Player<'_> {
+        Player::new(self)
+    }
+
+    pub fn unpack(&self, state: &[u64]) -> State {
+        self.layout.unpack(state)
+    }
+
+    /// The cost of every move, if they all have the same.
+    pub fn uniform_cost(&self) -> Option<u64> {
+        let first = self.rules.first().map_or(Some(1), |rule| rule.cost)?;
+        self.rules.iter().all(|rule| rule.cost == Some(first)).then_some(first)
+    }
+}
+
+fn gather_exprs(body: &Body, exprs: &mut Vec<Expr>) {
+    exprs.extend(body.stores.iter().map(|store| store.value).chain([body.require]));
+    for repeat in &body.loops {
+        exprs.extend(repeat.start.iter().map(|store| store.value).chain([repeat.reached, repeat.condition]));
+        gather_exprs(&repeat.body, exprs);
+    }
+}

@@ -1,0 +1,191 @@
+//! The one executor of moves on packed states.
+
+use super::masks::Check;
+use super::reader::Reader;
+use super::{Action, Packed};
+use crate::control::Halt;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Expr, Measure, OperatorId};
+
+/// A legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub operator: OperatorId,
+    pub cost: u64,
+}
+
+/// Legal moves, each with the state that it leads to.
+#[derive(Default)]
+pub struct Successors {
+    pub steps: Vec<Step>,
+    /// One after another.
+    pub states: Vec<u64>,
+}
+
+impl Successors {
+    pub fn clear(&mut self) {
+        self.steps.clear();
+        self.states.clear();
+    }
+}
+
+/// Plays moves. Each thread has its own.
+pub struct Player<'a> {
+    packed: &'a Packed<'a>,
+    reader: Reader<'a>,
+    candidates: Vec<u32>,
+    spare: Vec<u64>,
+}
+
+impl<'a> Player<'a> {
+    pub(super) fn new(packed: &'a Packed<'a>) -> Self {
+        let reader = Reader::new(&packed.model.exprs, &packed.layout, &packed.shortcuts);
+        Self { packed, reader, candidates: Vec::new(), spare: vec![0; packed.words()] }
+    }
+
+    /// Appends the legal moves, in order of operator.
+    #[inline]
+    pub fn expand(&mut self, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
+        let packed = self.packed;
+        packed.sieve.sift(state, &mut self.candidates);
+        let mut end = out.states.len();
+        out.states.resize(end + self.candidates.len() * state.len(), 0);
+        for at in 0..self.candidates.len() {
+            let action = &packed.actions[self.candidates[at] as usize];
+            if let Some(step) = self.finish(action, state, &mut out.states[end..end + state.len()])? {
+                out.steps.push(step);
+                end += state.len();
+            }
+        }
+        out.states.truncate(end);
+        Ok(())
+    }
+
+    /// Replaces `legal` with the legal operators, in order.
+    pub fn legal(&mut self, state: &[u64], legal: &mut Vec<OperatorId>) -> Result<(), Halt> {
+        let packed = self.packed;
+        packed.sieve.sift(state, &mut self.candidates);
+        legal.clear();
+        for at in 0..self.candidates.len() {
+            let action = &packed.actions[self.candidates[at] as usize];
+            let is_legal = if action.is_plain && !packed.has_rules {
+                action.guard.clauses_hold(state)
+            } else {
+                let mut next = std::mem::take(&mut self.spare);
+                let step = self.finish(action, state, &mut next);
+                self.spare = next;
+                step?.is_some()
+            };
+            if is_legal {
+                legal.push(action.id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the operator into `next`, if it is legal. If not, `next` holds nothing of use.
+    #[inline]
+    pub fn play(&mut self, operator: OperatorId, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
+        match self.packed.actions.get(self.packed.action_of[operator.0 as usize] as usize) {
+            Some(action) if action.guard.cube.holds(state) => self.finish(action, state, next),
+            _ => Ok(None),
+        }
+    }
+
+    /// Plays the legal operator of an `Operator::group` into `next`, if it has one.
+    #[inline]
+    pub fn play_group(&mut self, group: u32, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
+        let packed = self.packed;
+        let group = &packed.groups[group as usize];
+        if group.common.holds(state) {
+            for action in packed.actions[group.actions.clone()].iter().filter(|action| action.guard.cube.holds(state)) {
+                if let Some(step) = self.finish(action, state, next)? {
+                    return Ok(Some(step));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Plays an action whose cube is known to hold.
+    #[inline(always)]
+    fn finish(&mut self, action: &Action, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
+        if !action.guard.clauses_hold(state) {
+            return Ok(None);
+        }
+        copy(state, next);
+        action.effect.apply(state, next);
+        if !action.is_plain {
+            return self.compute(action, state, next);
+        }
+        let is_legal = !self.packed.has_rules || self.keeps_rules(next);
+        Ok(is_legal.then_some(Step { operator: action.id, cost: action.cost }))
+    }
+
+    fn compute(&mut self, action: &Action, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
+        let Packed { dynamics, control, .. } = self.packed;
+        let operator = dynamics.operator(action.id);
+        self.reader.forget();
+        if !self.reader.all_hold(&action.guard.rest, state) || !self.reader.run_loops(&operator.body, state, control)? {
+            return Ok(None);
+        }
+        for &(field, value) in &action.effect.computed {
+            field.set(next, self.reader.value(value, state) as u32);
+        }
+        let cost = self.reader.value(operator.cost, state);
+        if !self.keeps_rules(next) {
+            return Ok(None);
+        }
+        let cost = u64::try_from(cost).map_err(|_| dynamics.negative_cost(action.id, cost))?;
+        Ok(Some(Step { operator: action.id, cost }))
+    }
+
+    #[inline]
+    fn holds(&mut self, check: &Check, state: &[u64]) -> bool {
+        self.reader.forget();
+        check.cube.holds(state) && check.clauses_hold(state) && self.reader.all_hold(&check.rest, state)
+    }
+
+    /// Every state that a move leads to does; the start may not.
+    pub fn keeps_rules(&mut self, state: &[u64]) -> bool {
+        self.holds(&self.packed.rules_check, state)
+    }
+
+    #[inline]
+    pub fn is_goal(&mut self, state: &[u64]) -> bool {
+        self.holds(&self.packed.goal_check, state)
+    }
+
+    /// How many parts of the goal do not hold.
+    pub fn unmet_goals(&mut self, state: &[u64]) -> u32 {
+        let packed = self.packed;
+        let Check { clauses, rest, .. } = &packed.goal_check;
+        self.reader.forget();
+        let others = packed.goal_values.iter().filter(|(field, value)| field.get(state) != *value).count()
+            + clauses.iter().filter(|clause| !clause.holds(state)).count()
+            + rest.iter().filter(|&&truth| self.reader.value(truth, state) == 0).count();
+        packed.goal_bits.distance(state) + others as u32
+    }
+
+    pub fn value(&mut self, expr: Expr, state: &[u64]) -> i64 {
+        self.reader.forget();
+        self.reader.value(expr, state)
+    }
+
+    pub fn measure(&mut self, measure: &Measure, state: &[u64]) -> Result<i64, Diagnostic> {
+        if self.value(measure.defined, state) == 0 {
+            return Err(measure.undefined());
+        }
+        Ok(self.reader.value(measure.value, state))
+    }
+}
+
+/// As `copy_from_slice`, without a call for the usual widths.
+#[inline(always)]
+pub fn copy(from: &[u64], to: &mut [u64]) {
+    match (from, to) {
+        ([a], [x]) => *x = *a,
+        ([a, b], [x, y]) => (*x, *y) = (*a, *b),
+        (from, to) => to.copy_from_slice(from),
+    }
+}

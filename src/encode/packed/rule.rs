@@ -1,0 +1,168 @@
+//! Operators restated over fields.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::condition::{Condition, Restater, Test};
+use super::layout::{FieldId, Home, parts};
+use crate::model::{Dynamics, Expr, Model, Node, OperatorId, Pos};
+
+/// An operator that may be playable.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub id: OperatorId,
+    pub guard: Condition,
+    /// In order of field.
+    pub writes: Vec<(FieldId, Write)>,
+    /// `None` if it depends on the state, or is negative.
+    pub cost: Option<u64>,
+    /// The least that it can cost.
+    pub least_cost: u64,
+    /// Whether it runs a `while`, which can fail where the guard holds.
+    pub loops: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Write {
+    Const(u32),
+    Copy(FieldId),
+    /// The other of two values.
+    Flip,
+    Computed(Expr),
+}
+
+impl Rule {
+    pub fn write_to(&self, field: FieldId) -> Option<Write> {
+        self.writes.binary_search_by_key(&field, |write| write.0).ok().map(|at| self.writes[at].1)
+    }
+
+    /// Whether tests, constants and copies say all there is to say of it.
+    pub fn is_plain(&self) -> bool {
+        let is_computed = |(_, write): &(FieldId, Write)| matches!(write, Write::Computed(_));
+        self.guard.rest.is_empty() && self.cost.is_some() && !self.loops && !self.writes.iter().any(is_computed)
+    }
+}
+
+/// A value of a `Position` field.
+type Spot = (FieldId, u32);
+
+pub struct RuleMaker<'a> {
+    model: &'a Model,
+    dynamics: &'a Dynamics,
+    /// For each cell with a `Covered` field, the ways to cover it.
+    coverers: BTreeMap<Pos, Vec<Spot>>,
+}
+
+impl<'a> RuleMaker<'a> {
+    pub fn new(model: &'a Model, dynamics: &'a Dynamics, restater: &Restater) -> Self {
+        let layout = restater.layout;
+        let mut coverers = BTreeMap::<Pos, Vec<Spot>>::new();
+        for field in layout.positions().filter(|_| !layout.covered.is_empty()) {
+            for value in 0..layout.fields[field].size {
+                for &cell in layout.cells(model, field, value) {
+                    coverers.entry(cell).or_default().push((field, value));
+                }
+            }
+        }
+        Self { model, dynamics, coverers }
+    }
+
+    pub fn rule(&self, restater: &mut Restater, id: OperatorId) -> Option<Rule> {
+        if !restater.layout.live[id.0 as usize] {
+            return None;
+        }
+        let operator = self.dynamics.operator(id);
+        let guard = self.guard(restater, operator.guard);
+        if guard.is_impossible() {
+            return None;
+        }
+        let cost = restater.constant(operator.cost).and_then(|cost| u64::try_from(cost).ok());
+        let least_cost = cost.unwrap_or(self.model.exprs.bounds(operator.cost).min.max(0) as u64);
+        let writes = self.writes(restater, id, &guard);
+        Some(Rule { id, guard, writes, cost, least_cost, loops: !operator.body.loops.is_empty() })
+    }
+
+    /// Says "this cell is not covered" in place of the many "this piece is not there" that come to it.
+    fn guard(&self, restater: &mut Restater, guard: Expr) -> Condition {
+        let (exprs, layout) = (restater.exprs, restater.layout);
+        let cells = |(field, value): Spot| layout.cells(self.model, field, value);
+        let mut present = SmallVec::<[Spot; 4]>::new();
+        let mut absent = SmallVec::<[(Spot, Expr); 32]>::new();
+        let mut others = SmallVec::<[Expr; 16]>::new();
+        for &part in parts(exprs, &guard) {
+            if let Node::In(var, values) = &exprs[part]
+                && let Home::Position(field, value) = layout.homes[var.index()]
+            {
+                if !values.contains(1) {
+                    absent.push(((field, value), part));
+                    continue;
+                }
+                present.push((field, value));
+            }
+            others.push(part);
+        }
+        absent.sort_unstable();
+        let is_ruled_out = |spot: Spot| {
+            absent.binary_search_by_key(&spot, |entry| entry.0).is_ok()
+                || !present.contains(&spot)
+                    && present
+                        .iter()
+                        .any(|&own| own.0 == spot.0 || cells(own).iter().any(|at| cells(spot).contains(at)))
+        };
+        let mut free: SmallVec<[Pos; 32]> = absent.iter().flat_map(|entry| cells(entry.0)).copied().collect();
+        free.sort_unstable();
+        free.dedup();
+        free.retain(|cell| self.coverers.get(cell).is_some_and(|spots| spots.iter().all(|&spot| is_ruled_out(spot))));
+        let unsaid = absent.iter().filter(|entry| !cells(entry.0).iter().any(|cell| free.contains(cell)));
+        let mut condition = restater.condition(others.into_iter().chain(unsaid.map(|entry| entry.1)));
+        free.iter().for_each(|cell| condition.require(Test::is(layout.covered[cell], 0)));
+        condition
+    }
+
+    fn writes(&self, restater: &mut Restater, id: OperatorId, guard: &Condition) -> Vec<(FieldId, Write)> {
+        let layout = restater.layout;
+        let mut writes = Vec::new();
+        let mut moved = BTreeMap::<FieldId, u32>::new();
+        for store in &self.dynamics.operator(id).body.stores {
+            match layout.homes[store.var.index()] {
+                Home::Own(field) => writes.push((field, write(restater, field, store.value))),
+                Home::Position(field, value) if store.value == Expr::TRUE => drop(moved.insert(field, value)),
+                Home::Position(field, value) if guard.value_of(field) == Some(value) => {
+                    moved.entry(field).or_insert(layout.fields[field].size - 1);
+                }
+                Home::Position(..) | Home::Fixed(_) => {}
+            }
+        }
+        let left = moved.keys().filter_map(|&field| Some((field, guard.value_of(field)?, 0)));
+        let taken = moved.iter().map(|(&field, &value)| (field, value, 1));
+        let mut covered = BTreeMap::<FieldId, u32>::new();
+        for (field, value, bit) in left.chain(taken) {
+            let cells = layout.cells(self.model, field, value);
+            covered.extend(cells.iter().filter_map(|cell| Some((*layout.covered.get(cell)?, bit))));
+        }
+        writes.extend(moved.into_iter().chain(covered).map(|(field, value)| (field, Write::Const(value))));
+        writes.sort_unstable();
+        writes
+    }
+}
+
+fn write(restater: &mut Restater, field: FieldId, value: Expr) -> Write {
+    let layout = restater.layout;
+    if let Some(constant) = restater.constant(value) {
+        // One outside the domain belongs to a move that is never legal.
+        return Write::Const(constant.clamp(0, i64::from(layout.fields[field].size) - 1) as u32);
+    }
+    let (source, is_negated) = match &restater.exprs[value] {
+        Node::Var(var) => (var, false),
+        Node::In(var, values) if restater.exprs.domain_size(*var) == 2 => (var, values.contains(0)),
+        _ => return Write::Computed(value),
+    };
+    match layout.homes.get(source.index()) {
+        Some(&Home::Own(source)) if is_negated && source == field => Write::Flip,
+        Some(&Home::Own(source)) if !is_negated && layout.fields[source].size <= layout.fields[field].size => {
+            Write::Copy(source)
+        }
+        _ => Write::Computed(value),
+    }
+}

@@ -1,0 +1,124 @@
+//! Finds the rules whose equality tests hold in a state, 64 rules at a time.
+//!
+//! A rule is filed under the value of a large field that it tests, if many rules test that field. Within a list, each
+//! four bits of the state look up which rules they allow, and the answers are intersected.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::layout::{Field, FieldId, Layout};
+use super::rule::Rule;
+
+const BLOCK: usize = u64::BITS as usize;
+
+#[derive(Default)]
+pub struct Sieve {
+    nibbles: Vec<Nibble>,
+    blocks: Vec<Block>,
+    members: Vec<u32>,
+    /// The blocks of the rules that are filed under no field.
+    common: Range<usize>,
+    /// A field, and the blocks filed under each of its values.
+    switches: Vec<(Field, Vec<Range<usize>>)>,
+}
+
+struct Nibble {
+    word: u32,
+    shift: u32,
+    allows: [u64; 16],
+}
+
+struct Block {
+    everyone: u64,
+    nibbles: Range<usize>,
+    first_member: usize,
+}
+
+impl Sieve {
+    pub fn new(layout: &Layout, rules: &[Rule]) -> Self {
+        let size = |field: FieldId| layout.fields[field].size as usize;
+        let selector = |rule: &Rule| {
+            let equalities = rule.guard.tests.iter().filter_map(|test| Some((test.field, test.values.only()?)));
+            equalities.max_by_key(|&(field, _)| size(field))
+        };
+        let mut filed = BTreeMap::<Option<FieldId>, Vec<u32>>::new();
+        for (index, rule) in (0..).zip(rules) {
+            filed.entry(selector(rule).map(|(field, _)| field)).or_default().push(index);
+        }
+        let mut sieve = Sieve::default();
+        let mut common = Vec::new();
+        for (field, members) in filed {
+            let pays = |&field: &FieldId| members.len() > BLOCK && (3..=16 * members.len()).contains(&size(field));
+            let Some(field) = field.filter(pays) else {
+                common.extend(members);
+                continue;
+            };
+            let mut lists = vec![Vec::new(); size(field)];
+            for index in members {
+                let value = rules[index as usize].guard.value_of(field).unwrap_or_default();
+                lists[value as usize].push(index);
+            }
+            let cases = lists.iter().map(|list| sieve.add_list(layout, rules, list, Some(field))).collect();
+            sieve.switches.push((layout.fields[field], cases));
+        }
+        common.sort_unstable();
+        sieve.common = sieve.add_list(layout, rules, &common, None);
+        sieve
+    }
+
+    fn add_list(&mut self, layout: &Layout, rules: &[Rule], list: &[u32], known: Option<FieldId>) -> Range<usize> {
+        let first_block = self.blocks.len();
+        for members in list.chunks(BLOCK) {
+            // For each nibble and each of its bits, the rules that need a 0 there and those that need a 1.
+            let mut needs = BTreeMap::<(u32, u32), [[u64; 2]; 4]>::new();
+            for (member, &index) in members.iter().enumerate() {
+                for test in rules[index as usize].guard.tests.iter().filter(|test| Some(test.field) != known) {
+                    let Some(value) = test.values.only() else { continue };
+                    let field = layout.fields[test.field];
+                    for bit in 0..field.mask.count_ones() {
+                        let at = field.shift + bit;
+                        let nibble = needs.entry((field.word, at & !3)).or_default();
+                        nibble[at as usize & 3][(value >> bit & 1) as usize] |= 1 << member;
+                    }
+                }
+            }
+            let first_nibble = self.nibbles.len();
+            self.nibbles.extend(needs.into_iter().map(|((word, shift), needs)| {
+                let allows = |value: usize| (0..4).fold(u64::MAX, |all, bit| all & !needs[bit][!value >> bit & 1]);
+                Nibble { word, shift, allows: std::array::from_fn(allows) }
+            }));
+            let everyone = u64::MAX >> (BLOCK - members.len());
+            let nibbles = first_nibble..self.nibbles.len();
+            self.blocks.push(Block { everyone, nibbles, first_member: self.members.len() });
+            self.members.extend(members);
+        }
+        first_block..self.blocks.len()
+    }
+
+    /// Replaces `found` with the rules that pass, in order.
+    #[inline]
+    pub fn sift(&self, state: &[u64], found: &mut Vec<u32>) {
+        found.clear();
+        self.sift_blocks(self.common.clone(), state, found);
+        for (field, cases) in &self.switches {
+            self.sift_blocks(cases[field.get(state) as usize].clone(), state, found);
+        }
+        if self.switches.len() + usize::from(!self.common.is_empty()) > 1 {
+            found.sort_unstable();
+        }
+    }
+
+    #[inline]
+    fn sift_blocks(&self, blocks: Range<usize>, state: &[u64], found: &mut Vec<u32>) {
+        for block in &self.blocks[blocks] {
+            let mut passed = block.everyone;
+            for nibble in &self.nibbles[block.nibbles.clone()] {
+                passed &= nibble.allows[(state[nibble.word as usize] >> nibble.shift) as usize & 15];
+            }
+            while passed != 0 {
+                found.push(self.members[block.first_member + passed.trailing_zeros() as usize]);
+                passed &= passed - 1;
+            }
+        }
+    }
+}
