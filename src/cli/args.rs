@@ -1,0 +1,258 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use super::watch::Limits;
+use crate::model::EngineName;
+use crate::solve::Options;
+
+const EXAMPLES: &str = "\
+Examples:
+  puz new mine --from queens       Copy a bundled puzzle to mine.puz
+  puz run mine.puz --set n=10      Answer it, with a parameter changed
+  puz run mine.puz --each n=1..9   Print a table of answers
+  puz explain mine.puz             See how it will be solved
+
+Exit status:
+  0  an answer
+  1  unsolvable, multiple, or a failed test or check
+  2  a mistake in the file or the call
+  3  unknown: a limit was reached, or ga found nothing";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  puz run ants.puz --set n=4 --query 'solve all' --svg ants.svg
+  puz run paths.puz --each n=1..12 --b-file
+  puz run sudoku.puz --each given=@many.txt --json
+  puz run sokoban.puz --set level=@level.xsb --timeout 60 --memory 4G
+  puz run eight.puz --engine idastar --trace";
+
+const TEST_EXAMPLES: &str = "\
+Examples:
+  puz test puzzles/           Check every .puz file in the folder and below
+  puz test mine.puz --bless   Write mine.golden from the present output";
+
+const VERIFY_EXAMPLES: &str = "\
+Examples:
+  echo 'slide(3, right) slide(2, down)' | puz verify eight.puz -
+  puz run sudoku.puz --json > found.json && puz verify sudoku.puz found.json";
+
+const NEW_EXAMPLES: &str = "\
+Examples:
+  puz new --list
+  puz new mine --from ants";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(puz completions bash)
+  puz completions fish > ~/.config/fish/completions/puz.fish";
+
+/// Count, solve and optimise puzzles from a few lines of rules.
+#[derive(Parser)]
+#[command(name = "puz", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer a puzzle's query
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// Compile a puzzle and report its mistakes, without solving it
+    Check(PuzzleArgs),
+    /// Check the `expect` lines and golden files of puzzles
+    #[command(after_help = TEST_EXAMPLES)]
+    Test(TestArgs),
+    /// Show what the compiler made of a puzzle, and how it would be solved
+    Explain(EngineAndPuzzleArgs),
+    /// Play a move puzzle in the terminal
+    Play(EngineAndPuzzleArgs),
+    /// Check a solution, and name the first statement or rule that fails
+    #[command(after_help = VERIFY_EXAMPLES)]
+    Verify(VerifyArgs),
+    /// Start a puzzle file from a bundled one
+    #[command(after_help = NEW_EXAMPLES)]
+    New(NewArgs),
+    /// Print the script that completes puz's commands in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct PuzzleArgs {
+    /// The .puz file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    /// Replace a parameter with an expression, a picture's text, or @PATH for a file's contents
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
+    /// Ask this in place of the file's query, such as "count" or "solve all"
+    #[arg(long)]
+    pub query: Option<String>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct LimitArgs {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Limits")]
+    threads: Option<u16>,
+    /// Stop each run after this long, and print what is known
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Limits")]
+    timeout: Option<Duration>,
+    /// The most memory to use, such as 500M or 4G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    memory: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct EngineAndPuzzleArgs {
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+    /// Use this engine in place of the file's
+    #[arg(long, value_name = "NAME", value_parser = engine_names())]
+    engine: Option<EngineName>,
+    /// Seed the random numbers of ga and `sample` [default: the file's, or 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub job: EngineAndPuzzleArgs,
+    /// Run once for each item of a list, or each puzzle in the file @PATH
+    #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
+    pub each: Vec<Assignment>,
+    /// Answer again on a second engine, and compare
+    #[arg(long)]
+    pub cross_check: bool,
+    /// Print one JSON object on one line for each run
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Print the values of --each as an OEIS b-file
+    #[arg(long, requires = "each", conflicts_with = "json", help_heading = "Output")]
+    pub b_file: bool,
+    /// Draw the solutions, the moves or the histogram in this SVG file
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub svg: Option<PathBuf>,
+    /// Show the engine's steps on standard error: at most 200 lines, or LINES, or `all`
+    #[arg(long, value_name = "LINES", value_parser = line_count, help_heading = "Output")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "200")]
+    pub trace: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct TestArgs {
+    /// Puzzle files, or folders to search
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Write each puzzle's output to the .golden file beside it
+    #[arg(long)]
+    pub bless: bool,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+    /// A file of moves, a board, or the output of `run --json`; - is standard input
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub solution: PathBuf,
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The file to write; .puz is added if it is missing
+    #[arg(required_unless_present = "list", value_hint = ValueHint::FilePath)]
+    pub name: Option<PathBuf>,
+    /// The bundled puzzle to copy
+    #[arg(long, value_name = "PUZZLE", default_value = "queens")]
+    pub from: String,
+    /// List the bundled puzzles
+    #[arg(long, conflicts_with_all = ["name", "from"])]
+    pub list: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub name: String,
+    pub value: String,
+}
+
+impl LimitArgs {
+    pub fn limits(&self) -> Limits {
+        Limits { threads: self.threads.map(usize::from), timeout: self.timeout, memory: self.memory }
+    }
+}
+
+impl EngineAndPuzzleArgs {
+    pub fn options(&self) -> Options {
+        Options { engine: self.engine, seed: self.seed, query_replaced: self.puzzle.query.is_some() }
+    }
+}
+
+fn engine_names() -> impl TypedValueParser<Value = EngineName> {
+    PossibleValuesParser::new(EngineName::ALL.map(EngineName::name))
+        .try_map(|name| EngineName::from_name(&name).ok_or("there is no such engine"))
+}
+
+fn assignment(text: &str) -> Result<Assignment, &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write a name, `=` and a value, as in n=8")?;
+    Ok(Assignment { name: name.trim().into(), value: value.into() })
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    let seconds = seconds.ok_or("write a number of seconds above 0, such as 60 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    const ADVICE: &str = "write a size of 1M or more, such as 500M or 4G";
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit).ok_or(ADVICE)?;
+    let bytes = number.trim().parse::<f64>().map_err(|_| ADVICE)? * 1024f64.powi(power as i32);
+    Some(bytes as u64).filter(|&bytes| bytes >= 1 << 20).ok_or(ADVICE)
+}
+
+fn line_count(text: &str) -> Result<u64, &'static str> {
+    if text == "all" { Ok(u64::MAX) } else { text.parse().map_err(|_| "write a number of lines, or `all`") }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn sizes_take_the_usual_spellings() {
+        for text in ["4G", "4g", "4GB", "4 GiB", "4096M", "4294967296"] {
+            assert_eq!(size(text), Ok(4 << 30), "{text}");
+        }
+        assert_eq!(size("1.5G"), Ok(3 << 29));
+        for text in ["", "4", "G", "-1G", "4X", "four"] {
+            assert!(size(text).is_err(), "{text}");
+        }
+    }
+}

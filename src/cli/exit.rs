@@ -1,0 +1,67 @@
+//! How a command ends.
+
+use std::process::ExitCode;
+
+use crate::compile::Failure;
+use crate::control::{Halt, Stop};
+use crate::diagnostic::Diagnostic;
+use crate::model::Status;
+
+/// In order of weight: a command that does many things ends with the heaviest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    #[default]
+    Answer,
+    /// `unsolvable`, `multiple`, or a check that failed.
+    Negative,
+    Unknown,
+    Mistake,
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Solved | Status::Optimal | Status::Unique | Status::Counted | Status::Explored => Exit::Answer,
+            Status::Unsolvable | Status::Multiple => Exit::Negative,
+            Status::Unknown => Exit::Unknown,
+        }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        ExitCode::from(match exit {
+            Exit::Answer => 0,
+            Exit::Negative => 1,
+            Exit::Mistake => 2,
+            Exit::Unknown => 3,
+        })
+    }
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(errors: Vec<Diagnostic>) -> Self {
+        Failure::Errors(errors)
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Failure::Errors(vec![error])
+    }
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Failure::Stopped(stop)
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Stopped(stop) => stop.into(),
+            Halt::Mistake(mistake) => mistake.into(),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! One run's standard output, in the form that the flags ask for.
+
+use super::inputs::Item;
+use crate::compile::Compiled;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Answer, Checked, Model};
+use crate::report::Text;
+use crate::report::json::{Circumstances, CrossCheck, Json};
+use crate::report::table::{self, Table};
+
+pub enum Format {
+    Text { colour: bool },
+    Json,
+    Table(Table),
+    BFile,
+}
+
+pub struct Printer<'a> {
+    format: &'a Format,
+    item: &'a Item,
+    /// `None` if a limit stopped the compiler.
+    compiled: Option<&'a Compiled>,
+    text: Option<Text<'a>>,
+    json: Json,
+    streamed: u64,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(format: &'a Format, item: &'a Item, compiled: Option<&'a Compiled>) -> Self {
+        let text = match (format, compiled) {
+            (Format::Text { colour }, Some(compiled)) => Some(Text::new(&compiled.model, *colour)),
+            _ => None,
+        };
+        Self { format, item, compiled, text, json: Json::default(), streamed: 0 }
+    }
+
+    pub fn solution(&mut self, model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
+        self.streamed += 1;
+        match (self.format, &self.text) {
+            (_, Some(text)) => text.numbered(self.streamed, solution),
+            (Format::Json, _) => self.json.streamed(model, solution),
+            (Format::Table(table), _) => table.solution(&self.item.keys, model, solution),
+            (Format::Text { .. } | Format::BFile, _) => Ok(String::new()),
+        }
+    }
+
+    pub fn answer(&self, answer: &Answer, seconds: f64, cross_check: Option<CrossCheck>) -> Result<String, Diagnostic> {
+        let model = self.compiled.map(|compiled| &compiled.model);
+        match (self.format, self.text.as_ref().zip(self.compiled)) {
+            (_, Some((text, compiled))) => text.answer(&answer.outcome, &pictures(compiled)),
+            (Format::Text { .. }, None) => Ok(crate::report::verdict::headline(None, &answer.outcome) + "\n"),
+            (Format::Json, _) => {
+                let params = &self.item.inputs.params(self.compiled);
+                self.json.answer(model, answer, &Circumstances { params, line: self.item.line, seconds, cross_check })
+            }
+            (Format::Table(table), _) => table.answer(&self.item.keys, model, &answer.outcome),
+            (Format::BFile, _) => Ok(table::b_file_line(&self.item.keys[0], &answer.outcome)),
+        }
+    }
+
+    /// What ends the output if a mistake cuts it short.
+    pub fn abandoned(&self) -> String {
+        self.json.abandoned().into()
+    }
+}
+
+fn pictures(compiled: &Compiled) -> Vec<(std::sync::Arc<str>, std::sync::Arc<crate::model::Picture>)> {
+    let picture = |(name, value): &(String, crate::model::Value)| match value {
+        crate::model::Value::Picture(picture) => Some((name.as_str().into(), picture.clone())),
+        _ => None,
+    };
+    compiled.settings.iter().filter_map(picture).collect()
+}

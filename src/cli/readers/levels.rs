@@ -1,0 +1,75 @@
+//! Pictures in which a space is a symbol, such as the levels of XSB and SOK collections.
+
+use itertools::Itertools;
+
+use super::template::Template;
+use super::{Doubt, Entry, Line};
+
+const TAB_STOP: usize = 8;
+
+pub(super) fn read(lines: &[Line], template: &Template) -> Vec<Entry> {
+    // If the default has a wall round it and so have the file's pictures, a line with no wall is no row.
+    let is_solid = |line: &Line, wall: char| line.text.trim().chars().filter(|&c| c == wall).count() > 2;
+    let wall = template
+        .wall
+        .filter(|&wall| lines.iter().any(|line| is_solid(line, wall) && is_walled(line.text, wall, template)));
+    let mut in_comment = false;
+    let mut is_row = |line: &Line| {
+        let text = line.text.trim();
+        if text.eq_ignore_ascii_case("comment:") || is_comment_end(text) {
+            let rest = &lines[line.number..];
+            in_comment = !is_comment_end(text) && rest.iter().take(1000).any(|line| is_comment_end(line.text.trim()));
+        }
+        let is_remark = ["::", ";"].iter().any(|mark| text.starts_with(mark) && !mark.contains(|c| template.draws(c)))
+            || template.is_remark(text);
+        !in_comment && !text.is_empty() && !is_remark && wall.is_none_or(|wall| is_walled(text, wall, template))
+    };
+    let runs = lines.iter().copied().chunk_by(|line| is_row(line));
+    let blocks = runs.into_iter().filter(|(is_row, _)| *is_row).map(|(_, block)| block.collect_vec());
+    blocks.flat_map(|block| entries(&block, template)).collect()
+}
+
+fn is_comment_end(text: &str) -> bool {
+    ["comment-end:", "comment_end:"].iter().any(|end| text.eq_ignore_ascii_case(end))
+}
+
+fn is_walled(line: &str, wall: char, template: &Template) -> bool {
+    let line = line.trim();
+    let is_number = line.strip_prefix(wall).is_some_and(|rest| rest.trim().parse::<u32>().is_ok());
+    match line.contains(wall) {
+        true => !is_number && ((line.starts_with(wall) && line.ends_with(wall)) || !template.has_prose(line)),
+        // A row may be closed by other solid things, such as boxes on their targets.
+        false => {
+            line.chars().all(|c| !c.is_alphanumeric()) && line.contains(|c| c == '*' || (c != ' ' && template.draws(c)))
+        }
+    }
+}
+
+fn entries(block: &[Line], template: &Template) -> Vec<Entry> {
+    let is_barred = block.iter().all(|line| line.text.trim_start().starts_with(|c| template.is_bar(c)));
+    let row = |line: &Line| {
+        let mut after_bar = line.text.trim_start().chars();
+        after_bar.next();
+        expand_tabs(if is_barred { after_bar.as_str() } else { line.text }.trim_end())
+    };
+    let entry = |lines: &[Line]| {
+        let has_tabs = lines.iter().any(|line| line.text.trim_end().contains('\t'));
+        let doubt = format!("its tabs were read as stops {TAB_STOP} columns apart; write spaces to be sure");
+        Entry { doubt: has_tabs.then_some(Doubt::Slight(doubt)), ..Entry::new(lines, lines.iter().map(row).join("\n")) }
+    };
+    if !template.draws('/') && block.iter().all(|line| line.text.contains('/')) {
+        block.chunks(1).map(entry).collect()
+    } else {
+        vec![entry(block)]
+    }
+}
+
+fn expand_tabs(row: &str) -> String {
+    let (mut expanded, mut column) = (String::new(), 0);
+    for c in row.chars() {
+        let (c, count) = if c == '\t' { (' ', TAB_STOP - column % TAB_STOP) } else { (c, 1) };
+        expanded.extend(std::iter::repeat_n(c, count));
+        column += count;
+    }
+    expanded
+}

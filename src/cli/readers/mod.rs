@@ -1,0 +1,106 @@
+//! Files as people have them, turned into the clean text that the compiler takes.
+
+mod block;
+mod collection;
+mod decode;
+mod levels;
+mod template;
+#[cfg(test)]
+mod tests;
+mod tidy;
+
+use std::ops::Range;
+
+pub use decode::decode;
+use template::Template;
+pub use tidy::{comparable, straighten};
+
+use crate::compile::{Parameter, Symbols};
+use crate::model::Value;
+
+/// Whether a file is read for `--set` or for `--each`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    One,
+    Many,
+}
+
+/// One value in a file.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Where it begins, counted from 1.
+    pub line: usize,
+    pub bytes: Range<usize>,
+    /// As `--set` would take it.
+    pub text: String,
+    pub doubt: Option<Doubt>,
+}
+
+/// Why an entry could be read in another way, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// The likelier reading was taken.
+    Slight(String),
+    /// No reading is likelier.
+    Grave(String),
+}
+
+/// The values in decoded text, which should be like the parameter's default.
+pub fn entries(text: &str, parameter: &Parameter, wanted: Wanted) -> Vec<Entry> {
+    let lines = lines(text);
+    match &parameter.default {
+        Value::Picture(picture) if parameter.symbols == Symbols::Chars => levels::read(&lines, &Template::of(picture)),
+        Value::Picture(picture) => collection::read(&lines, &Template::of(picture), wanted),
+        default => tidy::expressions(&lines, matches!(default, Value::Text(_)), wanted),
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Line<'a> {
+    number: usize,
+    start: usize,
+    text: &'a str,
+}
+
+fn lines(text: &str) -> Vec<Line<'_>> {
+    let numbered = text.split('\n').zip(1..).scan(0, |next, (text, number)| {
+        let start = std::mem::replace(next, *next + text.len() + 1);
+        Some(Line { number, start, text })
+    });
+    numbered.collect()
+}
+
+impl Entry {
+    /// `lines` is not empty.
+    fn new(lines: &[Line], text: String) -> Self {
+        let (first, last) = (lines[0], lines[lines.len() - 1]);
+        Self { line: first.number, bytes: first.start..last.start + last.text.len(), text, doubt: None }
+    }
+}
+
+/// Runs every reader on `bytes`, and checks that each entry lies in the text.
+#[cfg(any(test, fuzzing))]
+pub fn exercise(bytes: &[u8]) {
+    let Ok(decode::Decoded { text, .. }) = decode(bytes) else { return };
+    comparable(&straighten(&text));
+    let defaults = [example("12./..3/4.5"), example("1 10/. 2"), example("ab.c"), example("###/#@#/###")];
+    for default in defaults.into_iter().chain([Value::Int(1), Value::text("a")]) {
+        for symbols in [Symbols::Inferred, Symbols::Chars] {
+            let parameter = Parameter { default: default.clone(), symbols };
+            for entry in [Wanted::One, Wanted::Many].into_iter().flat_map(|wanted| entries(&text, &parameter, wanted)) {
+                assert!(text.get(entry.bytes).is_some());
+            }
+        }
+    }
+}
+
+/// A picture with `/` between its rows, and spaces between its symbols if any is long.
+#[cfg(any(test, fuzzing))]
+fn example(text: &str) -> Value {
+    let symbols: Vec<Value> = match text.contains(' ') {
+        true => text.split([' ', '/']).map(Value::text).collect(),
+        false => text.matches(|c| c != '/').map(Value::text).collect(),
+    };
+    let rows = text.split('/').count();
+    Value::Picture(crate::model::Picture { rows, cols: symbols.len() / rows, symbols: symbols.into() }.into())
+}

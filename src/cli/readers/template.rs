@@ -1,0 +1,192 @@
+//! What a parameter's default picture tells about the files that may replace it.
+//!
+//! No character that the default draws is ever taken for a separator, a ruled line or a comment.
+
+use ahash::AHashSet;
+use itertools::Itertools;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::model::Picture;
+
+pub const DELIMITERS: [char; 3] = ['\t', ',', ';'];
+
+/// A line with this many symbols is too long to be a mere row of another picture.
+const UNLIKELY_WIDTH: usize = 32;
+
+pub struct Template {
+    pub rows: usize,
+    pub cols: usize,
+    /// Every symbol is one character.
+    pub is_narrow: bool,
+    /// What an empty cell of a spreadsheet stands for.
+    pub blank: &'static str,
+    /// The character with which every row begins and ends, spaces aside.
+    pub wall: Option<char>,
+    has_letters: bool,
+    has_words: bool,
+    drawn: AHashSet<char>,
+}
+
+impl Template {
+    pub fn of(picture: &Picture) -> Self {
+        let symbols = picture.symbols.iter().map(ToString::to_string).collect_vec();
+        let has = |symbol: &str| symbols.iter().any(|own| own == symbol);
+        let rows = symbols.chunks(picture.cols.max(1)).map(|row| row.concat().trim().to_owned());
+        let ends = rows.flat_map(|row| [row.chars().next(), row.chars().next_back()]).all_equal_value();
+        let drawn: AHashSet<char> = symbols.iter().flat_map(|symbol| symbol.chars()).collect();
+        Self {
+            rows: picture.rows,
+            cols: picture.cols,
+            is_narrow: symbols.iter().all(|symbol| length(symbol) == 1),
+            blank: if has("0") && !has(".") { "0" } else { "." },
+            wall: ends.ok().flatten().filter(|&wall| wall != '.' && !wall.is_alphanumeric()),
+            has_letters: drawn.iter().any(|c| c.is_alphabetic()),
+            has_words: symbols.iter().any(|symbol| symbol.chars().filter(|c| c.is_alphabetic()).count() > 2),
+            drawn,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.rows * self.cols
+    }
+
+    /// Whether a line of `size` symbols might as well be one row of a larger picture.
+    pub fn is_small(&self) -> bool {
+        self.size() < UNLIKELY_WIDTH
+    }
+
+    pub fn draws(&self, c: char) -> bool {
+        self.drawn.contains(&c)
+    }
+
+    pub fn is_bar(&self, c: char) -> bool {
+        matches!(c, '|' | '│' | '┃' | '║') && !self.draws(c)
+    }
+
+    pub fn is_delimiter(&self, c: char) -> bool {
+        DELIMITERS.contains(&c) && !self.draws(c)
+    }
+
+    fn is_comment_mark(&self, c: char) -> bool {
+        matches!(c, '#' | ';' | '%') && !self.draws(c)
+    }
+
+    /// A line such as `------+------`.
+    pub fn is_rule(&self, line: &str) -> bool {
+        let is_dash = |c: char| matches!(c, '-' | '=' | '─' | '━' | '═') && !self.draws(c);
+        let is_joint = |c: char| matches!(c, '+' | '|' | '*' | ':' | '.' | '\'' | ' ' | '\t' | '\u{2500}'..='\u{257f}');
+        line.chars().all(|c| is_dash(c) || is_joint(c))
+            && (line.matches(is_dash).count() >= 3 && line.matches(is_dash).count() > line.matches('.').count())
+    }
+
+    /// Whether the line holds a word of a human language.
+    pub fn has_prose(&self, line: &str) -> bool {
+        let is_word = |run: &str| {
+            let is_written = !self.has_letters || run.chars().skip(1).all(char::is_lowercase);
+            run.len() >= 3 && is_written && run.chars().filter(|&c| !self.draws(c)).unique().count() >= 2
+        };
+        line.split(|c: char| !c.is_alphabetic()).any(is_word)
+    }
+
+    /// A comment or a title, whatever stands round it.
+    pub fn is_remark(&self, line: &str) -> bool {
+        let line = line.trim_start();
+        let is_key = |key: &str| key.len() > 1 && key.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '-'));
+        let cell = line.trim_end_matches(|c| self.is_delimiter(c));
+        let is_lone_cell = cell.len() + 1 < line.len() && !cell.contains(DELIMITERS);
+        (line.starts_with("//") && !self.draws('/'))
+            || (line.starts_with("sep=") && line.len() == 5)
+            || (!self.draws(':') && line.split_once(':').is_some_and(|(key, _)| is_key(key)))
+            || (!self.has_words
+                && (line.starts_with("# ") || line.starts_with("; ") || is_lone_cell)
+                && self.has_prose(line))
+    }
+
+    /// A comment or a title, unless it has the form of the rows round it.
+    pub fn may_be_remark(&self, line: &str) -> bool {
+        self.begins_comment(line) || self.has_prose(line)
+    }
+
+    pub fn begins_comment(&self, line: &str) -> bool {
+        line.trim_start().starts_with(|c| self.is_comment_mark(c))
+    }
+
+    /// Whether a line that `may_be_remark` is rather a row like `typical`, or a mistyped one.
+    pub fn resembles(&self, line: &str, typical: &str) -> bool {
+        let is_sentence = !self.has_letters && line.contains(char::is_lowercase) && self.has_prose(line);
+        let slack = usize::from(!is_sentence);
+        match (self.fields(line), self.fields(typical)) {
+            (1, 1) => length(line.trim()).abs_diff(length(typical.trim())) <= 2 * slack,
+            (1, _) | (_, 1) => false,
+            (own, usual) => own.abs_diff(usual) <= slack,
+        }
+    }
+
+    /// How many words the line has, or cells if it has delimiters.
+    pub fn fields(&self, line: &str) -> usize {
+        match line.trim().matches(|c| c != '\t' && self.is_delimiter(c)).count() {
+            0 => line.split_whitespace().count(),
+            delimiters => delimiters + 1,
+        }
+    }
+
+    /// The whole picture that one line holds, if it does, less any rating, name or comment beside it.
+    pub fn whole(&self, line: &str) -> Option<String> {
+        let line = self.less_comment(line);
+        if self.is_rule(line) {
+            return None;
+        }
+        if length(line) == self.size() && !line.contains(|c| matches!(c, ' ' | '/') || self.is_delimiter(c)) {
+            return Some(line.into());
+        }
+        if self.begins_comment(line) && !line.starts_with(';') {
+            return None;
+        }
+        let parts = |c: char| c == ' ' || c == '"' || self.is_delimiter(c) || self.is_bar(c);
+        let words = line.trim_matches(|c| matches!(c, '[' | ']') && !self.draws(c)).split(parts);
+        let words = words.filter(|word| !word.is_empty()).collect_vec();
+        let is_picture = |word: &&str| length(word) == self.size() && !word.contains('/');
+        if let Some(word) =
+            words.iter().copied().find(is_picture).filter(|_| !self.is_small() && !line.starts_with(';'))
+        {
+            return Some(word.into());
+        }
+        if self.has_slashed_rows(line) {
+            return Some(line.into());
+        }
+        if words.len() == self.size() && !self.has_prose(line) {
+            return Some(words.join(" "));
+        }
+        if self.rows > 1 && self.cols > 1 && self.is_narrow && !self.is_small() && words.len() == self.rows {
+            return words.iter().all(|row| length(row) == self.cols).then(|| words.concat());
+        }
+        let delimiter = line.chars().find(|&c| self.is_delimiter(c))?;
+        let cells =
+            line.split(delimiter).map(|cell| Some(cell.trim()).filter(|cell| !cell.is_empty()).unwrap_or(self.blank));
+        Some(cells.collect_vec())
+            .filter(|cells| cells.len() == self.size() && !self.has_prose(line))
+            .map(|cells| cells.join(" "))
+    }
+
+    fn has_slashed_rows(&self, line: &str) -> bool {
+        let width = |row: &str| if line.contains(' ') { row.split_whitespace().count() } else { length(row) };
+        !self.draws('/') && line.contains('/') && line.split('/').map(|row| width(row.trim())).all_equal()
+    }
+
+    /// The line up to a comment that follows a space.
+    pub fn less_comment<'a>(&self, line: &'a str) -> &'a str {
+        let begins_comment = |rest: &str| {
+            (rest.starts_with("//") && !self.draws('/')) || (self.begins_comment(rest) && self.has_prose(rest))
+        };
+        let mut starts = line
+            .match_indices([' ', '\t'])
+            .map(|(at, _)| at + 1)
+            .filter(|&at| line[at..].starts_with(['/', '#', ';', '%']));
+        line[..starts.next().filter(|&at| begins_comment(&line[at..])).unwrap_or(line.len())].trim()
+    }
+}
+
+/// In characters as a reader sees them.
+pub fn length(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.graphemes(true).count() }
+}

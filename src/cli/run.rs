@@ -1,0 +1,237 @@
+//! `puz run`.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use ahash::AHashSet;
+use itertools::Itertools;
+
+use super::args::RunArgs;
+use super::cross_check::{self, Fingerprint, Opinion};
+use super::exit::Exit;
+use super::inputs::{Item, Sweep};
+use super::lock;
+use super::printer::{Format, Printer};
+use super::session::{Session, Turn};
+use super::trace::Trace;
+use super::watch::Run;
+use crate::compile::{Compiled, Failure, Program};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Answer, Checked, EngineName, Outcome, Status};
+use crate::report::table::Table;
+use crate::report::verdict;
+use crate::report::words::{plural, printable, thousands};
+use crate::solve::{self, Job, Tables};
+
+/// For finding the rules that conflict, after the verdict is out.
+const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
+
+/// Bad runs of a sweep beyond this many get one line each, and further warnings none.
+const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
+
+pub fn run(args: &RunArgs, session: &Session) -> Result<Exit, Failure> {
+    let (program, inputs) = session.open(&args.job.puzzle)?;
+    let sweep = Sweep::read(&program, inputs, &args.each, &session.watch, &|warning| session.warn(warning))?;
+    let format = format(args, &sweep, session)?;
+    if let Format::Table(table) = &format {
+        session.console.out(table.heading());
+    }
+    let runner = Runner { args, session, program, format, tables: Tables::default(), tally: Mutex::default() };
+    // Traces of several runs at once could not be read.
+    let made = session.in_order(sweep.count, args.trace.is_none(), |index, turn| runner.run(&sweep.item(index), turn));
+
+    let tally = lock(&runner.tally);
+    if !args.each.is_empty() {
+        session.console.err(&session.console.aside(&tally.summary(made, sweep.count, session.began.elapsed())));
+    }
+    Ok(if made < sweep.count { tally.exit.max(Exit::Unknown) } else { tally.exit })
+}
+
+fn format(args: &RunArgs, sweep: &Sweep, session: &Session) -> Result<Format, Diagnostic> {
+    if args.b_file && !sweep.is_sequence() {
+        return Err(
+            Diagnostic::error("`--b-file` needs one `--each` over whole numbers").hint("as in `--each n=1..12`")
+        );
+    }
+    Ok(match () {
+        () if args.json => Format::Json,
+        () if args.b_file => Format::BFile,
+        () if args.each.is_empty() => Format::Text { colour: session.console.colour },
+        () => Format::Table(Table::new(&sweep.columns())),
+    })
+}
+
+struct Runner<'a> {
+    args: &'a RunArgs,
+    session: &'a Session,
+    program: Program,
+    format: Format,
+    tables: Tables,
+    tally: Mutex<Tally>,
+}
+
+/// What the runs so far add up to.
+#[derive(Default)]
+struct Tally {
+    exit: Exit,
+    /// In the order of `Status::ALL`.
+    statuses: [usize; Status::ALL.len()],
+    mistakes: usize,
+    confirmed: usize,
+    states: u64,
+    warnings: AHashSet<String>,
+}
+
+impl Tally {
+    fn summary(&self, made: usize, planned: usize, time: Duration) -> String {
+        let statuses = Status::ALL.iter().map(|status| status.name()).zip(self.statuses);
+        let counts = statuses.chain([("with mistakes", self.mistakes), ("cross-checked", self.confirmed)]);
+        let counts = counts.filter(|&(_, count)| count > 0).map(|(name, count)| format!("{count} {name}")).join(", ");
+        let runs = if made < planned { format!("{made} of {planned} runs") } else { plural(made, "run") };
+        format!("{runs} ({counts}): {}", effort(self.states, "states", time))
+    }
+}
+
+fn effort(count: u64, unit: &str, time: Duration) -> String {
+    format!("{} {unit} in {:.3} s", thousands(count), time.as_secs_f64())
+}
+
+impl Runner<'_> {
+    fn run(&self, item: &Item, turn: &Turn) {
+        let trace = self.args.trace.map(|most_lines| Trace::new(&self.session.console, most_lines));
+        let run = self.session.watch.start(trace.as_ref().map(Trace::sink));
+        let compiled = item.inputs.compile(&self.program, &run.control);
+        let mut printer = Printer::new(&self.format, item, compiled.as_ref().ok());
+        let result = match &compiled {
+            Ok(compiled) => self.answer(compiled, &run, trace.as_deref(), &mut printer, turn),
+            Err(Failure::Stopped(stop)) => {
+                let engine = self.args.job.options().engine.unwrap_or_default();
+                self.print(&Answer { engine, outcome: Outcome::stopped(*stop) }, None, &run, &printer, turn)
+            }
+            Err(Failure::Errors(errors)) => return self.report(errors, item, turn),
+        };
+        if let Err(mistake) = result {
+            turn.out(printer.abandoned());
+            self.report(&[item.inputs.locate(mistake)], item, turn);
+        }
+    }
+
+    fn answer(
+        &self,
+        compiled: &Compiled,
+        run: &Run,
+        trace: Option<&Trace>,
+        printer: &mut Printer,
+        turn: &Turn,
+    ) -> Result<(), Diagnostic> {
+        let model = &compiled.model;
+        self.warn(&compiled.warnings, turn);
+        let job = Job { model, options: self.args.job.options(), control: &run.control, tables: &self.tables };
+        let mut fingerprint = Fingerprint::default();
+        let answer = solve_each(job, |solution| {
+            if self.args.cross_check {
+                fingerprint.add(model, &solution);
+            }
+            turn.out(printer.solution(model, &solution)?);
+            Ok(())
+        });
+        trace.inspect(|trace| trace.finish());
+        let answer = answer?;
+        self.warn(&answer.outcome.warnings, turn);
+
+        let ask_again = || cross_check::second_opinion(job, &answer, fingerprint, &self.session.watch, run);
+        let mut opinion = (self.args.cross_check && self.args.json).then(ask_again);
+        self.print(&answer, opinion.as_ref(), run, printer, turn)?;
+        if self.args.cross_check {
+            self.weigh(opinion.get_or_insert_with(ask_again), turn);
+        }
+        if answer.outcome.status == Status::Unsolvable && self.args.each.is_empty() {
+            let search = self.session.watch.start_within(run.share(CONFLICT_BUDGET), None);
+            if let Some(conflict) = solve::conflict(Job { control: &search.control, ..job }) {
+                turn.tell(&verdict::conflict(&conflict));
+            }
+        }
+        Ok(())
+    }
+
+    fn print(
+        &self,
+        answer: &Answer,
+        opinion: Option<&Opinion>,
+        run: &Run,
+        printer: &Printer,
+        turn: &Turn,
+    ) -> Result<(), Diagnostic> {
+        let (outcome, time) = (&answer.outcome, run.began.elapsed());
+        turn.out(printer.answer(answer, time.as_secs_f64(), opinion.map(Opinion::summary))?);
+        if self.args.each.is_empty() && !self.args.json && self.session.console.flush() {
+            let unit = if answer.engine == EngineName::Ga { "evaluations" } else { "states" };
+            let line = format!("{}: {}", answer.engine.name(), effort(outcome.states, unit, time));
+            turn.err(self.session.console.aside(&line));
+        }
+        let mut tally = lock(&self.tally);
+        tally.exit = tally.exit.max(outcome.status.into());
+        tally.states = tally.states.saturating_add(outcome.states);
+        if let Some(at) = Status::ALL.iter().position(|&status| status == outcome.status) {
+            tally.statuses[at] += 1;
+        }
+        Ok(())
+    }
+
+    fn weigh(&self, opinion: &Opinion, turn: &Turn) {
+        match opinion {
+            Opinion::Agrees(engine) if self.args.each.is_empty() => {
+                turn.err(format!("cross-check: {} agrees\n", engine.name()));
+            }
+            Opinion::Agrees(_) => lock(&self.tally).confirmed += 1,
+            Opinion::Differs(_, error) => {
+                turn.tell(error);
+                let mut tally = lock(&self.tally);
+                tally.exit = tally.exit.max(Exit::Negative);
+            }
+            Opinion::Missing(why) => self.warn(&[Diagnostic::warning(format!("not cross-checked: {why}"))], turn),
+        }
+    }
+
+    /// The runs of a sweep mostly draw the same warnings, so each is shown once.
+    fn warn(&self, warnings: &[Diagnostic], turn: &Turn) {
+        for warning in warnings {
+            let is_new = self.args.each.is_empty() || {
+                let seen = &mut lock(&self.tally).warnings;
+                seen.len() < MOST_DIAGNOSTICS_IN_FULL && seen.insert(warning.title.clone())
+            };
+            if is_new {
+                turn.tell(warning);
+            }
+        }
+    }
+
+    fn report(&self, errors: &[Diagnostic], item: &Item, turn: &Turn) {
+        let mut tally = lock(&self.tally);
+        (tally.exit, tally.mistakes) = (Exit::Mistake, tally.mistakes + 1);
+        let is_brief = tally.mistakes > MOST_DIAGNOSTICS_IN_FULL;
+        drop(tally);
+        let run = self.args.each.iter().zip(&item.keys).filter(|(each, _)| !each.value.starts_with('@'));
+        let run = run.map(|(each, key)| format!("with {} = {key}: ", each.name)).join("");
+        if is_brief {
+            return turn.err(format!("  × {}\n", printable(&format!("{run}{}", errors[0].title))));
+        }
+        for error in errors {
+            turn.tell(&Diagnostic { title: format!("{run}{}", error.title), ..error.clone() });
+        }
+    }
+}
+
+/// Answers the job, and hands each streamed solution to `take`, whose error ends the run.
+pub fn solve_each(
+    job: Job,
+    mut take: impl FnMut(Checked) -> Result<(), Diagnostic> + Send,
+) -> Result<Answer, Diagnostic> {
+    let mut mistake = None;
+    let answer = solve::solve(job, &mut |solution| {
+        mistake = take(solution).err();
+        if mistake.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    mistake.map_or(answer, Err)
+}

@@ -1,0 +1,205 @@
+//! `puz test`: `expect` lines and golden files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::{fs, io};
+
+use itertools::Itertools;
+use similar::TextDiff;
+
+use super::args::TestArgs;
+use super::exit::Exit;
+use super::files::{self, Draft};
+use super::inputs::{Inputs, Item};
+use super::printer::{Format, Printer};
+use super::run::solve_each;
+use super::session::{Session, Turn};
+use super::{lock, readers};
+use crate::compile::{Expectation, Expected, Failure, Program};
+use crate::control::Stop;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Answer, EngineName};
+use crate::report::words::{plural, printable};
+use crate::report::{self, verdict};
+use crate::solve::{Job, Options, Tables};
+
+const MOST_DIFF_LINES: usize = 100;
+
+pub fn test(args: &TestArgs, session: &Session) -> Result<Exit, Failure> {
+    let mut puzzles = Vec::new();
+    for path in &args.paths {
+        let before = puzzles.len();
+        find_puzzles(path, &mut puzzles).map_err(|error| files::cannot("read", path, files::reason(error)))?;
+        if puzzles.len() == before {
+            return Err(Diagnostic::error(format!("there is no .puz file in {}", path.display())).into());
+        }
+    }
+    let exits = Mutex::new(Vec::new());
+    let made = session.in_order(puzzles.len(), true, |index, turn| {
+        let exit = Test { path: &puzzles[index], bless: args.bless, session, turn }.run();
+        lock(&exits).push(exit);
+    });
+    let exits = lock(&exits);
+    let passed = exits.iter().filter(|&&exit| exit == Exit::Answer).count();
+    let counts = [(made - passed, "failed"), (puzzles.len() - made, "not run")];
+    let others =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).join("");
+    session.console.out(&format!("\n{passed} passed{others}\n"));
+    Ok(exits.iter().copied().chain((made < puzzles.len()).then_some(Exit::Unknown)).max().unwrap_or_default())
+}
+
+/// `path` itself, or the `.puz` files below it in order of name. Links to folders are not followed.
+fn find_puzzles(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    if !fs::metadata(path)?.is_dir() {
+        found.push(path.into());
+        return Ok(());
+    }
+    let entries: Vec<fs::DirEntry> = fs::read_dir(path)?.try_collect()?;
+    for entry in entries.iter().sorted_by_key(|entry| entry.file_name()) {
+        let path = entry.path();
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        } else if entry.file_type()?.is_dir() {
+            find_puzzles(&path, found)?;
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("puz")) {
+            found.push(path);
+        }
+    }
+    Ok(())
+}
+
+struct Test<'a> {
+    path: &'a Path,
+    bless: bool,
+    session: &'a Session,
+    turn: &'a Turn<'a>,
+}
+
+/// What was checked, and a report of each check that failed.
+#[derive(Default)]
+struct Findings {
+    checked: Vec<String>,
+    failures: Vec<String>,
+}
+
+impl Test<'_> {
+    fn run(&self) -> Exit {
+        let line = |word: &str, style: &str, detail: &str| {
+            let word = report::styled(&format!("{word:<7}"), style, self.session.console.colour);
+            self.turn.out(format!("{word}{}{detail}\n", printable(&self.path.to_string_lossy())));
+        };
+        match self.findings() {
+            Ok(Findings { checked, failures }) if failures.is_empty() => {
+                line("ok", "32", &format!(" ({})", checked.join(", ")));
+                Exit::Answer
+            }
+            Ok(Findings { failures, .. }) => {
+                line("FAILED", "1;31", "");
+                failures.into_iter().for_each(|failure| self.turn.out(failure));
+                Exit::Negative
+            }
+            Err(Failure::Errors(errors)) => {
+                line("ERROR", "1;31", "");
+                errors.iter().for_each(|error| self.turn.tell(error));
+                Exit::Mistake
+            }
+            Err(Failure::Stopped(stop)) => {
+                line("FAILED", "1;31", &format!(" ({})", verdict::why_stopped(stop)));
+                if stop == Stop::Interrupted { Exit::Unknown } else { Exit::Negative }
+            }
+        }
+    }
+
+    fn findings(&self) -> Result<Findings, Failure> {
+        let warn = |warning: Diagnostic| self.turn.tell(&warning);
+        let program = files::load_program(self.path, &warn)?;
+        let tables = Tables::default();
+        let golden_path = self.path.with_extension("golden");
+        let golden = golden_path.exists().then(|| files::read_data(&golden_path, &warn)).transpose()?;
+        let plain = (golden.is_some() || self.bless).then(|| self.plain_run(&program, &tables)).transpose()?;
+
+        let mut findings = Findings::default();
+        let expectations = program.expectations();
+        for expectation in &expectations {
+            let miss = self.check(&program, expectation, plain.as_ref().map(|(answer, _)| answer), &tables)?;
+            findings.failures.extend(miss.map(|miss| report::diagnostic(&miss, self.session.console.colour)));
+        }
+        findings.checked.extend((!expectations.is_empty()).then(|| plural(expectations.len(), "expect line")));
+
+        if let Some((_, output)) = &plain {
+            match golden.as_ref().map(|golden| difference(&golden.text, output, &golden.name)) {
+                Some(None) => findings.checked.push("golden file".into()),
+                Some(Some(diff)) if !self.bless => findings.failures.push(diff),
+                // An output that an `expect` line contradicts is not to be kept.
+                _ if !findings.failures.is_empty() => {}
+                _ => {
+                    Draft::new(&golden_path)?.replace(output)?;
+                    findings.checked.push("golden file written".into());
+                }
+            }
+        }
+        if findings.checked.is_empty() {
+            program.compile(&Default::default(), &self.session.watch.start(None).control)?;
+            findings.checked.push("only compiled: it has no expect line or golden file".into());
+        }
+        Ok(findings)
+    }
+
+    /// The answer and the output of `puz run` with no flags.
+    fn plain_run(&self, program: &Program, tables: &Tables) -> Result<(Answer, String), Failure> {
+        let run = self.session.watch.start(None);
+        let item = Item { inputs: Inputs::default(), keys: Vec::new(), line: None };
+        let compiled = item.inputs.compile(program, &run.control)?;
+        let mut printer = Printer::new(&Format::Text { colour: false }, &item, Some(&compiled));
+        let job = Job { model: &compiled.model, options: Options::default(), control: &run.control, tables };
+        let mut output = String::new();
+        let answer = solve_each(job, |solution| printer.solution(job.model, &solution).map(|text| output += &text))?;
+        answer.outcome.stopped.map_or(Ok(()), Err)?;
+        output += &printer.answer(&answer, 0.0, None)?;
+        Ok((answer, output))
+    }
+
+    /// What is wrong, if the line does not hold.
+    fn check(
+        &self,
+        program: &Program,
+        expectation: &Expectation,
+        plain: Option<&Answer>,
+        tables: &Tables,
+    ) -> Result<Option<Diagnostic>, Failure> {
+        let run = self.session.watch.start(None);
+        let model = &program.compile(&expectation.request, &run.control)?.model;
+        let needs_proof = model.strategy.engine == EngineName::Ga && matches!(expectation.expected, Expected::Value(_));
+        let answer = match plain.filter(|_| expectation.request.settings.is_empty() && !needs_proof) {
+            Some(answer) => answer.clone(),
+            None => {
+                let options = Options { engine: needs_proof.then_some(EngineName::Auto), ..Options::default() };
+                solve_each(Job { model, options, control: &run.control, tables }, |_| Ok(()))?
+            }
+        };
+        answer.outcome.stopped.map_or(Ok(()), Err)?;
+        let (holds, expected) = match &expectation.expected {
+            Expected::Status(status) => (answer.outcome.status == *status, status.name().to_owned()),
+            Expected::Value(value) => (answer.outcome.value.as_ref() == Some(value), value.to_string()),
+        };
+        let found = verdict::headline(Some(model), &answer.outcome);
+        Ok((!holds).then(|| {
+            Diagnostic::error(format!("expected {expected}, but `{}` says {found}", answer.engine.name()))
+                .at(&expectation.span)
+        }))
+    }
+}
+
+/// A diff, unless only blank lines and the kind of spaces and quotes tell the two apart.
+fn difference(golden: &str, output: &str, name: &str) -> Option<String> {
+    let (old, new) = (readers::comparable(golden), readers::comparable(output));
+    // How many spaces a tab stood for cannot be known.
+    let same_words = |(old, new): (&String, &String)| old.split_whitespace().eq(new.split_whitespace());
+    if old == new || (golden.contains('\t') && old.len() == new.len() && old.iter().zip(&new).all(same_words)) {
+        return None;
+    }
+    let diff = TextDiff::from_lines(golden, output).unified_diff().header(name, "the output").to_string();
+    let shown = diff.lines().take(MOST_DIFF_LINES).map(|line| printable(line).into_owned() + "\n").join("");
+    let cut = if diff.lines().count() > MOST_DIFF_LINES { "...\n" } else { "" };
+    Some(format!("{shown}{cut}  help: if the output is right, run `puz test --bless`\n"))
+}

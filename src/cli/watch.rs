@@ -1,0 +1,145 @@
+//! The watchdog. While the pool works, the calling thread keeps the limits on time and memory.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use super::{lock, memory};
+use crate::control::{Control, MemoryLimit, Stop, TraceSink};
+use crate::diagnostic::Diagnostic;
+use crate::solve;
+
+const LONGEST_TICK: Duration = Duration::from_millis(10);
+const SHORTEST_TICK: Duration = Duration::from_millis(1);
+
+/// About the fastest that one thread can touch fresh memory.
+const BYTES_PER_MILLISECOND: u64 = 4 << 20;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Limits {
+    pub threads: Option<usize>,
+    /// For each run.
+    pub timeout: Option<Duration>,
+    pub memory: Option<u64>,
+}
+
+pub struct Watch {
+    pool: rayon::ThreadPool,
+    timeout: Option<Duration>,
+    memory: Option<MemoryLimit>,
+    /// The oldest first.
+    runs: Mutex<Vec<Arc<Run>>>,
+    cancelled: AtomicBool,
+}
+
+pub struct Run {
+    pub control: Control,
+    pub began: Instant,
+    budget: Option<Duration>,
+}
+
+/// A run that is watched until this is dropped.
+pub struct Watched<'a> {
+    watch: &'a Watch,
+    run: Arc<Run>,
+}
+
+impl Watch {
+    pub fn new(limits: Limits) -> Result<Self, Diagnostic> {
+        let bytes = limits.memory.or_else(memory::default_limit);
+        Ok(Self {
+            pool: solve::thread_pool(limits.threads)?,
+            timeout: limits.timeout,
+            memory: bytes.map(|bytes| MemoryLimit { bytes, in_use: memory::in_use }),
+            runs: Mutex::default(),
+            cancelled: AtomicBool::new(false),
+        })
+    }
+
+    /// Runs `work` in the pool. Meanwhile this thread keeps the limits, and calls `tick` every few milliseconds.
+    pub fn supervise<T: Send>(&self, work: impl FnOnce() -> T + Send, mut tick: impl FnMut()) -> T {
+        let (sender, receiver) = mpsc::channel();
+        let result = self.pool.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(sender.send(work())));
+            let mut pause = SHORTEST_TICK * 2;
+            loop {
+                match receiver.recv_timeout(pause) {
+                    Err(RecvTimeoutError::Timeout) => pause = self.keep_limits(),
+                    ended => return ended.ok(),
+                }
+                tick();
+            }
+        });
+        result.expect("the scope passes on a panic of the work")
+    }
+
+    /// Returns how long it is safe to look away.
+    fn keep_limits(&self) -> Duration {
+        let free = self.memory.map_or(u64::MAX, |limit| limit.bytes.saturating_sub(memory::in_use()));
+        for run in lock(&self.runs).iter() {
+            if free == 0 {
+                run.control.stop(Stop::Memory);
+            } else if run.time_left() == Some(Duration::ZERO) {
+                run.control.stop(Stop::Timeout);
+            }
+        }
+        let rate = BYTES_PER_MILLISECOND * self.pool.current_num_threads() as u64;
+        Duration::from_millis(free / rate).clamp(SHORTEST_TICK, LONGEST_TICK)
+    }
+
+    /// A run under `--timeout`.
+    pub fn start(&self, trace: Option<TraceSink>) -> Watched<'_> {
+        self.start_within(self.timeout, trace)
+    }
+
+    pub fn start_within(&self, budget: Option<Duration>, trace: Option<TraceSink>) -> Watched<'_> {
+        let run = Arc::new(Run { control: Control::new(self.memory, trace), began: Instant::now(), budget });
+        lock(&self.runs).push(run.clone());
+        if self.is_cancelled() {
+            run.control.stop(Stop::Interrupted);
+        }
+        Watched { watch: self, run }
+    }
+
+    /// Stops every run, now and from now on.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::SeqCst);
+        lock(&self.runs).iter().for_each(|run| run.control.stop(Stop::Interrupted));
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::SeqCst)
+    }
+
+    /// The run that began last if `newest`, and otherwise the one that began first.
+    pub fn current(&self, newest: bool) -> Option<Arc<Run>> {
+        let runs = lock(&self.runs);
+        if newest { runs.last().cloned() } else { runs.first().cloned() }
+    }
+}
+
+impl Run {
+    pub fn time_left(&self) -> Option<Duration> {
+        self.budget.map(|budget| budget.saturating_sub(self.began.elapsed()))
+    }
+
+    /// `wanted`, or what is left of this run's time if that is less.
+    pub fn share(&self, wanted: Duration) -> Option<Duration> {
+        Some(self.time_left().map_or(wanted, |left| left.min(wanted)))
+    }
+}
+
+impl std::ops::Deref for Watched<'_> {
+    type Target = Run;
+
+    fn deref(&self) -> &Run {
+        &self.run
+    }
+}
+
+impl Drop for Watched<'_> {
+    fn drop(&mut self) {
+        lock(&self.watch.runs).retain(|run| !Arc::ptr_eq(run, &self.run));
+    }
+}

@@ -1,0 +1,283 @@
+//! What there is to see in a state, whether a terminal or an SVG file shows it.
+
+use itertools::Itertools;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::{Family, Grid, Model, Picture, PieceClass, Placement, Pos, Symbol, Value};
+
+/// A variable with at most this many values gets a colour for each.
+const MOST_COLOURED_VALUES: usize = 6;
+
+/// The steps between neighbours, in one direction only.
+const STEPS: [Pos; 4] = [Pos::RIGHT, Pos::DOWN, Pos::new(1, 1), Pos::new(1, -1)];
+
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub grid: Grid,
+    /// For each position in reading order.
+    pub tiles: Vec<Tile>,
+    /// Lines between the centres of cells, if a variable stands for those.
+    pub links: Option<Vec<Line>>,
+    /// Lines between corners, if a variable stands for those.
+    pub edges: Option<Vec<Line>>,
+    /// Symbols alone would not tell where one piece ends and the next begins.
+    pub needs_outlines: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Tile {
+    pub symbol: String,
+    /// The cells of the piece that lies here.
+    pub piece: Option<Box<[Pos]>>,
+    pub colour: Option<usize>,
+    /// The offset that the symbol stands for, if it is a direction or a cell.
+    pub arrow: Option<Pos>,
+    pub marked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Line {
+    pub from: Pos,
+    /// One of `STEPS` between neighbours, even across a rim that wraps; otherwise the plain difference.
+    pub step: Pos,
+    pub double: bool,
+}
+
+impl Line {
+    pub fn to(&self) -> Pos {
+        Pos::new(self.from.row + self.step.row, self.from.col + self.step.col)
+    }
+
+    pub fn is_short(&self) -> bool {
+        STEPS.contains(&self.step)
+    }
+}
+
+/// Which of a model's variables a scene shows, and how.
+pub struct Layout<'a> {
+    pub model: &'a Model,
+    links: Option<&'a Family>,
+    edges: Option<&'a Family>,
+    /// The printed variables that a drawing on a terminal does not show in full.
+    pub unshown: Vec<&'a Family>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        let printed = || model.families.iter().filter(|family| !family.hidden && !family.indices.is_empty());
+        let lines_between = |is_end: fn(&Value) -> bool| {
+            let is_pair =
+                |index: &Value| matches!(index, Value::Tuple(ends) if ends.len() == 2 && ends.iter().all(is_end));
+            let counts_lines = |var: crate::model::VarId| {
+                model.variables[var.index()].domain.iter().all(|value| strokes(value).is_some())
+            };
+            printed().find(|family| family.indices.iter().all(is_pair) && family.vars().all(counts_lines))
+        };
+        let links = lines_between(|end| matches!(end, Value::Cell(_)));
+        let edges = lines_between(|end| matches!(end, Value::Corner(_)));
+        let is_shown = |family: &Family| {
+            let Some(grid) = &model.grid else { return false };
+            let is = |other: Option<&Family>| other.is_some_and(|other| std::ptr::eq(family, other));
+            if is(links) || is(edges) {
+                let fits = |line: Line| line.is_short() && (is(links) || line.step.row * line.step.col == 0);
+                return family.indices.iter().all(|index| line_between(grid, index).is_some_and(fits));
+            }
+            is(model.drawn_family()) && symbols_show(model, grid, family)
+        };
+        let unshown = printed().filter(|family| !is_shown(family)).collect();
+        Self { model, links, edges, unshown }
+    }
+
+    /// The variables that the board's bare symbols leave out.
+    pub fn beyond_symbols(&self) -> impl Iterator<Item = &'a Family> {
+        self.links.into_iter().chain(self.edges).chain(self.unshown.iter().copied()).unique_by(|family| family.first)
+    }
+
+    /// `None` with no grid.
+    pub fn scene(&self, state: &[u32]) -> Result<Option<Scene>, Diagnostic> {
+        let model = self.model;
+        let (Some(grid), Some(board)) = (&model.grid, model.board(state)?) else { return Ok(None) };
+        let mut scene = Scene::of_symbols(grid.clone(), board.into_iter().flatten());
+        self.add_values(&mut scene, state);
+        for (number, class) in model.pieces.iter().enumerate() {
+            for placement in class.placements.iter().filter(|placement| state[placement.var.index()] == 1) {
+                scene.add_piece(class, number, placement);
+            }
+        }
+        let is_large = |class: &&PieceClass| class.placements.iter().any(|placement| placement.cells.len() > 1);
+        let has_twins = |class: &PieceClass| *class.copies.end() > 1;
+        let symbols_differ = model.drawing.is_none() && model.pieces.iter().map(PieceClass::symbol).all_unique();
+        scene.needs_outlines = model.pieces.iter().filter(is_large).any(|class| has_twins(class) || !symbols_differ);
+        let lines = |family: &Family| {
+            let present = family.indices.iter().zip(family.vars()).filter_map(|(index, var)| {
+                let strokes = strokes(model.value(var, state)).filter(|&strokes| strokes > 0)?;
+                Some(Line { double: strokes == 2, ..line_between(grid, index)? })
+            });
+            present.collect()
+        };
+        (scene.links, scene.edges) = (self.links.map(lines), self.edges.map(lines));
+        Ok(Some(scene))
+    }
+
+    /// Gives arrows and colours to the symbols that stand for values.
+    fn add_values(&self, scene: &mut Scene, state: &[u32]) {
+        let Scene { grid, tiles, .. } = scene;
+        if let Some(drawing) = &self.model.drawing {
+            for ((pos, cases), tile) in grid.positions().zip(&drawing.positions).zip(tiles) {
+                tile.arrow = cases.iter().find_map(|(_, symbol)| match symbol {
+                    Symbol::Fixed(value) => arrow(grid, pos, value).filter(|_| value.symbol() == tile.symbol),
+                    Symbol::Number(_) => None,
+                });
+            }
+        } else if let Some(family) = self.model.drawn_family() {
+            for (index, var) in family.indices.iter().zip(family.vars()) {
+                let Value::Cell(pos) = *index else { continue };
+                let Some(at) = grid.position_index(pos).filter(|_| grid.is_cell(pos)) else { continue };
+                let value = self.model.value(var, state);
+                tiles[at].arrow = arrow(grid, pos, value);
+                let domain = &self.model.variables[var.index()].domain;
+                let is_shared = *domain == self.model.variables[family.first.index()].domain;
+                if is_shared && domain.len() <= MOST_COLOURED_VALUES && matches!(value, Value::Int(_) | Value::Text(_))
+                {
+                    tiles[at].colour = Some(state[var.index()] as usize);
+                }
+            }
+        }
+    }
+
+    /// The cells that plain variables hold, such as where a walker stands.
+    pub fn tokens(&self, state: &[u32]) -> Vec<Option<Pos>> {
+        let single = self.model.families.iter().filter(|family| family.arity == 0 && !family.hidden);
+        single.map(|family| cell_of(self.model.value(family.first, state))).collect()
+    }
+
+    /// The cells at which a variable indexed by cells differs between two states, in reading order.
+    pub fn changed_cells(&self, one: &[u32], other: &[u32]) -> Vec<Pos> {
+        let printed = self.model.families.iter().filter(|family| !family.hidden);
+        let entries = printed.flat_map(|family| family.indices.iter().zip(family.vars()));
+        let changed = entries.filter(|(_, var)| one[var.index()] != other[var.index()]);
+        changed.filter_map(|(index, _)| cell_of(index)).sorted().dedup().collect()
+    }
+}
+
+impl Scene {
+    pub fn of_symbols(grid: Grid, symbols: impl IntoIterator<Item = String>) -> Self {
+        let tiles = symbols.into_iter().map(|symbol| Tile { symbol, ..Tile::default() }).collect();
+        Self { grid, tiles, links: None, edges: None, needs_outlines: false }
+    }
+
+    pub fn of_picture(picture: &Picture) -> Self {
+        let (rows, cols) = (picture.rows as i64, picture.cols as i64);
+        let grid = Grid { rows, cols, wrap_rows: false, wrap_cols: false, holes: vec![false; picture.symbols.len()] };
+        Self::of_symbols(grid, picture.symbols.iter().map(Value::symbol))
+    }
+
+    pub fn tile(&self, pos: Pos) -> Option<&Tile> {
+        self.grid.position_index(pos).map(|at| &self.tiles[at])
+    }
+
+    /// The first cell of the piece at `pos`, which tells it from all others.
+    pub fn piece_at(&self, pos: Pos) -> Option<Pos> {
+        self.tile(self.grid.wrap(pos))?.piece.as_ref().map(|cells| cells[0])
+    }
+
+    pub fn mark(&mut self, cells: impl IntoIterator<Item = Pos>) {
+        for at in cells.into_iter().filter_map(|pos| self.grid.position_index(self.grid.wrap(pos))) {
+            self.tiles[at].marked = true;
+        }
+    }
+
+    /// The cells that look different in `other`, or that touch a line which only one of the two has.
+    pub fn differences(&self, other: &Scene) -> Vec<Pos> {
+        let tiles = self.grid.positions().zip(self.tiles.iter().zip(&other.tiles));
+        let mut cells: Vec<Pos> =
+            tiles.filter(|(_, (a, b))| a.symbol != b.symbol || a.piece != b.piece).map(|(pos, _)| pos).collect();
+        let lone = |a: &Option<Vec<Line>>, b: &Option<Vec<Line>>| {
+            a.iter().chain(b).flatten().copied().counts().into_iter().filter(|&(_, n)| n == 1).map(|(line, _)| line)
+        };
+        cells.extend(lone(&self.links, &other.links).flat_map(|link| [link.from, link.to()]));
+        let beside = |Line { from, step, .. }| [from, Pos::new(from.row - step.col, from.col - step.row)];
+        cells.extend(lone(&self.edges, &other.edges).flat_map(beside));
+        let on_board = cells.into_iter().map(|pos| self.grid.wrap(pos)).filter(|&pos| self.tile(pos).is_some());
+        on_board.sorted().dedup().collect()
+    }
+
+    fn add_piece(&mut self, class: &PieceClass, number: usize, placement: &Placement) {
+        // Twins that lie differently get different colours, which brings out the pattern of a tiling.
+        let extent = |along: fn(&Pos) -> i64| placement.cells.iter().map(along).unique().count() - 1;
+        let turned = if *class.copies.end() > 1 { extent(|pos| pos.row) + 2 * extent(|pos| pos.col) } else { 0 };
+        for at in placement.cells.iter().filter_map(|&cell| self.grid.position_index(cell)) {
+            let tile = &mut self.tiles[at];
+            (tile.piece, tile.colour) = (Some(placement.cells.clone()), Some(number + 5 * turned));
+            tile.arrow = tile.arrow.filter(|_| tile.symbol != class.symbol());
+        }
+    }
+}
+
+pub fn cell_of(value: &Value) -> Option<Pos> {
+    match value {
+        Value::Cell(pos) => Some(*pos),
+        _ => None,
+    }
+}
+
+/// Whether the board's symbols give away the variable that is drawn by default.
+fn symbols_show(model: &Model, grid: &Grid, family: &Family) -> bool {
+    let Some(drawing) = &model.drawing else {
+        let is_on_board = |index| cell_of(index).is_some_and(|pos| grid.is_cell(pos));
+        return model.pieces.is_empty() && family.indices.iter().all(is_on_board);
+    };
+    let parts = drawing.positions.iter().flatten().flat_map(|(when, symbol)| match symbol {
+        Symbol::Fixed(_) => [*when, *when],
+        Symbol::Number(number) => [*when, *number],
+    });
+    let read = model.exprs.support(parts);
+    2 * family.vars().filter(|var| read.binary_search(var).is_ok()).count() >= family.indices.len()
+}
+
+/// How many lines a value stands for, if it can stand for lines.
+fn strokes(value: &Value) -> Option<u8> {
+    match value {
+        Value::Bool(false) | Value::None | Value::Int(0) => Some(0),
+        Value::Bool(true) | Value::Int(1) => Some(1),
+        Value::Int(2) => Some(2),
+        _ => None,
+    }
+}
+
+fn line_between(grid: &Grid, pair: &Value) -> Option<Line> {
+    let Value::Tuple(ends) = pair else { return None };
+    let [Value::Cell(a) | Value::Corner(a), Value::Cell(b) | Value::Corner(b)] = ends[..] else { return None };
+    let is_near = |pos: Pos| (1..=grid.rows + 1).contains(&pos.row) && (1..=grid.cols + 1).contains(&pos.col);
+    let (a, b) = (a.min(b), a.max(b));
+    if !is_near(a) || !is_near(b) {
+        return None;
+    }
+    let step = offset(grid, a, b);
+    let back = Pos::new(-step.row, -step.col);
+    let (from, step) = if STEPS.contains(&back) { (b, back) } else { (a, step) };
+    Some(Line { from, step, double: false })
+}
+
+/// The way from one position to another: one step across a rim that wraps, or else the plain difference.
+fn offset(grid: &Grid, from: Pos, to: Pos) -> Pos {
+    let along = |wraps: bool, size: i64, difference: i64| {
+        if wraps && size > 2 && difference.unsigned_abs() == size as u64 - 1 {
+            -difference.signum()
+        } else {
+            difference
+        }
+    };
+    Pos::new(
+        along(grid.wrap_rows, grid.rows, to.row.saturating_sub(from.row)),
+        along(grid.wrap_cols, grid.cols, to.col.saturating_sub(from.col)),
+    )
+}
+
+fn arrow(grid: &Grid, at: Pos, value: &Value) -> Option<Pos> {
+    match *value {
+        Value::Dir(step) => Some(step),
+        Value::Cell(to) => Some(offset(grid, at, to)),
+        _ => None,
+    }
+}

@@ -1,0 +1,94 @@
+//! The runs of a sweep, one to a line.
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use super::scene::Layout;
+use super::words::{padding, printable};
+use super::{text, verdict};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Checked, Model, Outcome, Status, Value};
+
+const STATUS_WIDTH: usize = "unsolvable".len();
+
+/// Columns for what tells the runs apart, then the status, then the answer.
+pub struct Table {
+    widths: Vec<usize>,
+    heading: String,
+}
+
+impl Table {
+    /// Takes the title of each leading column and the width of its widest entry.
+    pub fn new(columns: &[(&str, usize)]) -> Self {
+        let widths = columns.iter().map(|(title, widest)| title.width().max(*widest)).collect();
+        let mut table = Self { widths, heading: String::new() };
+        table.heading =
+            table.row(&columns.iter().map(|(title, _)| title.to_string()).collect_vec(), "status", "answer");
+        table
+    }
+
+    pub fn heading(&self) -> &str {
+        &self.heading
+    }
+
+    pub fn answer(
+        &self,
+        keys: &[String],
+        model: Option<&Model>,
+        outcome: &Outcome<Checked>,
+    ) -> Result<String, Diagnostic> {
+        let mut parts = Vec::from_iter(outcome.value.as_ref().map(ToString::to_string));
+        if let Some(histogram) = &outcome.histogram {
+            parts.push(histogram.iter().map(|(key, count)| format!("{key}:{count}")).join(" "));
+        }
+        if let Some(model) = model {
+            for solution in outcome.solutions.iter().filter(|_| outcome.value.is_none()) {
+                parts.push(one_line(model, solution)?);
+            }
+            parts.extend(outcome.bound.as_ref().map(|bound| verdict::bound(model, bound)));
+        }
+        parts.extend(outcome.stopped.map(|stop| format!("({})", verdict::why_stopped(stop))));
+        Ok(self.row(keys, outcome.status.name(), &parts.join("  ")))
+    }
+
+    /// One of the solutions that a run streams.
+    pub fn solution(&self, keys: &[String], model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
+        Ok(self.row(keys, "solution", &one_line(model, solution)?))
+    }
+
+    fn row(&self, keys: &[String], status: &str, answer: &str) -> String {
+        let mut row = String::new();
+        for (key, &width) in keys.iter().zip(&self.widths) {
+            row.extend([&padding(key, width), &*printable(key), "  "]);
+        }
+        row.extend([status, &padding(status, STATUS_WIDTH), "  ", &printable(answer)]);
+        row.truncate(row.trim_end().len());
+        row + "\n"
+    }
+}
+
+/// A line of an OEIS b-file. A value that is not proven becomes a comment.
+pub fn b_file_line(index: &str, outcome: &Outcome<Checked>) -> String {
+    match &outcome.value {
+        Some(value) if !matches!(outcome.status, Status::Solved | Status::Unknown) => format!("{index} {value}\n"),
+        _ => format!("# {index} has no proven value: {}\n", outcome.status.name()),
+    }
+}
+
+/// The moves; or the board, with `/` between its rows, and whatever its symbols leave out.
+fn one_line(model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
+    if let (Some(dynamics), Some(moves)) = (&model.dynamics, &solution.moves) {
+        return Ok(moves.iter().map(|&id| dynamics.call(id)).join(" "));
+    }
+    let mut parts = Vec::new();
+    if let Some(board) = model.board(&solution.state)? {
+        let gap = if board.iter().flatten().all(|symbol| symbol.chars().count() == 1) { "" } else { " " };
+        parts.push(board.iter().map(|row| row.join(gap)).join("/"));
+    }
+    for family in Layout::new(model).beyond_symbols() {
+        parts.push(text::variable(model, family, &solution.state).iter().map(|line| line.trim()).join(" "));
+    }
+    let twins = model.placed(&solution.state).filter(|(class, place)| *class.copies.end() > 1 && place.cells.len() > 1);
+    parts.extend(twins.map(|(_, place)| place.cells.iter().map(|&cell| Value::Cell(cell)).join("+")));
+    Ok(parts.join("  "))
+}

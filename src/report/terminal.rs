@@ -1,0 +1,238 @@
+//! A scene as lines of characters.
+
+use std::borrow::Cow;
+
+use ahash::AHashMap;
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use super::scene::{Line, Scene, Tile};
+use super::words::printable;
+use crate::model::Pos;
+
+/// Light backgrounds from the 256-colour table, on which black is easy to read.
+const BACKGROUNDS: [u8; 12] = [117, 216, 150, 183, 222, 210, 116, 218, 187, 147, 180, 157];
+
+/// Indexed by the arms that meet: 1 up, 2 down, 4 left, 8 right.
+const JUNCTIONS: [&str; 16] = [" ", "╵", "╷", "│", "╴", "┘", "┐", "┤", "╶", "└", "┌", "├", "─", "┴", "┬", "┼"];
+
+/// Lines of one width.
+pub struct Block {
+    pub lines: Vec<String>,
+    pub width: usize,
+}
+
+impl Block {
+    /// The two blocks side by side, with an arrow from the first to the second.
+    pub fn leading_to(&self, next: &Block) -> Vec<String> {
+        let middle = (self.lines.len() - 1) / 2;
+        let rows = self.lines.iter().zip(&next.lines).enumerate();
+        rows.map(|(row, (left, right))| format!("{left}  {}   {right}", if row == middle { "→" } else { " " }))
+            .collect()
+    }
+}
+
+/// `text` in the style of the given ANSI parameters.
+pub fn styled(text: &str, style: &str, colour: bool) -> String {
+    if colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
+}
+
+pub fn draw(scene: &Scene, colour: bool) -> Block {
+    let width = scene.tiles.iter().map(|tile| glyph(tile).width()).max().unwrap_or(0).max(1);
+    let painter = Painter { scene, colour, width };
+    if scene.links.is_some() || scene.edges.is_some() || scene.needs_outlines {
+        painter.lattice(&Strokes::of(scene))
+    } else {
+        painter.compact()
+    }
+}
+
+fn glyph(tile: &Tile) -> Cow<'_, str> {
+    const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "•", "→"], ["↙", "↓", "↘"]];
+    match tile.arrow {
+        Some(Pos { row: row @ -1..=1, col: col @ -1..=1 }) => ARROWS[(row + 1) as usize][(col + 1) as usize].into(),
+        _ => printable(&tile.symbol),
+    }
+}
+
+/// A place on the lattice, where cell (r, c) is (2r - 1, 2c - 1) and its top left corner is (2r - 2, 2c - 2).
+type Slot = (i64, i64);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stroke {
+    Across { double: bool },
+    Upright { double: bool },
+    Falling,
+    Rising,
+    Crossing,
+}
+
+/// The lines of a scene, each at the slot of its middle.
+#[derive(Default)]
+struct Strokes {
+    links: AHashMap<Slot, Stroke>,
+    edges: AHashMap<Slot, Stroke>,
+}
+
+impl Strokes {
+    fn of(scene: &Scene) -> Self {
+        let mut strokes = Self::default();
+        let outlines = || if scene.needs_outlines { outlines(scene) } else { Vec::new() };
+        for line in scene.links.iter().flatten() {
+            add_stroke(&mut strokes.links, scene, line, 1);
+        }
+        for line in &scene.edges.clone().unwrap_or_else(outlines) {
+            add_stroke(&mut strokes.edges, scene, line, 2);
+        }
+        strokes
+    }
+}
+
+/// The sides of cells at which a piece ends.
+pub fn outlines(scene: &Scene) -> Vec<Line> {
+    let corners = (1..=scene.grid.rows + 1).cartesian_product(1..=scene.grid.cols + 1);
+    let sides = corners.cartesian_product([Pos::RIGHT, Pos::DOWN]);
+    let lines = sides.map(|((row, col), step)| Line { from: Pos::new(row, col), step, double: false });
+    let parts_pieces = |line: &Line| {
+        let Line { from, step, .. } = *line;
+        let is_inside = line.to().row <= scene.grid.rows + 1 && line.to().col <= scene.grid.cols + 1;
+        is_inside && scene.piece_at(from) != scene.piece_at(Pos::new(from.row - step.col, from.col - step.row))
+    };
+    lines.filter(parts_pieces).collect()
+}
+
+fn add_stroke(strokes: &mut AHashMap<Slot, Stroke>, scene: &Scene, line: &Line, inset: i64) {
+    let stroke = match (line.step.row, line.step.col) {
+        (0, 1) => Stroke::Across { double: line.double },
+        (1, 0) => Stroke::Upright { double: line.double },
+        (1, 1) => Stroke::Falling,
+        (1, -1) => Stroke::Rising,
+        _ => return,
+    };
+    // Where the board wraps, its two rims are one place.
+    let places =
+        |at: i64, size: i64, wraps: bool| if wraps && at % (2 * size) == 0 { vec![0, 2 * size] } else { vec![at] };
+    let rows = places(2 * line.from.row - inset + line.step.row, scene.grid.rows, scene.grid.wrap_rows);
+    let cols = places(2 * line.from.col - inset + line.step.col, scene.grid.cols, scene.grid.wrap_cols);
+    for slot in rows.into_iter().cartesian_product(cols) {
+        let crossed = |old: &mut Stroke| *old = if *old == stroke { stroke } else { Stroke::Crossing };
+        strokes.entry(slot).and_modify(crossed).or_insert(stroke);
+    }
+}
+
+impl Stroke {
+    fn glyph(self) -> &'static str {
+        match self {
+            Stroke::Across { double } => ["─", "═"][usize::from(double)],
+            Stroke::Upright { double } => ["│", "║"][usize::from(double)],
+            Stroke::Falling => "╲",
+            Stroke::Rising => "╱",
+            Stroke::Crossing => "╳",
+        }
+    }
+}
+
+/// Where strokes meet at `slot`, the character that joins them.
+fn junction(strokes: &AHashMap<Slot, Stroke>, (row, col): Slot) -> Option<&'static str> {
+    let arms = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)];
+    let present = arms.iter().enumerate().filter(|(_, arm)| strokes.contains_key(arm));
+    Some(present.map(|(bit, _)| 1 << bit).sum::<usize>()).filter(|&arms| arms > 0).map(|arms| JUNCTIONS[arms])
+}
+
+struct Painter<'a> {
+    scene: &'a Scene,
+    colour: bool,
+    /// Of the widest symbol.
+    width: usize,
+}
+
+impl Painter<'_> {
+    fn paint(&self, text: &str, tile: &Tile) -> String {
+        match tile.colour {
+            _ if tile.marked => styled(text, "1;7", self.colour),
+            Some(colour) => {
+                styled(text, &format!("38;5;16;48;5;{}", BACKGROUNDS[colour % BACKGROUNDS.len()]), self.colour)
+            }
+            None if tile.symbol == "." => styled(text, "2", self.colour),
+            None => text.into(),
+        }
+    }
+
+    fn compact(&self) -> Block {
+        let has_marks = self.scene.tiles.iter().any(|tile| tile.marked) && !self.colour;
+        let cell = |tile: &Tile| {
+            let (open, close) = match (has_marks, tile.marked) {
+                (true, true) => ("[", "]"),
+                (true, false) => (" ", " "),
+                (false, _) => ("", " "),
+            };
+            let glyph = glyph(tile);
+            self.paint(&format!("{}{open}{glyph}{close}", " ".repeat(self.width - glyph.width())), tile)
+        };
+        let cols = self.scene.grid.cols as usize;
+        let lines = self.scene.tiles.chunks(cols).map(|row| row.iter().map(cell).join("")).collect();
+        Block { lines, width: cols * (self.width + 1 + usize::from(has_marks)) }
+    }
+
+    fn lattice(&self, strokes: &Strokes) -> Block {
+        let grid = &self.scene.grid;
+        let has_rim = self.scene.edges.is_some() || self.scene.needs_outlines;
+        let slots = |size: i64, wraps: bool| if has_rim || wraps { 0..2 * size + 1 } else { 1..2 * size };
+        let (rows, cols) = (slots(grid.rows, grid.wrap_rows), slots(grid.cols, grid.wrap_cols));
+        let lines = rows.map(|row| cols.clone().map(|col| self.slot(strokes, (row, col))).join("")).collect();
+        Block { lines, width: cols.map(|col| if col % 2 == 0 { 1 } else { self.width + 2 }).sum() }
+    }
+
+    fn slot(&self, strokes: &Strokes, slot: Slot) -> String {
+        let (is_cell_row, is_cell_col) = (slot.0 % 2 == 1, slot.1 % 2 == 1);
+        if is_cell_row && is_cell_col {
+            return self.cell(strokes, slot);
+        }
+        let stroke = strokes.edges.get(&slot).or(strokes.links.get(&slot)).map(|stroke| stroke.glyph());
+        if is_cell_col {
+            return match stroke {
+                Some(across @ ("─" | "═")) => across.repeat(self.width + 2),
+                Some(upright) => self.centred(upright, " ", " "),
+                None => self.gap(slot, self.width + 2),
+            };
+        }
+        let is_corner = !is_cell_row;
+        let bare_corner = self.scene.edges.as_ref().map(|_| "·");
+        match stroke.or_else(|| junction(&strokes.edges, slot).or(bare_corner).filter(|_| is_corner)) {
+            Some("·") => styled("·", "2", self.colour),
+            Some(glyph) => glyph.into(),
+            None => self.gap(slot, 1),
+        }
+    }
+
+    /// Empty space, which has a piece's colour if it lies inside the piece.
+    fn gap(&self, (row, col): Slot, width: usize) -> String {
+        let around = [(row + 1) / 2, row / 2 + 1].into_iter().cartesian_product([(col + 1) / 2, col / 2 + 1]);
+        let mut pieces = around.map(|(row, col)| self.scene.piece_at(Pos::new(row, col)));
+        match pieces.all_equal_value().ok().flatten().and_then(|first| self.scene.tile(first)) {
+            Some(tile) => self.paint(&" ".repeat(width), &Tile { colour: tile.colour, ..Tile::default() }),
+            None => " ".repeat(width),
+        }
+    }
+
+    fn cell(&self, strokes: &Strokes, (row, col): Slot) -> String {
+        let tile = &self.scene.tiles[(row / 2 * self.scene.grid.cols + col / 2) as usize];
+        let joint = junction(&strokes.links, (row, col)).filter(|_| tile.symbol == ".");
+        let glyph = match joint {
+            Some(joint) => joint.into(),
+            None if tile.symbol == "." && self.scene.edges.is_some() => " ".into(),
+            None => glyph(tile),
+        };
+        let arm = |col: i64| strokes.links.get(&(row, col)).map_or(" ", |stroke| stroke.glyph());
+        let text = match tile.marked && !self.colour {
+            true => format!("{}[{glyph}]", " ".repeat(self.width - glyph.width())),
+            false => self.centred(&glyph, arm(col - 1), arm(col + 1)),
+        };
+        if joint.is_some() && !tile.marked { text } else { self.paint(&text, tile) }
+    }
+
+    fn centred(&self, glyph: &str, left: &str, right: &str) -> String {
+        let spare = self.width + 2 - glyph.width();
+        format!("{}{glyph}{}", left.repeat(spare.div_ceil(2)), right.repeat(spare / 2))
+    }
+}

@@ -1,0 +1,113 @@
+//! The answer in a line or two, and what stands in the way of one.
+
+use itertools::Itertools;
+
+use super::words::plural;
+use crate::control::Stop;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Bound, Checked, Conflict, Model, Origin, Outcome, Query, Status};
+
+/// Rules beyond this many are counted, not named.
+const MOST_RULES_NAMED: usize = 60;
+
+/// The status and the value: "optimal: 31 moves". There is no model if a limit stopped the compiler.
+pub fn headline(model: Option<&Model>, outcome: &Outcome<Checked>) -> String {
+    let detail = match (model, outcome.status) {
+        (None, _) | (_, Status::Unknown) => outcome.stopped.map_or("no solution was found", why_stopped).into(),
+        (Some(_), Status::Unsolvable) => "there is no solution".into(),
+        (Some(model), _) => found(model, outcome),
+    };
+    format!("{}: {detail}", outcome.status.name())
+}
+
+fn found(model: &Model, outcome: &Outcome<Checked>) -> String {
+    let value = outcome.value.as_ref().map(ToString::to_string).unwrap_or_default();
+    let moves = outcome.solutions.first().and_then(|solution| solution.moves.as_ref()).map(Vec::len);
+    let price = moves.map(|moves| match moves.to_string() == value {
+        true => plural(moves, "move"),
+        false => format!("cost {value} in {}", plural(moves, "move")),
+    });
+    match (&model.query, outcome.status, price) {
+        (Query::Explore, ..) => {
+            let farthest = outcome.histogram.iter().flatten().last().map_or(0, |(moves, _)| *moves);
+            format!("{}, the farthest {} from the start", plural(value, "state"), plural(farthest, "move"))
+        }
+        (Query::Sample(count), Status::Solved, _) => plural(count, "random solution"),
+        (_, Status::Counted, _) => counted(model, &value),
+        (Query::Minimize(_), Status::Optimal, _) => format!("the minimum is {value}"),
+        (Query::Maximize(_), Status::Optimal, _) => format!("the maximum is {value}"),
+        (Query::Minimize(_) | Query::Maximize(_), ..) => format!("the best found is {value}"),
+        (_, Status::Unique, Some(price)) => format!("{price}, and no other sequence is as cheap"),
+        (_, Status::Multiple, Some(price)) => format!("{price}, in more than one way"),
+        (_, _, Some(price)) => price,
+        (_, Status::Unique, None) => "there is exactly one solution".into(),
+        (_, Status::Multiple, None) => "there is more than one solution".into(),
+        (_, _, None) => "here is a solution".into(),
+    }
+}
+
+/// `count` of whatever the query counts.
+fn counted(model: &Model, count: &str) -> String {
+    match model.query {
+        Query::Explore => plural(count, "state"),
+        Query::CountAfter(moves) => format!("{} of {}", plural(count, "sequence"), plural(moves, "move")),
+        Query::CountUpToSymmetry => format!("{} up to symmetry", plural(count, "solution")),
+        _ if model.dynamics.is_some() => plural(count, "cheapest sequence"),
+        _ => plural(count, "solution"),
+    }
+}
+
+pub fn why_stopped(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Timeout => "the time limit was reached",
+        Stop::Interrupted => "the run was interrupted",
+        Stop::Memory => "the memory limit was reached",
+    }
+}
+
+/// What a run that did not finish has proven: "at least 1204 solutions".
+pub fn bound(model: &Model, bound: &Bound) -> String {
+    let (side, number) = match bound {
+        Bound::AtLeast(number) => ("at least", number),
+        Bound::AtMost(number) => ("at most", number),
+    };
+    match model.query {
+        Query::Minimize(_) => format!("the minimum is {side} {number}"),
+        Query::Maximize(_) => format!("the maximum is {side} {number}"),
+        Query::Solve | Query::SolveUnique if model.dynamics.is_some() => format!("a solution costs {side} {number}"),
+        _ => format!("{side} {}", counted(model, &number.to_string())),
+    }
+}
+
+/// The rules and goals that the genetic algorithm's nearest miss does not meet.
+pub fn unmet<'a>(model: &'a Model, miss: &Checked) -> Vec<&'a Origin> {
+    let goals = model.dynamics.as_ref().map_or(&[][..], |dynamics| &dynamics.goals);
+    let broken = model.broken(&model.constraints, &miss.state).chain(model.broken(goals, &miss.state));
+    broken.map(|constraint| &constraint.origin).collect()
+}
+
+/// One line for each rule, up to a number that a person would read.
+pub fn rule_names<'a>(rules: impl ExactSizeIterator<Item = &'a Origin>) -> Vec<String> {
+    let rest = rules.len().checked_sub(MOST_RULES_NAMED).filter(|&rest| rest > 0);
+    let named = rules.take(MOST_RULES_NAMED).map(Origin::to_string);
+    named.chain(rest.map(|rest| format!("and {rest} more"))).collect()
+}
+
+/// The rules that conflict, each by its name and bindings and at its span.
+pub fn conflict(conflict: &Conflict) -> Diagnostic {
+    let title = match (conflict.rules.len(), conflict.minimal) {
+        (1, _) => "this rule cannot hold".into(),
+        (count, true) => format!("these {count} rules cannot all hold, though any {} of them can", count - 1),
+        (count, false) => format!("these {count} rules cannot all hold; there was no time to look for fewer"),
+    };
+    let mut diagnostic = Diagnostic { notes: rule_names(conflict.rules.iter()), ..Diagnostic::error(title) };
+    let place = |rule: &&Origin| (rule.span.source.name.clone(), rule.span.bytes());
+    for first in conflict.rules.iter().unique_by(place) {
+        let text = match conflict.rules.iter().filter(|rule| rule.span == first.span).count() {
+            1 => first.to_string(),
+            count => format!("{count} of them"),
+        };
+        diagnostic = diagnostic.label(&first.span, text);
+    }
+    diagnostic
+}
