@@ -1,1 +1,63 @@
-//! Not built yet.
+//! An arrangement as a sweep: the variables are decided a few at a time, and a state holds only what the open rules
+//! still need to know.
+//!
+//! `rules` cuts the model into small rules, `order` chooses the sweep, `automata` turns each rule into a minimal
+//! automaton, and `layout` slices those into one `Stage` for each step. Two encodings then number the states of each
+//! layer: `Listed` stores them and takes any layout; `Ranked` only counts them, and needs a layout with structure.
+
+mod automata;
+mod diagrams;
+mod graph;
+mod layout;
+mod listed;
+mod lookahead;
+mod order;
+mod ranked;
+mod rows;
+mod rules;
+mod stage;
+mod step;
+
+use std::sync::Arc;
+
+pub use layout::{Layout, Oversized, Wishes};
+pub use listed::{Listed, Survey};
+pub use ranked::{Ranked, Ranking};
+pub use step::{Batch, Blocked, Indexed, Part, Patch, Step};
+
+use crate::control::Stop;
+use crate::model::State;
+
+/// Layers of numbered states. Layer 0 has one state, every state has a way in, and each way from there to the last
+/// layer is one solution.
+pub trait Frontier {
+    fn layout(&self) -> &Layout;
+
+    /// The transitions from layer `level` to the next. Until `chart` is called, ask for them in order, from level 0.
+    fn step(&mut self, level: usize) -> Result<Arc<Step>, Stop>;
+
+    /// The number of states in the widest layer, if it is known without making the steps.
+    fn widest(&self) -> Option<u64>;
+
+    /// Makes ready to give any step, and any state's ways in. Returns the number of states in each layer.
+    fn chart(&mut self) -> Result<Vec<u64>, Stop>;
+
+    /// The transitions from layer `level` into a state of the next layer, always in the same order. Needs `chart`.
+    fn ways_in(&self, level: usize, state: u64) -> Vec<Way>;
+
+    /// For each state of the last layer, the measure of a solution that ends there, less the costs of its choices.
+    /// Needs `chart` or the last step.
+    fn measures(&self) -> Vec<i128>;
+
+    /// The solution that makes these choices, one for each level.
+    fn solution(&self, choices: &[u32]) -> State {
+        self.layout().assignment(choices)
+    }
+}
+
+/// A transition, seen from where it arrives.
+#[derive(Clone, Copy, Debug)]
+pub struct Way {
+    pub from: u64,
+    pub choice: u32,
+}

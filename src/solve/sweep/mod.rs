@@ -1,29 +1,194 @@
 //! Arrangements on `transfer`.
 
+mod explain;
+mod symmetric;
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
 use super::{Job, Sink};
-use crate::control::Halt;
+use crate::control::{Control, Halt, Stop};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Fact, Outcome};
+use crate::encode::frontier::{Frontier, Layout, Listed, Oversized, Ranked, Ranking, Survey, Wishes};
+use crate::encode::rewrite;
+use crate::engine::transfer::Transfer;
+use crate::model::{Bound, EngineName, Model, Outcome, Query, Solution, Status, VarId};
+
+/// Entries in the automata and their tables: when the user has asked for a sweep, and when `auto` is only looking.
+const AMPLE_TABLES: usize = 1 << 27;
+const QUICK_TABLES: usize = 1 << 22;
+
+/// With more states than this in all its layers, a sweep is worth laying out along other orders too.
+const LONG_SWEEP: u64 = 1 << 27;
 
 /// A model laid out for the sweep.
-pub struct Sweep {}
+pub struct Sweep {
+    layout: Layout,
+    is_promising: bool,
+    /// What it takes to lay it out again; `None` if no other order comes close.
+    alternatives: Option<(Model, Vec<VarId>)>,
+}
 
 impl Sweep {
     /// The inner error is a refusal: it points at what the sweep cannot take.
     pub fn prepare(job: Job) -> Result<Result<Sweep, Diagnostic>, Halt> {
-        todo!()
+        let is_named = job.options.engine.unwrap_or(job.model.strategy.engine) == EngineName::Transfer;
+        Ok(Self::lay_out(job.model, Vec::new(), is_named, job.control)?)
+    }
+
+    fn lay_out(
+        model: &Model,
+        twins: Vec<VarId>,
+        is_named: bool,
+        control: &Control,
+    ) -> Result<Result<Sweep, Diagnostic>, Stop> {
+        let spelled_out = rewrite::spell_out_distinct(model, control)?;
+        let model = rewrite::tighten(&spelled_out, control)?;
+        let allowance = if is_named { AMPLE_TABLES } else { QUICK_TABLES };
+        let layout = match Layout::new(&model, Wishes { allowance, ..wishes(&model, &twins) }, control)? {
+            Ok(layout) => layout,
+            Err(oversized) => return Ok(Err(refusal(&model, oversized))),
+        };
+        let is_promising = is_named || beats_search(&layout, &model.query, control)?;
+        let is_wide = layout.width() > 16.0;
+        let alternatives = (is_wide && layout.close_orders > 1).then(|| (model.into_owned(), twins));
+        Ok(Ok(Sweep { layout, is_promising, alternatives }))
     }
 
     /// Whether `auto` should prefer it to `dfs`.
     pub fn is_promising(&self) -> bool {
-        todo!()
+        self.is_promising
     }
 
     pub fn run(self, job: Job, sink: Sink) -> Result<Outcome, Halt> {
-        todo!()
+        match job.model.query {
+            Query::CountUpToSymmetry => symmetric::count(self, job),
+            _ => Ok(self.with_frontier(job.control, |frontier| answer(frontier, job, sink))?),
+        }
     }
 
-    pub fn explain(&self, job: Job) -> Vec<Fact> {
-        todo!()
+    /// Ranks the layers if that can be done, and lists them if not.
+    fn with_frontier<T>(&self, control: &Control, work: impl FnOnce(&mut dyn Frontier) -> T) -> Result<T, Stop> {
+        let Some(ranking) = Ranking::of(&self.layout, control)? else {
+            return Ok(work(&mut Listed::new(&self.layout, control)));
+        };
+        let other = self.better_than(&ranking, control)?;
+        let (layout, ranking) = other.as_ref().map_or((&self.layout, &ranking), |other| (&other.0, &other.1));
+        Ok(work(&mut Ranked::new(layout, ranking, control)))
     }
+
+    /// A ranking knows its exact number of states, so for a long sweep the orders can be compared by that.
+    fn better_than(&self, ranking: &Ranking, control: &Control) -> Result<Option<(Layout, Ranking)>, Stop> {
+        let states = |ranking: &Ranking| ranking.sizes().fold(0, u64::saturating_add);
+        let (mut best, mut fewest) = (None, states(ranking));
+        let Some((model, twins)) = &self.alternatives else { return Ok(None) };
+        for order in 1..self.layout.close_orders {
+            if fewest > LONG_SWEEP
+                && let Ok(layout) = Layout::new(model, Wishes { order, ..wishes(model, twins) }, control)?
+                && let Some(ranking) = Ranking::of(&layout, control)?.filter(|it| states(it) < fewest / 5 * 4)
+            {
+                (fewest, best) = (states(&ranking), Some((layout, ranking)));
+            }
+        }
+        Ok(best)
+    }
+}
+
+fn wishes<'a>(model: &Model, twins: &'a [VarId]) -> Wishes<'a> {
+    let ignore_hidden = !matches!(model.query, Query::Solve | Query::Minimize(_) | Query::Maximize(_));
+    Wishes { ignore_hidden, twins, allowance: AMPLE_TABLES, order: 0 }
+}
+
+fn refusal(model: &Model, Oversized { source }: Oversized) -> Diagnostic {
+    const WHY: &str = "a sweep would have to remember too much for this";
+    let Some(origin) = source.map(|index| &model.constraints[index].origin) else {
+        let refusal = Diagnostic::error("the puzzle has too many values for a sweep to keep track of");
+        let span = model.query.measure().map(|measure| &measure.span).or(model.query_span.as_ref());
+        return span.into_iter().fold(refusal, |refusal, span| refusal.label(span, WHY));
+    };
+    Diagnostic::error(format!("a rule ({origin}) is too wide to sweep")).label(&origin.span, WHY)
+}
+
+/// A sweep wins by merging partial solutions that a search would visit one by one, and loses by having to store them.
+fn beats_search(layout: &Layout, query: &Query, control: &Control) -> Result<bool, Stop> {
+    // All in bits. The width is from above, and often twice the truth.
+    const NARROW: f64 = 20.0;
+    const TOO_MANY_TO_VISIT: f64 = 30.0;
+    let too_wide = if matches!(query, Query::Minimize(_) | Query::Maximize(_)) { 48.0 } else { 128.0 };
+    let width = layout.width();
+    if width <= NARROW || width > too_wide {
+        return Ok(width <= NARROW);
+    }
+    let survey = Survey::of(layout, control)?;
+    Ok(survey.is_complete || survey.partial_solutions > width.min(TOO_MANY_TO_VISIT))
+}
+
+fn answer(frontier: &mut dyn Frontier, job: Job, sink: Sink) -> Outcome {
+    let widest = frontier.widest();
+    let mut engine = Transfer::new(frontier, job.control);
+    let outcome = ask(&mut engine, job, sink).unwrap_or_else(|stop| stopped(stop, widest, job.control));
+    Outcome { states: engine.states(), ..outcome }
+}
+
+fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop> {
+    Ok(match &job.model.query {
+        Query::Solve | Query::SolveUnique => {
+            let wanted = if matches!(job.model.query, Query::Solve) { 1 } else { 2 };
+            let mut solutions = Vec::new();
+            engine.list(&mut |state| {
+                solutions.push(Solution::Arrangement(state));
+                if solutions.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            let status = match (solutions.len(), wanted) {
+                (0, _) => Status::Unsolvable,
+                (1, 1) => Status::Solved,
+                (1, _) => Status::Unique,
+                _ => Status::Multiple,
+            };
+            Outcome { solutions, ..Outcome::new(status) }
+        }
+        Query::SolveAll => {
+            let mut listed = 0u64;
+            let ended = engine.list(&mut |state| {
+                listed += 1;
+                sink(Solution::Arrangement(state))
+            });
+            match ended {
+                Err(stop) if listed > 0 => Outcome { bound: Some(Bound::AtLeast(listed.into())), ..Outcome::stopped(stop) },
+                ended => ended.map(|()| Outcome::counted(listed))?,
+            }
+        }
+        Query::Sample(wanted) => {
+            let is_solvable = engine.sample(*wanted, job.seed(), &mut |state| sink(Solution::Arrangement(state)))?;
+            Outcome::new(if is_solvable { Status::Solved } else { Status::Unsolvable })
+        }
+        Query::Minimize(_) | Query::Maximize(_) => match engine.cheapest()? {
+            None => Outcome::new(Status::Unsolvable),
+            Some((least, state)) => {
+                let value = if matches!(job.model.query, Query::Maximize(_)) { -least } else { least };
+                let solutions = vec![Solution::Arrangement(state)];
+                Outcome { value: Some(value.into()), solutions, ..Outcome::new(Status::Optimal) }
+            }
+        },
+        query => {
+            let mut histogram = BTreeMap::<i64, BigUint>::new();
+            for (measure, count) in engine.count()? {
+                *histogram.entry(measure as i64).or_default() += count;
+            }
+            let total = Outcome::counted(histogram.values().sum::<BigUint>());
+            Outcome { histogram: query.measure().map(|_| histogram.into_iter().collect()), ..total }
+        }
+    })
+}
+
+fn stopped(stop: Stop, widest: Option<u64>, control: &Control) -> Outcome {
+    let position = control.progress().position;
+    let mut notes = Vec::from_iter((!position.is_empty()).then(|| format!("The sweep had come to {position}.")));
+    notes.extend(widest.map(|states| format!("Its widest layer has {states} states.")));
+    if stop == Stop::Memory {
+        notes.push("More `--memory` or a narrower board would help; `--engine dfs` needs little memory.".into());
+    }
+    Outcome { notes, ..Outcome::stopped(stop) }
 }

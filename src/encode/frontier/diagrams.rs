@@ -1,0 +1,362 @@
+//! Expressions as reduced decision diagrams over the sweep's order.
+//!
+//! A node is what an expression still depends on once the earlier variables are decided. Equal remainders are one
+//! node, so a diagram is the minimal automaton of its expression.
+
+use ahash::{AHashMap, AHashSet};
+use itertools::Itertools;
+
+use super::order::Order;
+use super::rows::Rows;
+use super::rules::Rules;
+use crate::control::{Control, Stop};
+use crate::model::{Expr, Node, divide};
+
+pub type NodeId = u32;
+
+pub const FALSE: NodeId = 0;
+pub const TRUE: NodeId = 1;
+
+/// The turn of a leaf.
+const NEVER: u32 = u32::MAX;
+
+pub enum Trouble {
+    TooLarge,
+    Stopped(Stop),
+}
+
+impl From<Stop> for Trouble {
+    fn from(stop: Stop) -> Self {
+        Trouble::Stopped(stop)
+    }
+}
+
+/// What an operator knows after one more operand.
+#[derive(Clone, Copy)]
+enum Partial {
+    Open(i64),
+    Known(i64),
+}
+
+/// An operator that takes its operands one at a time, keeping one number in between.
+struct Fold<'a> {
+    start: i64,
+    /// An operand with this value decides the result, which is the same.
+    decisive: Option<NodeId>,
+    /// From the operand's position, the kept number and the operand's value. After the last, either variant is final.
+    absorb: &'a dyn Fn(usize, i64, i64) -> Partial,
+}
+
+pub struct Diagrams<'a> {
+    rules: &'a Rules,
+    order: &'a Order,
+    control: &'a Control,
+    /// The turn of the node's variable, then a child for each value that it may take; or `NEVER`, then a number.
+    nodes: Rows,
+    built: AHashMap<Expr, NodeId>,
+    /// How many more children may be worked out.
+    pub allowance: usize,
+}
+
+impl<'a> Diagrams<'a> {
+    pub fn new(rules: &'a Rules, order: &'a Order, allowance: usize, control: &'a Control) -> Self {
+        let mut diagrams = Self { rules, order, control, nodes: Rows::default(), built: AHashMap::new(), allowance };
+        diagrams.leaf(0);
+        diagrams.leaf(1);
+        diagrams
+    }
+
+    pub fn turn(&self, node: NodeId) -> u32 {
+        self.nodes.get(node)[0]
+    }
+
+    /// None for a leaf.
+    pub fn children(&self, node: NodeId) -> &[NodeId] {
+        if self.turn(node) == NEVER { &[] } else { &self.nodes.get(node)[1..] }
+    }
+
+    /// Where `node` leads when the variable of `turn` takes the value at `option` among those that it may take.
+    pub fn after(&self, node: NodeId, turn: u32, option: usize) -> NodeId {
+        let row = self.nodes.get(node);
+        if row[0] == turn { row[1 + option] } else { node }
+    }
+
+    pub fn number(&self, node: NodeId) -> Option<i64> {
+        match *self.nodes.get(node) {
+            [NEVER, low, high] => Some(join(low, high)),
+            _ => None,
+        }
+    }
+
+    /// The turns that a diagram reads, in order, and how many nodes it has.
+    pub fn extent(&self, root: NodeId) -> (Vec<u32>, usize) {
+        let mut seen = AHashSet::new();
+        let (mut pending, mut turns) = (vec![root], Vec::new());
+        while let Some(node) = pending.pop() {
+            if self.turn(node) != NEVER && seen.insert(node) {
+                turns.push(self.turn(node));
+                pending.extend(self.children(node));
+            }
+        }
+        turns.sort_unstable();
+        turns.dedup();
+        (turns, seen.len())
+    }
+
+    fn leaf(&mut self, number: i64) -> NodeId {
+        let [low, high] = split(number);
+        self.nodes.intern(&[NEVER, low, high])
+    }
+
+    fn branch(&mut self, row: &[u32]) -> NodeId {
+        if row[1..].iter().all_equal() { row.get(1).copied().unwrap_or(FALSE) } else { self.nodes.intern(row) }
+    }
+
+    fn spend(&mut self, work: usize) -> Result<(), Trouble> {
+        const ASK_EVERY: usize = 1 << 19;
+        let left = self.allowance.checked_sub(work).ok_or(Trouble::TooLarge)?;
+        if left / ASK_EVERY != self.allowance / ASK_EVERY {
+            self.control.room_for(32 * ASK_EVERY.max(work) as u64)?;
+        }
+        self.allowance = left;
+        Ok(self.control.check()?)
+    }
+
+    pub fn of(&mut self, expr: Expr) -> Result<NodeId, Trouble> {
+        if let Some(&node) = self.built.get(&expr) {
+            return Ok(node);
+        }
+        let node = self.build(expr)?;
+        self.built.insert(expr, node);
+        Ok(node)
+    }
+
+    pub fn both(&mut self, a: NodeId, b: NodeId) -> Result<NodeId, Trouble> {
+        let absorb = |_, _, _| Partial::Open(1);
+        self.fold(&[a, b], Fold { start: 1, decisive: Some(FALSE), absorb: &absorb })
+    }
+
+    fn build(&mut self, expr: Expr) -> Result<NodeId, Trouble> {
+        use Partial::{Known, Open};
+        let rules = self.rules;
+        if let Some(var) = rules.exprs.sole_var(expr) {
+            let values = &rules.values[var.index()];
+            self.spend(values.len() as usize)?;
+            let mut row = vec![self.order.turns[var.index()]];
+            row.extend(values.iter().map(|value| self.leaf(rules.value_when(expr, value))));
+            return Ok(self.branch(&row));
+        }
+        let node = &rules.exprs[expr];
+        let mut operands = Vec::new();
+        node.for_each_operand(|operand| operands.push(operand));
+        let pair = |combine: fn(i64, i64) -> i64| move |at, a, b| Open(if at == 0 { b } else { combine(a, b) });
+        match node {
+            Node::Const(number) => Ok(self.leaf(*number)),
+            Node::Not(_) => self.in_order(&operands, &|_, _, a| Known(1 - a)),
+            Node::Abs(_) => self.in_order(&operands, &|_, _, a| Known(a.wrapping_abs())),
+            Node::Lookup(_, table) => self.in_order(&operands, &|_, _, index| Known(table[index as usize])),
+            Node::Iff(..) => self.in_order(&operands, &pair(|a, b| (a == b).into())),
+            Node::Mul(..) => self.in_order(&operands, &pair(i64::wrapping_mul)),
+            Node::Div(..) => self.in_order(&operands, &pair(|a, b| divide(a, b).0)),
+            Node::Mod(..) => self.in_order(&operands, &pair(|a, b| divide(a, b).1)),
+            Node::Min(_) => self.in_any_order(&operands, None, &pair(i64::min)),
+            Node::Max(_) => self.in_any_order(&operands, None, &pair(i64::max)),
+            Node::And(_) => self.in_any_order(&operands, Some(FALSE), &pair(i64::min)),
+            Node::Or(_) => self.in_any_order(&operands, Some(TRUE), &pair(i64::max)),
+            Node::Select(..) => self.in_order(&operands, &|at, index, value| match at {
+                0 => Open(value),
+                _ if at as i64 == index + 1 => Known(value),
+                _ => Open(index),
+            }),
+            Node::Sum(sum) => self.sum(&sum.terms, sum.constant, None),
+            Node::Within(number, min, max) => match &rules.exprs[*number] {
+                Node::Sum(sum) => self.sum(&sum.terms, sum.constant, Some((*min, *max))),
+                _ => self.sum(&[(1, *number)], 0, Some((*min, *max))),
+            },
+            Node::Runs(items, lengths) => self.runs(items, lengths),
+            Node::Var(_) | Node::In(..) | Node::Distinct(_) | Node::Graph(_) | Node::Shape(..) => {
+                unreachable!("{node:?} reads one variable, or was cut out of the rules")
+            }
+        }
+    }
+
+    fn all_of(&mut self, exprs: impl IntoIterator<Item = Expr>) -> Result<Vec<NodeId>, Trouble> {
+        exprs.into_iter().map(|expr| self.of(expr)).collect()
+    }
+
+    fn in_order(&mut self, operands: &[Expr], absorb: &dyn Fn(usize, i64, i64) -> Partial) -> Result<NodeId, Trouble> {
+        let operands = self.all_of(operands.iter().copied())?;
+        self.fold(&operands, Fold { start: 0, decisive: None, absorb })
+    }
+
+    fn in_any_order(
+        &mut self,
+        operands: &[Expr],
+        decisive: Option<NodeId>,
+        absorb: &dyn Fn(usize, i64, i64) -> Partial,
+    ) -> Result<NodeId, Trouble> {
+        let mut operands = self.all_of(operands.iter().copied())?;
+        operands.sort_by_cached_key(|&operand| self.turns(operand).last().copied());
+        self.fold(&operands, Fold { start: 0, decisive, absorb })
+    }
+
+    fn turns(&self, root: NodeId) -> Vec<u32> {
+        match self.children(root) {
+            [] => Vec::new(),
+            children if children.iter().all(|&child| self.turn(child) == NEVER) => vec![self.turn(root)],
+            _ => self.extent(root).0,
+        }
+    }
+
+    /// A sum; or whether it lies within limits, which is known as soon as the remaining terms cannot change it.
+    fn sum(&mut self, terms: &[(i64, Expr)], constant: i64, limits: Option<(i64, i64)>) -> Result<NodeId, Trouble> {
+        let nodes = self.all_of(terms.iter().map(|term| term.1))?;
+        let mut terms = terms.iter().zip(nodes).collect_vec();
+        terms.sort_by_cached_key(|&(_, node)| self.turns(node).last().copied());
+        let mut to_come = vec![(0, 0); terms.len() + 1];
+        for (at, &(&(factor, term), _)) in terms.iter().enumerate().rev() {
+            let bounds = self.rules.exprs.bounds(term);
+            let [a, b] = [bounds.min, bounds.max].map(|end| i128::from(end) * i128::from(factor));
+            to_come[at] = (to_come[at + 1].0 + a.min(b), to_come[at + 1].1 + a.max(b));
+        }
+        let absorb = |at: usize, total: i64, value: i64| {
+            let total = total.wrapping_add(terms[at].0.0.wrapping_mul(value));
+            let (least, most) = (i128::from(total) + to_come[at + 1].0, i128::from(total) + to_come[at + 1].1);
+            match limits {
+                Some((min, max)) if most < min.into() || least > max.into() => Partial::Known(0),
+                Some((min, max)) if least >= min.into() && most <= max.into() => Partial::Known(1),
+                _ => Partial::Open(total),
+            }
+        };
+        let operands = terms.iter().map(|term| term.1).collect_vec();
+        self.fold(&operands, Fold { start: constant, decisive: None, absorb: &absorb })
+    }
+
+    fn runs(&mut self, items: &[Expr], lengths: &[u32]) -> Result<NodeId, Trouble> {
+        let mut operands = self.all_of(items.iter().copied())?;
+        // The tightest way to write the runs, with a gap at each end. A gap may repeat.
+        let mut pattern = vec![0];
+        lengths.iter().for_each(|&length| pattern.extend(std::iter::repeat_n(1, length as usize).chain([0])));
+        let mut turns = operands.iter().map(|&operand| self.turn(operand)).filter(|&turn| turn != NEVER);
+        if turns.next() > turns.next_back() {
+            operands.reverse();
+            pattern.reverse();
+        }
+        let absorb = |at: usize, matched: i64, value: i64| {
+            let matched = match matched as usize {
+                matched if pattern.get(matched + 1) == Some(&value) => matched + 1,
+                matched if pattern[matched] == 0 && value == 0 => matched,
+                _ => return Partial::Known(0),
+            };
+            if at + 1 < items.len() {
+                Partial::Open(matched as i64)
+            } else {
+                Partial::Known((matched + 2 >= pattern.len()).into())
+            }
+        };
+        self.fold(&operands, Fold { start: 0, decisive: None, absorb: &absorb })
+    }
+
+    /// Runs the operands side by side, turn by turn, and then reduces the result from the bottom up.
+    fn fold(&mut self, operands: &[NodeId], fold: Fold) -> Result<NodeId, Trouble> {
+        let mut events: Vec<(u32, usize)> = Vec::new();
+        let mut ends = Vec::with_capacity(operands.len());
+        for (at, &operand) in operands.iter().enumerate() {
+            let turns = self.turns(operand);
+            self.spend(turns.len())?;
+            ends.push(turns.last().copied());
+            events.extend(turns.into_iter().map(|turn| (turn, at)));
+        }
+        events.sort_unstable();
+        let mut absorbed = ends.iter().take_while(|end| end.is_none()).count();
+        let mut kept = fold.start;
+        for (at, &operand) in operands.iter().enumerate() {
+            let Some(value) = self.number(operand) else { continue };
+            match (at < absorbed).then(|| (fold.absorb)(at, kept, value)) {
+                _ if Some(operand) == fold.decisive => return Ok(operand),
+                Some(Partial::Known(result)) => return Ok(self.leaf(result)),
+                Some(Partial::Open(number)) => kept = number,
+                None => {}
+            }
+        }
+
+        // A state is the kept number, then a node for each operand that has begun and is not yet absorbed.
+        let (mut states, mut next) = (Rows::default(), Rows::default());
+        states.intern(&split(kept));
+        let (mut begun, mut layers) = (Vec::new(), Vec::new());
+        let (mut current, mut row) = (operands.to_vec(), Vec::new());
+        for now in events.chunk_by(|a, b| a.0 == b.0) {
+            let turn = now[0].0;
+            let due = absorbed + ends[absorbed..].iter().take_while(|&&end| end <= Some(turn)).count();
+            let new = now.iter().map(|event| event.1).filter(|&at| self.turn(operands[at]) == turn);
+            let still_open = begun.iter().copied().chain(new).filter(|&at| at >= due).collect_vec();
+            let options = self.rules.values[self.order.vars[turn as usize].index()].len() as usize;
+            let mut children = Vec::new();
+            for state in 0..states.len() as u32 {
+                self.spend(options * (1 + begun.len() / 4))?;
+                let state = states.get(state);
+                for option in 0..options {
+                    now.iter().for_each(|&(_, at)| current[at] = operands[at]);
+                    begun.iter().zip(&state[2..]).for_each(|(&at, &node)| current[at] = node);
+                    now.iter().for_each(|&(_, at)| current[at] = self.after(current[at], turn, option));
+                    let mut partial = Partial::Open(join(state[0], state[1]));
+                    if let Some(leaf) = fold.decisive.filter(|&leaf| now.iter().any(|it| current[it.1] == leaf)) {
+                        partial = Partial::Known(leaf.into());
+                    }
+                    for (at, &operand) in current.iter().enumerate().take(due).skip(absorbed) {
+                        if let (Partial::Open(kept), Some(value)) = (partial, self.number(operand)) {
+                            partial = (fold.absorb)(at, kept, value);
+                        }
+                    }
+                    children.push(match partial {
+                        Partial::Known(result) => Child::Node(self.leaf(result)),
+                        Partial::Open(kept) => {
+                            row.clear();
+                            row.extend(split(kept).into_iter().chain(still_open.iter().map(|&at| current[at])));
+                            Child::State(next.intern(&row))
+                        }
+                    });
+                }
+            }
+            layers.push((turn, options, children));
+            (absorbed, begun) = (due, still_open);
+            std::mem::swap(&mut states, &mut next);
+            next.clear();
+        }
+        let results = (0..states.len() as u32).map(|state| join(states.get(state)[0], states.get(state)[1]));
+        let leaves = results.map(|result| self.leaf(result)).collect();
+        self.reduce(layers, leaves)
+    }
+
+    fn reduce(&mut self, layers: Vec<(u32, usize, Vec<Child>)>, mut below: Vec<NodeId>) -> Result<NodeId, Trouble> {
+        let mut row = Vec::new();
+        for (turn, options, children) in layers.into_iter().rev() {
+            self.control.check()?;
+            let node = |children: &[Child]| {
+                row.clear();
+                row.push(turn);
+                row.extend(children.iter().map(|child| match *child {
+                    Child::Node(node) => node,
+                    Child::State(state) => below[state as usize],
+                }));
+                self.branch(&row)
+            };
+            below = children.chunks(options).map(node).collect();
+        }
+        Ok(below[0])
+    }
+}
+
+enum Child {
+    Node(NodeId),
+    /// Of the next layer.
+    State(u32),
+}
+
+fn split(number: i64) -> [u32; 2] {
+    [number as u32, (number >> 32) as u32]
+}
+
+fn join(low: u32, high: u32) -> i64 {
+    (i64::from(high) << 32) | i64::from(low)
+}

@@ -1,0 +1,160 @@
+//! What a state remembers of a graph: one byte for the verdict so far, and one for each point on the frontier.
+
+mod components;
+mod schedule;
+pub mod strands;
+
+pub use schedule::Schedule;
+
+use crate::model::Shape;
+
+/// The most points that a step can work on.
+pub const MOST_POINTS: usize = 120;
+
+/// A graph during one step. The step works on a row of *cells*: the points that are on the frontier before it or
+/// come onto it, by seat. A cell is 0 until its point enters, and again once it has left.
+#[derive(PartialEq, Eq, Hash)]
+pub struct GraphStage {
+    pub kind: Kind,
+    /// The shape must hold, whatever the variables are.
+    pub is_required: bool,
+    pub is_first: bool,
+    pub is_last: bool,
+    /// For each cell, how many of the stage's lanes are seated before it.
+    pub lanes_before: Vec<u32>,
+    /// The cells that the old state holds, and those that the new one will.
+    pub before: Vec<u8>,
+    pub after: Vec<u8>,
+    /// The cells that some choice enters, joins or leaves.
+    pub touched: Vec<u8>,
+    /// For each choice.
+    pub programs: Vec<Box<[Op]>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Connected,
+    Acyclic,
+    Reach,
+    Loop,
+    Path,
+}
+
+impl Kind {
+    fn of(shape: Shape) -> Self {
+        match shape {
+            Shape::Connected => Kind::Connected,
+            Shape::Acyclic => Kind::Acyclic,
+            Shape::Reach(..) => Kind::Reach,
+            Shape::Loop => Kind::Loop,
+            Shape::Path(..) => Kind::Path,
+        }
+    }
+
+    pub fn has_strands(self) -> bool {
+        matches!(self, Kind::Loop | Kind::Path)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// A present point, and which of the shape's two named points it is, if either.
+    Enter(u8, Option<u8>),
+    Join(u8, u8),
+    Leave(u8),
+    /// One of the shape's named points is absent.
+    Lack,
+    /// Whether the shape is to hold.
+    Claim(bool),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Open,
+    /// The piece, loop or path is complete, and nothing more may be drawn.
+    Closed,
+    /// The shape holds whatever follows.
+    Kept,
+    Broken,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Verdict {
+    pub progress: Progress,
+    pub claim: Option<bool>,
+}
+
+impl Verdict {
+    pub const BITS: u32 = 4;
+    pub const START: Verdict = Verdict { progress: Progress::Open, claim: None };
+
+    pub fn pack(self) -> u8 {
+        self.progress as u8 | self.claim.map_or(0, |claim| 1 + u8::from(claim)) << 2
+    }
+
+    pub fn unpack(bits: u8) -> Self {
+        let progress = [Progress::Open, Progress::Closed, Progress::Kept, Progress::Broken][usize::from(bits & 3)];
+        Self { progress, claim: (bits >> 2 != 0).then_some(bits >> 2 == 2) }
+    }
+}
+
+/// In a cell, the values below this have fixed meanings; the others are labels or name a cell.
+pub const FIRST_LABEL: u8 = 3;
+
+impl GraphStage {
+    pub fn cells(&self) -> usize {
+        self.lanes_before.len()
+    }
+
+    /// Makes a choice. `None` if the claim can no longer be right.
+    pub fn run(&self, choice: usize, Verdict { mut progress, mut claim }: Verdict, cells: &mut [u8]) -> Option<Verdict> {
+        for &op in &self.programs[choice] {
+            match op {
+                Op::Claim(truth) => claim = Some(truth),
+                _ if matches!(progress, Progress::Kept | Progress::Broken) => {}
+                _ if self.kind.has_strands() => progress = strands::apply(self.kind, op, progress, cells),
+                _ => progress = components::apply(self.kind, op, progress, cells),
+            }
+        }
+        let holds = match progress {
+            Progress::Kept => true,
+            Progress::Broken => false,
+            _ if !self.is_last => return Some(Verdict { progress, claim }),
+            Progress::Closed => true,
+            Progress::Open => matches!(self.kind, Kind::Connected | Kind::Acyclic),
+        };
+        cells.fill(0);
+        match claim {
+            None => Some(Verdict { progress, claim }),
+            // Once the claim is borne out, it no longer matters what it was.
+            Some(claim) => (claim == holds).then_some(Verdict { progress: Progress::Kept, claim: Some(true) }),
+        }
+    }
+
+    /// Spreads the old state's points over the cells.
+    pub fn load(&self, points: impl Iterator<Item = u8>, cells: &mut [u8]) {
+        cells.fill(0);
+        for (&cell, point) in self.before.iter().zip(points) {
+            let names_a_cell = self.kind.has_strands() && point >= FIRST_LABEL;
+            cells[usize::from(cell)] =
+                if names_a_cell { FIRST_LABEL + self.before[usize::from(point - FIRST_LABEL)] } else { point };
+        }
+    }
+
+    /// Gives the new state's points in their one spelling: each is below `FIRST_LABEL` plus their number.
+    pub fn store(&self, cells: &[u8], mut put: impl FnMut(usize, u8)) {
+        let mut names = [0; 256];
+        let mut next = FIRST_LABEL;
+        if self.kind.has_strands() {
+            self.after.iter().zip(FIRST_LABEL..).for_each(|(&cell, name)| names[usize::from(FIRST_LABEL + cell)] = name);
+        }
+        for (at, &cell) in self.after.iter().enumerate() {
+            let value = cells[usize::from(cell)];
+            if value >= FIRST_LABEL && names[usize::from(value)] == 0 {
+                names[usize::from(value)] = next;
+                next += 1;
+            }
+            put(at, if value < FIRST_LABEL { value } else { names[usize::from(value)] });
+        }
+    }
+}

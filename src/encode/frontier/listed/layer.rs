@@ -1,0 +1,162 @@
+//! A layer as lists of states, and how the next one is found: scatter the successors by hash, and sort each shard.
+//!
+//! The numbering of a layer depends only on which states it has and how many the last one had, so it is the same on
+//! any number of threads, and layers that repeat can be seen to.
+
+use std::hash::Hash;
+
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::mover::Mover;
+use crate::control::{Control, Stop};
+use crate::encode::frontier::step::Part;
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Layer {
+    shards: Vec<Shard>,
+}
+
+#[derive(Default, PartialEq, Eq, Hash)]
+struct Shard {
+    first: u64,
+    /// Words in a state; 0 if they differ in length, and then `ends` tells where each stops.
+    width: usize,
+    words: Vec<u64>,
+    ends: Vec<usize>,
+}
+
+impl Shard {
+    fn len(&self) -> usize {
+        self.words.len().checked_div(self.width).unwrap_or(self.ends.len())
+    }
+
+    fn states(&self) -> impl Iterator<Item = &[u64]> {
+        (0..self.len()).map(|at| match self.width {
+            0 => &self.words[at.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[at]],
+            width => &self.words[at * width..][..width],
+        })
+    }
+}
+
+/// A state while it is being sorted.
+trait Key: Ord + Send + Sized {
+    fn new(words: &[u64]) -> Self;
+    fn words(&self) -> &[u64];
+}
+
+impl<const WIDTH: usize> Key for [u64; WIDTH] {
+    fn new(words: &[u64]) -> Self {
+        std::array::from_fn(|at| words[at])
+    }
+
+    fn words(&self) -> &[u64] {
+        self
+    }
+}
+
+impl Key for SmallVec<[u64; 4]> {
+    fn new(words: &[u64]) -> Self {
+        words.into()
+    }
+
+    fn words(&self) -> &[u64] {
+        self
+    }
+}
+
+/// A new state, the old state and the choice.
+type Arrival<K> = (K, u32, u32);
+
+impl Layer {
+    pub fn start() -> Self {
+        Self { shards: vec![Shard { width: 1, words: vec![0], ..Shard::default() }] }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.shards.last().map_or(0, |shard| shard.first + shard.len() as u64)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.shards.iter().map(|shard| 8 * (shard.words.len() + shard.ends.len()) as u64).sum()
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = &[u64]> {
+        self.shards.iter().flat_map(Shard::states)
+    }
+
+    pub fn next(&self, mover: &Mover, control: &Control) -> Result<(Layer, Vec<Part>), Stop> {
+        if self.len() > u64::from(u32::MAX) {
+            return Err(Stop::Memory);
+        }
+        match mover.widths[1] {
+            1 if !mover.makes_sets() => self.next_by::<[u64; 1]>(mover, control),
+            2 if !mover.makes_sets() => self.next_by::<[u64; 2]>(mover, control),
+            _ => self.next_by::<SmallVec<[u64; 4]>>(mover, control),
+        }
+    }
+
+    fn next_by<K: Key>(&self, mover: &Mover, control: &Control) -> Result<(Layer, Vec<Part>), Stop> {
+        let count = ((self.len() / 64).isqrt() as usize).next_power_of_two().min(1024);
+        let scattered = self.shards.par_iter().map(|shard| scatter::<K>(shard, count, mover, control));
+        let mut inboxes: Vec<Vec<_>> = (0..count).map(|_| Vec::new()).collect();
+        for outboxes in scattered.collect::<Result<Vec<_>, Stop>>()? {
+            inboxes.iter_mut().zip(outboxes).for_each(|(inbox, arrivals)| inbox.push(arrivals));
+        }
+        let width = if mover.makes_sets() { 0 } else { mover.widths[1] };
+        let gathered = inboxes.into_par_iter().map(|inbox| gather(inbox, width, control));
+        let (mut shards, mut parts): (Vec<Shard>, Vec<Part>) = gathered.collect::<Result<_, Stop>>()?;
+        let mut first = 0;
+        for (shard, part) in shards.iter_mut().zip(&mut parts) {
+            (shard.first, part.first) = (first, first);
+            first += shard.len() as u64;
+        }
+        Ok((Layer { shards }, parts))
+    }
+}
+
+/// Spreads states evenly, and in the same way on every run.
+pub fn mix(words: &[u64]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let folded = words.iter().fold(0u64, |hash, &word| (hash.rotate_left(29) ^ word).wrapping_mul(ODD));
+    (folded ^ folded >> 32).wrapping_mul(ODD) >> 32
+}
+
+/// Asks for room a megabyte at a time: no one allocation here is large, but together they are.
+fn scatter<K: Key>(shard: &Shard, count: usize, mover: &Mover, control: &Control) -> Result<Vec<Vec<Arrival<K>>>, Stop> {
+    const INSTALMENT: usize = 1 << 20;
+    let expected = shard.len() * 2 / count;
+    control.room_for((expected * count * size_of::<Arrival<K>>()) as u64)?;
+    let mut outboxes: Vec<Vec<Arrival<K>>> = (0..count).map(|_| Vec::with_capacity(expected)).collect();
+    let (mut scratch, mut unpaid) = (mover.scratch(), if count > 32 { INSTALMENT } else { 0 });
+    for (state, from) in shard.states().zip(shard.first as u32..) {
+        control.check()?;
+        if unpaid >= INSTALMENT {
+            control.room_for(2 * std::mem::take(&mut unpaid) as u64)?;
+        }
+        mover.expand(state, &mut scratch, |choice, next| {
+            unpaid += size_of_val(next) + 8;
+            outboxes[mix(next) as usize & (count - 1)].push((K::new(next), from, choice));
+        });
+    }
+    Ok(outboxes)
+}
+
+fn gather<K: Key>(inbox: Vec<Vec<Arrival<K>>>, width: usize, control: &Control) -> Result<(Shard, Part), Stop> {
+    let total = inbox.iter().map(Vec::len).sum::<usize>();
+    control.check().and(control.room_for(2 * (total * size_of::<Arrival<K>>()) as u64))?;
+    let mut arrivals = Vec::with_capacity(total);
+    inbox.into_iter().for_each(|some| arrivals.extend(some));
+    arrivals.sort_by(|a, b| a.0.cmp(&b.0));
+    let same_state = || arrivals.chunk_by(|a, b| a.0 == b.0);
+    let states = same_state().count();
+    let mut shard = Shard { width, words: Vec::with_capacity(states * width), ..Shard::default() };
+    let mut part = Part { ends: Vec::with_capacity(states), ways: Vec::with_capacity(total), first: 0 };
+    for same in same_state() {
+        shard.words.extend(same[0].0.words());
+        shard.ends.extend((width == 0).then_some(shard.words.len()));
+        part.ways.extend(same.iter().map(|&(_, from, choice)| (from, choice)));
+        part.ends.push(u32::try_from(part.ways.len()).map_err(|_| Stop::Memory)?);
+    }
+    Ok((shard, part))
+}

@@ -1,0 +1,164 @@
+//! The general encoding: the states of a layer are found one by one, and stored.
+
+mod layer;
+mod mover;
+mod survey;
+
+use std::sync::Arc;
+
+use ahash::{AHashMap, AHashSet, RandomState};
+use indexmap::IndexMap;
+use itertools::Itertools;
+pub use survey::Survey;
+
+use super::step::Indexed;
+use super::{Frontier, Layout, Step, Way};
+use crate::control::{Control, Progress, Stop};
+use crate::model::State;
+use layer::Layer;
+use mover::Mover;
+
+/// The most that steps kept for replay may hold, and their share of the free memory.
+const REPLAY_BYTES: u64 = 2 << 30;
+const REPLAY_SHARE: u64 = 4;
+
+pub struct Listed<'a> {
+    layout: &'a Layout,
+    control: &'a Control,
+    /// The layer that the last step led to, and its hash.
+    layer: (Arc<Layer>, u64),
+    /// Every step, once `chart` has run.
+    charted: Vec<Arc<Step>>,
+    hasher: RandomState,
+    /// By stage and hash of the old layer. A step is kept only once it has come up twice, so that a sweep in which
+    /// nothing repeats holds two layers and no more.
+    seen: AHashSet<(usize, u64)>,
+    replays: AHashMap<(usize, u64), Replay>,
+    replay_room: u64,
+}
+
+struct Replay {
+    from: Arc<Layer>,
+    step: Arc<Step>,
+    to: (Arc<Layer>, u64),
+}
+
+impl<'a> Listed<'a> {
+    pub fn new(layout: &'a Layout, control: &'a Control) -> Self {
+        let (charted, hasher, seen, replays) = Default::default();
+        let layer = (Arc::new(Layer::start()), 0);
+        Self { layout, control, layer, charted, hasher, seen, replays, replay_room: REPLAY_BYTES }
+    }
+
+    /// Words in the longest state.
+    pub fn words(layout: &Layout) -> usize {
+        layout.stages.iter().map(|stage| Mover::new(stage).widths[1]).max().unwrap_or(1)
+    }
+
+    fn advance(&mut self, level: usize) -> Result<Arc<Step>, Stop> {
+        let stage = self.layout.stage(level);
+        let key = (self.layout.levels[level].stage, self.layer.1);
+        if let Some(replay) = self.replays.get(&key).filter(|replay| replay.from == self.layer.0) {
+            self.layer = replay.to.clone();
+            return Ok(replay.step.clone());
+        }
+        let (next, parts) = self.layer.0.next(&Mover::new(stage), self.control)?;
+        let lengths = parts.iter().flat_map(|part| [0].iter().chain(&part.ends).tuple_windows().map(|(a, b)| b - a));
+        let fan_in = lengths.max().unwrap_or(0).into();
+        let bytes = next.bytes() + parts.iter().map(|part| 4 * part.ends.len() + 8 * part.ways.len()).sum::<usize>() as u64;
+        let step = Arc::new(Step::Indexed(Indexed { parts, costs: stage.costs.clone(), fan_in }));
+        let hash = self.hasher.hash_one(&next);
+        let (from, _) = std::mem::replace(&mut self.layer, (Arc::new(next), hash));
+        if !self.seen.insert(key) && self.has_room_to_replay(bytes) {
+            self.replays.insert(key, Replay { from, step: step.clone(), to: self.layer.clone() });
+        }
+        Ok(step)
+    }
+
+    fn has_room_to_replay(&mut self, bytes: u64) -> bool {
+        let held = REPLAY_BYTES - self.replay_room;
+        let has_room = bytes <= self.replay_room && self.control.room_for(REPLAY_SHARE * (held + bytes)).is_ok();
+        self.replay_room -= if has_room { bytes } else { 0 };
+        has_room
+    }
+
+    /// Choices that show the same as these and keep the rules, found by following one set of states to the end.
+    fn witness(&self, shown: &[u32]) -> Vec<u32> {
+        let mut layers = vec![IndexMap::<_, _, RandomState>::from_iter([(vec![0], (0, 0))])];
+        for (level, &shown) in shown.iter().enumerate() {
+            let stage = self.layout.stage(level);
+            let mover = Mover::new(stage);
+            let (mut scratch, mut next) = (mover.scratch(), IndexMap::default());
+            for (from, state) in layers[level].keys().enumerate() {
+                mover.successors(state, &mut scratch, |choice, state| {
+                    if stage.looks_like[choice as usize] == shown {
+                        next.entry(state.to_vec()).or_insert((from, choice));
+                    }
+                });
+            }
+            layers.push(next);
+        }
+        let mut state = 0;
+        let way_back = layers[1..].iter().rev().map(|layer| {
+            let choice;
+            (state, choice) = layer[state];
+            choice
+        });
+        way_back.collect_vec().into_iter().rev().collect()
+    }
+}
+
+impl Frontier for Listed<'_> {
+    fn layout(&self) -> &Layout {
+        self.layout
+    }
+
+    fn step(&mut self, level: usize) -> Result<Arc<Step>, Stop> {
+        if let Some(step) = self.charted.get(level) {
+            return Ok(step.clone());
+        }
+        if level == 0 {
+            self.layer = (Arc::new(Layer::start()), 0);
+        }
+        match self.advance(level) {
+            Err(Stop::Memory) if !self.replays.is_empty() => {
+                (self.replays, self.replay_room) = Default::default();
+                self.advance(level)
+            }
+            step => step,
+        }
+    }
+
+    fn widest(&self) -> Option<u64> {
+        self.charted.iter().map(|step| step.states()).max()
+    }
+
+    fn chart(&mut self) -> Result<Vec<u64>, Stop> {
+        let (depth, mut states) = (self.layout.depth(), 0);
+        for level in self.charted.len()..depth {
+            let step = self.step(level)?;
+            states += step.states();
+            self.control.report(Progress { position: format!("layer {} of {depth}", level + 1), states, fraction: None });
+            self.charted.push(step);
+        }
+        Ok([1].into_iter().chain(self.charted.iter().map(|step| step.states())).collect())
+    }
+
+    fn ways_in(&self, level: usize, state: u64) -> Vec<Way> {
+        let Step::Indexed(step) = &*self.charted[level] else { unreachable!("every step here is indexed") };
+        let part = &step.parts[step.parts.partition_point(|part| part.first <= state) - 1];
+        part.ways_in((state - part.first) as usize).iter().map(|&(from, choice)| Way { from: from.into(), choice }).collect()
+    }
+
+    fn measures(&self) -> Vec<i128> {
+        self.layer.0.states().map(|state| self.layout.measures[state[0] as usize]).collect()
+    }
+
+    fn solution(&self, choices: &[u32]) -> State {
+        if self.layout.is_projected() {
+            self.layout.assignment(&self.witness(choices))
+        } else {
+            self.layout.assignment(choices)
+        }
+    }
+}

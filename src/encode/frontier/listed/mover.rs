@@ -1,0 +1,198 @@
+//! A stage applied to one state, packed into words.
+
+use itertools::{Itertools, izip};
+use smallvec::SmallVec;
+
+use crate::encode::frontier::graph::{FIRST_LABEL, GraphStage, MOST_POINTS, Verdict};
+use crate::encode::frontier::stage::{DEAD, Stage};
+
+/// Some bits of one word.
+#[derive(Clone, Copy, Default)]
+struct Field {
+    word: u32,
+    shift: u32,
+    mask: u64,
+}
+
+impl Field {
+    #[inline]
+    fn get(self, state: &[u64]) -> u64 {
+        state[self.word as usize] >> self.shift & self.mask
+    }
+
+    /// The field must be clear.
+    #[inline]
+    fn put(self, state: &mut [u64], value: u64) {
+        state[self.word as usize] |= value << self.shift;
+    }
+}
+
+/// Hands out fields one after another. What takes no room gets none, so the layer that two stages share is packed
+/// alike by both.
+#[derive(Default)]
+struct Packer {
+    word: u32,
+    used: u32,
+}
+
+impl Packer {
+    fn field(&mut self, values: usize) -> Field {
+        let bits = values.next_power_of_two().ilog2();
+        if bits == 0 {
+            return Field::default();
+        }
+        if self.used + bits > u64::BITS {
+            (self.word, self.used) = (self.word + 1, 0);
+        }
+        self.used += bits;
+        Field { word: self.word, shift: self.used - bits, mask: (1 << bits) - 1 }
+    }
+
+    fn graph(&mut self, is_absent: bool, points: usize) -> GraphFields {
+        let verdict = self.field(if is_absent { 1 } else { 1 << Verdict::BITS });
+        GraphFields { verdict, points: (0..points).map(|_| self.field(usize::from(FIRST_LABEL) + points)).collect() }
+    }
+}
+
+struct GraphFields {
+    verdict: Field,
+    points: Vec<Field>,
+}
+
+struct Change<'a> {
+    from: Field,
+    to: Field,
+    states: usize,
+    table: &'a [u32],
+    /// For each old state, a bit set of the choices that it survives.
+    survives: Vec<u64>,
+}
+
+pub struct Mover<'a> {
+    stage: &'a Stage,
+    /// Words in an old state, and in a new one. Never 0.
+    pub widths: [usize; 2],
+    /// The bit set of all choices.
+    choices: SmallVec<[u64; 2]>,
+    copies: Vec<(Field, Field)>,
+    changes: Vec<Change<'a>>,
+    checks: Vec<Vec<(Field, &'a [u64])>>,
+    graphs: Vec<(&'a GraphStage, GraphFields, GraphFields)>,
+}
+
+/// Room to work in, kept between calls.
+pub struct Scratch {
+    kept: Vec<u64>,
+    next: Vec<u64>,
+    open: Vec<u64>,
+    loaded: Vec<[u8; MOST_POINTS]>,
+}
+
+impl<'a> Mover<'a> {
+    pub fn new(stage: &'a Stage) -> Self {
+        let (mut old, mut new) = (Packer::default(), Packer::default());
+        let fields = stage.lanes.iter().map(|lane| (old.field(lane.before as usize), new.field(lane.after as usize)));
+        let fields = fields.collect_vec();
+        let graph = |it: &'a GraphStage| (it, old.graph(it.is_first, it.before.len()), new.graph(it.is_last, it.after.len()));
+        let graphs = stage.graphs.iter().map(graph).collect();
+        let choice_set = |has: &dyn Fn(usize) -> bool| {
+            let mut set = SmallVec::from_elem(0, stage.choices().div_ceil(64));
+            (0..stage.choices()).filter(|&choice| has(choice)).for_each(|choice| set[choice / 64] |= 1 << (choice % 64));
+            set
+        };
+        let (mut copies, mut changes) = (Vec::<(Field, Field)>::new(), Vec::new());
+        for (lane, &(from, to)) in stage.lanes.iter().zip(&fields) {
+            let moves_with = |last: &(Field, Field)| {
+                (last.0.word, last.1.word, last.0.shift + to.shift) == (from.word, to.word, last.1.shift + from.shift)
+            };
+            match (&lane.table, copies.last_mut()) {
+                (Some(table), _) => {
+                    let survives = (0..lane.before).flat_map(|state| choice_set(&|it| lane.next(it, state) != DEAD));
+                    changes.push(Change { from, to, states: lane.before as usize, table, survives: survives.collect() });
+                }
+                (None, Some(last)) if moves_with(last) => last.0.mask |= from.mask << (from.shift - last.0.shift),
+                (None, _) => copies.push((from, to)),
+            }
+        }
+        let checks = stage.checks.iter().map(|check| check.iter().map(|(lane, it)| (fields[*lane].1, &it[..])).collect());
+        let widths = [old.word as usize + 1, new.word as usize + 1];
+        Self { stage, widths, choices: choice_set(&|_| true), copies, changes, checks: checks.collect(), graphs }
+    }
+
+    pub fn scratch(&self) -> Scratch {
+        let (words, loaded) = (vec![0; self.widths[1]], vec![[0; MOST_POINTS]; self.graphs.len()]);
+        Scratch { kept: words.clone(), next: words, open: self.choices.to_vec(), loaded }
+    }
+
+    /// Gives each choice that the state survives, in order, with the new state.
+    #[inline]
+    pub fn successors(&self, state: &[u64], scratch: &mut Scratch, mut emit: impl FnMut(u32, &[u64])) {
+        let Scratch { kept, next, open, loaded } = scratch;
+        for (at, open) in open.iter_mut().enumerate() {
+            let survives = |change: &Change| change.survives[change.from.get(state) as usize * self.choices.len() + at];
+            *open = self.changes.iter().fold(self.choices[at], |open, change| open & survives(change));
+        }
+        kept.iter_mut().for_each(|word| *word = 0);
+        self.copies.iter().for_each(|&(from, to)| to.put(kept, from.get(state)));
+        for ((graph, old, _), cells) in self.graphs.iter().zip(loaded.iter_mut()) {
+            graph.load(old.points.iter().map(|point| point.get(state) as u8), &mut cells[..graph.cells()]);
+        }
+        for (at, mut open) in open.iter().copied().enumerate() {
+            while open != 0 {
+                let choice = 64 * at + open.trailing_zeros() as usize;
+                open &= open - 1;
+                match (&mut next[..], &kept[..]) {
+                    ([next], [kept]) => *next = *kept,
+                    (next, kept) => next.copy_from_slice(kept),
+                }
+                for Change { from, to, states, table, .. } in &self.changes {
+                    to.put(next, table[choice * states + from.get(state) as usize].into());
+                }
+                if self.leaves_a_value(next) && self.move_graphs(choice, state, loaded, next) {
+                    emit(choice as u32, next);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn leaves_a_value(&self, next: &[u64]) -> bool {
+        let allowed = |all: u64, (field, masks): &(Field, &[u64])| all & masks[field.get(next) as usize];
+        self.checks.iter().all(|check| check.iter().fold(u64::MAX, allowed) != 0)
+    }
+
+    fn move_graphs(&self, choice: usize, state: &[u64], loaded: &[[u8; MOST_POINTS]], next: &mut [u64]) -> bool {
+        izip!(&self.graphs, loaded).all(|((graph, old, new), &(mut cells))| {
+            let cells = &mut cells[..graph.cells()];
+            let verdict = if graph.is_first { Verdict::START } else { Verdict::unpack(old.verdict.get(state) as u8) };
+            let Some(verdict) = graph.run(choice, verdict, cells) else { return false };
+            new.verdict.put(next, u64::from(verdict.pack()) & new.verdict.mask);
+            graph.store(cells, |at, value| new.points[at].put(next, value.into()));
+            true
+        })
+    }
+
+    /// Like `successors`, for a set of states written one after another. Choices that show the same lead to one set.
+    pub fn successor_sets(&self, set: &[u64], scratch: &mut Scratch, mut emit: impl FnMut(u32, &[u64])) {
+        let mut reached: Vec<(u32, SmallVec<[u64; 2]>)> = Vec::new();
+        for state in set.chunks(self.widths[0]) {
+            let collect = |choice: u32, next: &[u64]| reached.push((self.stage.looks_like[choice as usize], next.into()));
+            self.successors(state, scratch, collect);
+        }
+        reached.sort_unstable();
+        reached.dedup();
+        for alike in reached.chunk_by(|a, b| a.0 == b.0) {
+            emit(alike[0].0, &alike.iter().flat_map(|(_, next)| next).copied().collect_vec());
+        }
+    }
+
+    /// Gives the successors of a state of the layer, which is a set if hidden variables are ignored.
+    #[inline]
+    pub fn expand(&self, state: &[u64], scratch: &mut Scratch, emit: impl FnMut(u32, &[u64])) {
+        if self.makes_sets() { self.successor_sets(state, scratch, emit) } else { self.successors(state, scratch, emit) }
+    }
+
+    pub fn makes_sets(&self) -> bool {
+        !self.stage.looks_like.is_empty()
+    }
+}

@@ -1,0 +1,112 @@
+//! A beam search for an order, for puzzles whose geometry is unknown or misleading.
+
+use fixedbitset::FixedBitSet;
+use itertools::Itertools;
+
+use super::Scope;
+use crate::control::{Control, Stop};
+use crate::model::VarId;
+
+/// About how many elementary steps the search may take.
+const EFFORT: usize = 3_000_000;
+const WIDEST_BEAM: usize = 8;
+/// Larger scopes stay open in any order, and say nothing about what lies near what.
+const LARGEST_SCOPE: usize = 64;
+
+#[derive(Clone)]
+struct Partial {
+    vars: Vec<VarId>,
+    decided: FixedBitSet,
+    /// For each scope, how many of its variables are not.
+    undecided: Vec<u8>,
+    /// The undecided variables of the open scopes, the longest waiting first.
+    waiting: Vec<VarId>,
+    bits: f64,
+    /// Breaks ties in favour of orders that have nearly finished their open scopes.
+    slack: f64,
+}
+
+struct Search<'a> {
+    scopes: Vec<&'a Scope>,
+    scopes_of: Vec<Vec<usize>>,
+}
+
+/// `None` if the puzzle is too large for the search to be quick.
+pub fn search(count: usize, scopes: &[Scope], control: &Control) -> Result<Option<Vec<VarId>>, Stop> {
+    let scopes = scopes.iter().filter(|scope| scope.vars.len() <= LARGEST_SCOPE).collect_vec();
+    let size = count + scopes.iter().map(|scope| scope.vars.len()).sum::<usize>();
+    let width = (EFFORT / (count * size / 4).max(1)).min(WIDEST_BEAM);
+    if width == 0 {
+        return Ok(None);
+    }
+    let mut scopes_of = vec![Vec::new(); count];
+    for (index, scope) in scopes.iter().enumerate() {
+        scope.vars.iter().for_each(|var| scopes_of[var.index()].push(index));
+    }
+    let mut beam = vec![Partial {
+        vars: Vec::new(),
+        decided: FixedBitSet::with_capacity(count),
+        undecided: scopes.iter().map(|scope| scope.vars.len() as u8).collect(),
+        waiting: Vec::new(),
+        bits: 0.0,
+        slack: 0.0,
+    }];
+    let search = Search { scopes, scopes_of };
+    for _ in 0..count {
+        control.check()?;
+        beam = search.advance(&beam, width);
+    }
+    Ok(beam.into_iter().next().map(|best| best.vars))
+}
+
+impl Search<'_> {
+    fn advance(&self, beam: &[Partial], width: usize) -> Vec<Partial> {
+        let mut options = Vec::new();
+        for partial in beam {
+            let fresh = partial.decided.zeroes().filter(|_| partial.waiting.is_empty()).map(|var| VarId(var as u32));
+            for var in partial.waiting.iter().copied().chain(fresh) {
+                options.push((self.after(partial, var), partial, var));
+            }
+        }
+        options.sort_by(|a, b| (a.0.0 + a.0.1).total_cmp(&(b.0.0 + b.0.1)));
+        let mut next: Vec<Partial> = Vec::new();
+        for ((bits, slack), partial, var) in options {
+            let extended = self.extend(Partial { bits, slack, ..partial.clone() }, var);
+            if next.iter().all(|other| other.decided != extended.decided) {
+                next.push(extended);
+            }
+            if next.len() == width {
+                break;
+            }
+        }
+        next
+    }
+
+    /// The bits and the slack once `var` is decided.
+    fn after(&self, partial: &Partial, var: VarId) -> (f64, f64) {
+        const SLACK: f64 = 1.0 / 64.0;
+        self.scopes_of[var.index()].iter().fold((partial.bits, partial.slack), |(bits, slack), &index| {
+            let scope = self.scopes[index];
+            match usize::from(partial.undecided[index]) {
+                1 => (bits - scope.bits, slack - SLACK),
+                all if all == scope.vars.len() => (bits + scope.bits, slack + SLACK * (all - 1) as f64),
+                _ => (bits, slack - SLACK),
+            }
+        })
+    }
+
+    fn extend(&self, mut partial: Partial, var: VarId) -> Partial {
+        partial.vars.push(var);
+        partial.decided.insert(var.index());
+        partial.waiting.retain(|&other| other != var);
+        for &index in &self.scopes_of[var.index()] {
+            let vars = &self.scopes[index].vars;
+            if usize::from(partial.undecided[index]) == vars.len() {
+                let new = vars.iter().filter(|&&other| other != var && !partial.waiting.contains(&other)).collect_vec();
+                partial.waiting.extend(new);
+            }
+            partial.undecided[index] -= 1;
+        }
+        partial
+    }
+}

@@ -1,0 +1,183 @@
+//! The order in which the sweep decides the variables.
+
+mod beam;
+mod places;
+
+use itertools::Itertools;
+
+use super::rules::Rules;
+use crate::control::{Control, Stop};
+use crate::model::{Expr, Model, Node, Pos, VarId};
+
+/// A frontier of no more bits than this is not worth narrowing.
+const NARROW_ENOUGH: f64 = 10.0;
+
+/// Where a variable stands: how far the sweep has come, and then where across the frontier.
+pub type Anchor = (i64, i64);
+
+#[derive(Clone)]
+pub struct Order {
+    pub name: &'static str,
+    /// Sorted by anchor. Variables with one anchor are decided in one step, if they have few choices between them.
+    pub vars: Vec<VarId>,
+    /// For each variable, its position in `vars`.
+    pub turns: Vec<u32>,
+    /// For each position in `vars`.
+    pub anchors: Vec<Anchor>,
+    /// The logarithm of the number of states in all layers, roughly and from above.
+    pub score: f64,
+}
+
+/// Variables that something in the state ties together, and about how many bits that takes.
+struct Scope {
+    vars: Vec<VarId>,
+    bits: f64,
+}
+
+/// Neighbours along a row or a column restrict each other more than the score can see, so other orders pay this.
+const CROOKED: f64 = 1.2;
+
+type Heading = (&'static str, fn(Pos) -> Anchor, f64);
+
+const HEADINGS: [Heading; 4] = [
+    ("row by row", |pos| (pos.row, pos.col), 1.0),
+    ("column by column", |pos| (pos.col, pos.row), 1.0),
+    ("by diagonals, from the top left", |pos| (pos.row.saturating_add(pos.col), pos.col), CROOKED),
+    ("by diagonals, from the top right", |pos| (pos.row.saturating_sub(pos.col), pos.row), CROOKED),
+];
+
+/// The orders worth trying, the most promising first. `twins` says which variables must be decided together.
+pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Control) -> Result<Vec<Order>, Stop> {
+    let scopes = scopes(rules, control)?;
+    let maker = Maker { rules, scopes: &scopes, twins };
+    let mut orders = Vec::new();
+    if let Some(places) = places::of(model) {
+        for (name, anchor, handicap) in HEADINGS {
+            control.check()?;
+            let anchors = places.iter().map(|places| places.iter().map(|&pos| anchor(pos)).min());
+            orders.push(maker.order(name, anchors.collect(), handicap));
+        }
+    }
+    let mut listed = |name, vars: Vec<VarId>| {
+        let mut anchors = vec![None; model.variables.len()];
+        let own = vars.iter().filter(|var| var.index() < model.variables.len());
+        own.zip(0..).for_each(|(var, turn)| anchors[var.index()] = Some((turn, 0)));
+        orders.push(maker.order(name, anchors, CROOKED));
+        orders.iter().all(|order| order.score > NARROW_ENOUGH + (vars.len() as f64).log2())
+    };
+    if listed("as declared", model.vars().collect())
+        && let Some(vars) = beam::search(rules.values.len(), &scopes, control)?
+    {
+        listed("as a beam search found", vars);
+    }
+    orders.sort_by(|a, b| a.score.total_cmp(&b.score));
+    Ok(orders)
+}
+
+fn scopes(rules: &Rules, control: &Control) -> Result<Vec<Scope>, Stop> {
+    const BITS_FOR_A_POINT: f64 = 2.0;
+    let exprs = &rules.exprs;
+    let mut scopes = Vec::new();
+    for expr in rules.locals.iter().map(|local| local.holds).chain([rules.measure.rest]) {
+        control.check()?;
+        scopes.push(Scope { vars: exprs.support([expr]), bits: rough_bits(rules, expr) });
+    }
+    for graph in rules.shapes.iter().map(|rule| rule.graph).unique().map(|graph| exprs.as_graph(graph)) {
+        let mut around: Vec<Vec<VarId>> = graph.points.iter().map(|&it| Vec::from_iter(exprs.sole_var(it))).collect();
+        for edge in &graph.edges {
+            let [a, b] = edge.ends.map(|end| end as usize);
+            for (here, there) in [(a, b), (b, a)] {
+                around[here].extend(exprs.sole_var(edge.present).or(exprs.sole_var(graph.points[there])));
+            }
+        }
+        let scope = |vars: Vec<VarId>| Scope { vars: vars.into_iter().unique().collect(), bits: BITS_FOR_A_POINT };
+        scopes.extend(around.into_iter().map(scope));
+    }
+    scopes.iter_mut().for_each(|scope| scope.vars.retain(|var| rules.values[var.index()].len() > 1));
+    scopes.retain(|scope| scope.vars.len() > 1);
+    Ok(scopes)
+}
+
+fn rough_bits(rules: &Rules, expr: Expr) -> f64 {
+    let states = match &rules.exprs[expr] {
+        Node::Within(number, min, max) => {
+            let bounds = rules.exprs.bounds(*number);
+            max.abs_diff(bounds.min).min(bounds.max.abs_diff(*min))
+        }
+        Node::Not(inner) => return rough_bits(rules, *inner),
+        Node::Runs(items, _) => items.len() as u64 / 2,
+        _ => rules.exprs.bounds(expr).max.abs_diff(rules.exprs.bounds(expr).min),
+    };
+    bits(states.saturating_add(1))
+}
+
+/// A logarithm in sixteenths, so that sums of them are exact and ties fall the same way on every platform.
+fn bits(states: u64) -> f64 {
+    ((states.max(1) as f64).log2() * 16.0).round() / 16.0
+}
+
+struct Maker<'a> {
+    rules: &'a Rules,
+    scopes: &'a [Scope],
+    twins: &'a [VarId],
+}
+
+impl Maker<'_> {
+    /// `anchors` has an entry for each variable of the model.
+    fn order(&self, name: &'static str, mut anchors: Vec<Option<Anchor>>, handicap: f64) -> Order {
+        self.adopt(&mut anchors);
+        let leader = |var: usize| self.twins.get(var).map_or(var, |twin| twin.index());
+        let mut keys: Vec<_> = anchors.iter().map(|anchor| (anchor.unwrap_or((i64::MIN, 0)), 0, 0)).collect();
+        (0..keys.len()).for_each(|var| keys[leader(var)].0 = keys[leader(var)].0.min(keys[var].0));
+        (0..keys.len()).for_each(|var| keys[var] = (keys[leader(var)].0, leader(var), var));
+        for after in &self.rules.helpers {
+            let (anchor, leader, _) = after.iter().map(|var| keys[var.index()]).max().unwrap_or_default();
+            keys.push((anchor, leader, keys.len()));
+        }
+        keys.sort_unstable();
+        let vars: Vec<VarId> = keys.iter().map(|key| VarId(key.2 as u32)).collect();
+        let mut turns = vec![0; vars.len()];
+        vars.iter().zip(0..).for_each(|(var, turn)| turns[var.index()] = turn);
+        let score = (self.score(&turns) * handicap * 64.0).round() / 64.0;
+        Order { name, vars, turns, anchors: keys.iter().map(|key| key.0).collect(), score }
+    }
+
+    /// A variable with no place of its own goes with the first variable that shares a rule with it.
+    fn adopt(&self, anchors: &mut [Option<Anchor>]) {
+        if !anchors.contains(&None) {
+            return;
+        }
+        let own = anchors.to_vec();
+        for scope in self.scopes {
+            let Some(first) = scope.vars.iter().filter_map(|var| *own.get(var.index())?).min() else { continue };
+            for var in scope.vars.iter().map(|var| var.index()).filter(|&var| own.get(var) == Some(&None)) {
+                anchors[var] = Some(anchors[var].map_or(first, |earlier| earlier.min(first)));
+            }
+        }
+    }
+
+    /// A layer has no more states than its open scopes allow, nor than the variables that they have read.
+    fn score(&self, turns: &[u32]) -> f64 {
+        let mut changes = vec![[0.0; 2]; turns.len()];
+        let mut needed_until = turns.to_vec();
+        for scope in self.scopes {
+            let span = scope.vars.iter().map(|var| turns[var.index()]).minmax().into_option();
+            let Some((first, last)) = span else { continue };
+            changes[first as usize][0] += scope.bits;
+            changes[last as usize][0] -= scope.bits;
+            scope.vars.iter().for_each(|var| needed_until[var.index()] = needed_until[var.index()].max(last));
+        }
+        for ((&turn, until), values) in turns.iter().zip(needed_until).zip(&self.rules.values) {
+            changes[turn as usize][1] += bits(values.len().into());
+            changes[until as usize][1] -= bits(values.len().into());
+        }
+        let mut open = [0.0f64; 2];
+        let widths = changes.iter().map(|change| {
+            open = [open[0] + change[0], open[1] + change[1]];
+            open[0].min(open[1])
+        });
+        let widths = widths.collect_vec();
+        let widest = widths.iter().copied().fold(0.0, f64::max);
+        widest + widths.iter().map(|width| (width - widest).exp2()).sum::<f64>().max(1.0).log2()
+    }
+}

@@ -1,0 +1,41 @@
+//! Where each variable lies, as far as its index or its piece tells.
+
+use smallvec::SmallVec;
+
+use crate::model::{Model, Pos, Value};
+
+pub type Places = SmallVec<[Pos; 2]>;
+
+/// For each variable, the cells and corners that it is about. If none is about any, numbers in an index serve as a
+/// row and a column. `None` if that gives nothing either.
+pub fn of(model: &Model) -> Option<Vec<Places>> {
+    [on_the_board, by_numbers].into_iter().find_map(|locate| {
+        let mut places = vec![Places::new(); model.variables.len()];
+        for family in &model.families {
+            family.vars().zip(family.indices.iter()).for_each(|(var, index)| locate(index, &mut places[var.index()]));
+        }
+        for placement in model.pieces.iter().flat_map(|class| &class.placements) {
+            places[placement.var.index()].extend_from_slice(&placement.cells);
+        }
+        places.iter().any(|places| !places.is_empty()).then_some(places)
+    })
+}
+
+fn on_the_board(index: &Value, places: &mut Places) {
+    match index {
+        Value::Cell(pos) | Value::Corner(pos) => places.push(*pos),
+        Value::Tuple(parts) | Value::List(parts) => parts.iter().for_each(|part| on_the_board(part, places)),
+        _ => {}
+    }
+}
+
+fn by_numbers(index: &Value, places: &mut Places) {
+    match index {
+        Value::Int(number) => places.push(Pos::new(*number, 0)),
+        Value::Tuple(parts) | Value::List(parts) => match parts[..] {
+            [Value::Int(row), Value::Int(col), ..] => places.push(Pos::new(row, col)),
+            _ => parts.iter().for_each(|part| by_numbers(part, places)),
+        },
+        _ => {}
+    }
+}

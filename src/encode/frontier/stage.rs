@@ -1,0 +1,44 @@
+//! One step of the sweep, as tables. Stages say nothing of where they stand, so those of one column repeat.
+
+use super::graph::GraphStage;
+
+/// In a lane's table: the rule is broken.
+pub const DEAD: u32 = u32::MAX;
+
+#[derive(Default, PartialEq, Eq, Hash)]
+pub struct Stage {
+    /// What each choice adds to the measure. A choice gives values to all of the step's variables.
+    pub costs: Box<[u64]>,
+    /// For each choice, the first that shows the same. Empty unless hidden variables are to be ignored.
+    pub looks_like: Box<[u32]>,
+    /// The automata that are open before the step or after it, by seat.
+    pub lanes: Vec<Lane>,
+    pub graphs: Vec<GraphStage>,
+    pub checks: Vec<Check>,
+}
+
+impl Stage {
+    pub fn choices(&self) -> usize {
+        self.costs.len()
+    }
+}
+
+/// One automaton during one step. While it has only one state it takes no room.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Lane {
+    /// How many states it has before the step.
+    pub before: u32,
+    pub after: u32,
+    /// The new state for each choice and old state; `None` if the step leaves it alone.
+    pub table: Option<Box<[u32]>>,
+}
+
+impl Lane {
+    pub fn next(&self, choice: usize, state: u32) -> u32 {
+        self.table.as_ref().map_or(state, |table| table[choice * self.before as usize + state as usize])
+    }
+}
+
+/// Some later variable, as lanes and the values that each of their new states allows it. A new state of the sweep is
+/// dropped unless they have one in common.
+pub type Check = Vec<(usize, Box<[u64]>)>;

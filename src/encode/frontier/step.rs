@@ -1,0 +1,101 @@
+//! The transitions between two layers, in the forms that the engine runs.
+
+use std::ops::Range;
+
+pub enum Step {
+    Indexed(Indexed),
+    Blocked(Blocked),
+}
+
+impl Step {
+    /// How many states it leads to.
+    pub fn states(&self) -> u64 {
+        match self {
+            Step::Indexed(step) => step.parts.last().map_or(0, |part| part.first + part.ends.len() as u64),
+            Step::Blocked(step) => step.states,
+        }
+    }
+
+    /// No state has more ways in than this.
+    pub fn fan_in(&self) -> u64 {
+        match self {
+            Step::Indexed(step) => step.fan_in,
+            Step::Blocked(step) => step.fan_in,
+        }
+    }
+}
+
+/// Each new state lists the old states that lead to it.
+pub struct Indexed {
+    pub parts: Vec<Part>,
+    /// For each choice.
+    pub costs: Box<[u64]>,
+    pub fan_in: u64,
+}
+
+/// The ways into a stretch of new states.
+#[derive(Default)]
+pub struct Part {
+    pub first: u64,
+    /// For each state, where its ways end.
+    pub ends: Vec<u32>,
+    /// The old state and the choice.
+    pub ways: Vec<(u32, u32)>,
+}
+
+impl Part {
+    pub fn ways_in(&self, offset: usize) -> &[(u32, u32)] {
+        let start = offset.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.ways[start as usize..self.ends[offset] as usize]
+    }
+}
+
+/// Both layers are cut into blocks of consecutive states, and a few patches say how one block feeds another.
+/// Its size is about the square root of the number of states.
+pub struct Blocked {
+    pub states: u64,
+    pub fan_in: u64,
+    /// The length of each old block.
+    pub source_lengths: Vec<u32>,
+    pub target_count: usize,
+    /// No two batches share a block, so they can run at once, and an old block can go as soon as it has been read.
+    pub batches: Vec<Batch>,
+    pub patches: Vec<Patch>,
+}
+
+#[derive(Default)]
+pub struct Batch {
+    pub sources: Vec<u32>,
+    pub targets: Vec<Target>,
+    pub feeds: Vec<Feed>,
+    /// How many states its targets have.
+    pub states: u64,
+}
+
+pub struct Target {
+    pub block: u32,
+    pub length: u32,
+    pub feeds: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Feed {
+    /// A position in the batch's `sources`.
+    pub source: u32,
+    pub patch: u32,
+    pub cost: u64,
+    /// Each state goes to the state of the same number, at no cost, and the blocks are of one length.
+    pub is_copy: bool,
+    /// Nothing reads the source after this.
+    pub is_last: bool,
+}
+
+/// Transitions of one cost, from one block to another.
+#[derive(Default)]
+pub struct Patch {
+    pub cost: u64,
+    /// From and to.
+    pub singles: Vec<[u32; 2]>,
+    /// From, to and length.
+    pub runs: Vec<[u32; 3]>,
+}

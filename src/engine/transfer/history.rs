@@ -1,0 +1,68 @@
+//! The layers of a pass, for walking back through.
+//!
+//! A large sweep keeps only every so many, and works out those between again when they are wanted: twice the time, for
+//! the square root of the memory.
+
+use super::Transfer;
+use super::layer::Layer;
+use super::pass::Pass;
+use crate::control::Stop;
+
+/// Up to this many states in all, every layer is kept.
+const FEW_STATES: u64 = 1 << 22;
+
+pub struct History {
+    pass: Pass,
+    stride: usize,
+    /// Layers 0, `stride`, `2 * stride` and so on.
+    kept: Vec<Layer>,
+    bytes: u64,
+    pub last: Layer,
+}
+
+fn bytes(layer: &Layer) -> u64 {
+    8 * layer.states() * layer.width() as u64
+}
+
+impl Transfer<'_> {
+    pub(super) fn record(&mut self, pass: Pass) -> Result<History, Stop> {
+        let states = self.frontier.chart()?.into_iter().fold(0, u64::saturating_add);
+        let stride = if states <= FEW_STATES { 1 } else { self.depth().isqrt() };
+        self.reserve((states / stride as u64).saturating_mul(8))?;
+        let mut history = History { pass, stride, kept: Vec::new(), bytes: 0, last: pass.start() };
+        for level in 0..self.depth() {
+            if level % stride == 0 {
+                history.bytes += bytes(&history.last);
+                self.reserve(history.bytes + bytes(&history.last))?;
+                history.kept.push(history.last.flattened());
+            }
+            self.advance(&mut history.last, level, &mut history.pass, history.bytes)?;
+        }
+        Ok(history)
+    }
+
+    /// Visits each level from the last to the first, with the flattened layer that it starts from.
+    pub(super) fn rewind(
+        &mut self,
+        history: &History,
+        mut visit: impl FnMut(&Self, usize, &Layer) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        for (index, kept) in history.kept.iter().enumerate().rev() {
+            let first = index * history.stride;
+            let (mut between, mut held) = (Vec::<Layer>::new(), history.bytes);
+            for level in first..self.depth().min(first + history.stride) - 1 {
+                let old = between.last().unwrap_or(kept);
+                held += bytes(old);
+                self.reserve(held + 2 * bytes(old))?;
+                let mut layer = old.clone();
+                self.advance(&mut layer, level, &mut { history.pass }, held + bytes(old))?;
+                between.push(layer.flattened());
+            }
+            for (offset, layer) in between.iter().enumerate().rev() {
+                visit(self, first + 1 + offset, layer)?;
+            }
+            visit(self, first, kept)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! One number for each state of a layer, and the loops that take them through a step.
+
+use rayon::prelude::*;
+
+use super::tally::Tally;
+use crate::control::{Control, Stop};
+use crate::encode::frontier::{Batch, Blocked, Indexed, Part, Patch, Step};
+
+/// Smaller layers are not worth sharing among threads.
+const PARALLEL_STATES: u64 = 1 << 14;
+
+type Block = Vec<u64>;
+
+#[derive(Clone)]
+pub struct Layer {
+    /// Words in a number.
+    width: usize,
+    /// The numbers in the order of their states, cut wherever the last step found it handy.
+    blocks: Vec<Block>,
+    /// The last words of all numbers, or-ed together.
+    top: u64,
+}
+
+impl Layer {
+    /// The first layer.
+    pub fn of(number: u64) -> Self {
+        Self { width: 1, blocks: vec![vec![number]], top: number }
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// How many times over every number could double, and still fit.
+    pub fn headroom(&self) -> u32 {
+        self.top.leading_zeros()
+    }
+
+    pub fn states(&self) -> u64 {
+        (self.blocks.iter().map(Vec::len).sum::<usize>() / self.width) as u64
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = &[u64]> {
+        self.blocks.iter().flat_map(|block| block.chunks(self.width))
+    }
+
+    /// The numbers one after another.
+    pub fn flattened(&self) -> Layer {
+        Self { blocks: vec![self.blocks.concat()], ..*self }
+    }
+
+    /// A state's number, in a flattened layer.
+    pub fn number(&self, state: u64) -> &[u64] {
+        &self.blocks[0][state as usize * self.width..][..self.width]
+    }
+
+    /// Gives every number one more word.
+    pub fn widen(&mut self, control: &Control) -> Result<(), Stop> {
+        let width = self.width;
+        self.blocks.par_iter_mut().with_min_len(16).try_for_each(|block| {
+            let mut wider = vec![0; block.len() / width * (width + 1)];
+            for (to, from) in wider.chunks_exact_mut(width + 1).zip(block.chunks_exact(width)) {
+                to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
+            }
+            *block = wider;
+            control.check()
+        })?;
+        (self.width, self.top) = (width + 1, 0);
+        Ok(())
+    }
+
+    /// Divides numbers of one word by `2 ^ bits`, rounding up.
+    pub fn shrink(&mut self, bits: u32) {
+        self.blocks.par_iter_mut().flatten_iter().for_each(|number| *number = number.div_ceil(1 << bits));
+        self.top = (self.top >> bits << 1) | 1;
+    }
+
+    /// The most numbers that are held at once while a layer of `states` takes the step.
+    pub fn peak(states: u64, step: &Step) -> u64 {
+        match step {
+            Step::Indexed(_) => states + step.states(),
+            Step::Blocked(step) => {
+                let largest = step.batches.iter().map(|batch| batch.states).max().unwrap_or(0);
+                states.max(step.states) + step.states.min(largest * rayon::current_num_threads() as u64)
+            }
+        }
+    }
+
+    pub fn advance(&mut self, step: &Step, tally: impl Tally, control: &Control) -> Result<(), Stop> {
+        match step {
+            Step::Indexed(step) => self.gather(step, tally, control),
+            Step::Blocked(step) => self.patch(step, tally, control),
+        }
+    }
+
+    fn gather<T: Tally>(&mut self, step: &Indexed, tally: T, control: &Control) -> Result<(), Stop> {
+        let (old, width) = (&self.blocks[0], tally.width());
+        let states = step.parts.iter().map(|part| part.ends.len()).sum::<usize>();
+        let mut new = vec![T::BLANK; states * width];
+        let mut rest = &mut new[..];
+        let shares = step.parts.iter().filter_map(|part| Some((part, rest.split_off_mut(..part.ends.len() * width)?)));
+        let fill = |(part, numbers): (&Part, &mut [u64])| {
+            for (offset, number) in numbers.chunks_exact_mut(tally.width()).enumerate() {
+                for &(from, choice) in part.ways_in(offset) {
+                    let from = &old[from as usize * tally.width()..][..tally.width()];
+                    tally.add(number, from, step.costs.get(choice as usize).copied().unwrap_or(0));
+                }
+            }
+            control.check().map(|()| top_of(numbers, tally))
+        };
+        let tops = map_all(shares.collect(), states as u64, fill)?;
+        (self.blocks, self.top) = (vec![new], tops.into_iter().fold(0, |all, top| all | top));
+        Ok(())
+    }
+
+    fn patch(&mut self, step: &Blocked, tally: impl Tally, control: &Control) -> Result<(), Stop> {
+        self.cut(&step.source_lengths, control)?;
+        let mut take = |&block: &u32| std::mem::take(&mut self.blocks[block as usize]);
+        let jobs = step.batches.iter().map(|batch| (batch, batch.sources.iter().map(&mut take).collect())).collect();
+        self.blocks = vec![Block::new(); step.target_count];
+        self.top = 0;
+        let done = map_all(jobs, step.states, |(batch, sources)| run(batch, sources, &step.patches, tally, control))?;
+        for (batch, (blocks, top)) in step.batches.iter().zip(done) {
+            batch.targets.iter().zip(blocks).for_each(|(target, block)| self.blocks[target.block as usize] = block);
+            self.top |= top;
+        }
+        Ok(())
+    }
+
+    /// Cuts the numbers into blocks of these lengths.
+    fn cut(&mut self, lengths: &[u32], control: &Control) -> Result<(), Stop> {
+        let words = lengths.iter().map(|&length| length as usize * self.width);
+        if words.clone().eq(self.blocks.iter().map(Vec::len)) {
+            return Ok(());
+        }
+        let mut old = std::mem::take(&mut self.blocks).into_iter();
+        let (mut current, mut used) = (Block::new(), 0);
+        for words in words {
+            control.check()?;
+            let mut block = Block::with_capacity(words);
+            while block.len() < words {
+                if used == current.len() {
+                    (current, used) = (old.next().expect("both cuts are of one layer"), 0);
+                }
+                let taken = (words - block.len()).min(current.len() - used);
+                block.extend_from_slice(&current[used..used + taken]);
+                used += taken;
+            }
+            self.blocks.push(block);
+        }
+        Ok(())
+    }
+}
+
+fn map_all<J: Send, R: Send>(
+    jobs: Vec<J>,
+    states: u64,
+    work: impl Fn(J) -> Result<R, Stop> + Send + Sync,
+) -> Result<Vec<R>, Stop> {
+    if states < PARALLEL_STATES {
+        jobs.into_iter().map(work).collect()
+    } else {
+        jobs.into_par_iter().with_max_len(1).map(work).collect()
+    }
+}
+
+fn top_of(numbers: &[u64], tally: impl Tally) -> u64 {
+    numbers.chunks_exact(tally.width()).fold(0, |top, number| top | number[tally.width() - 1])
+}
+
+/// Makes a batch's new blocks. Where it can, a new block is an old one updated in place; otherwise it takes the memory
+/// of one that has just been read for the last time, which is still in the cache.
+fn run<T: Tally>(
+    batch: &Batch,
+    mut sources: Vec<Block>,
+    patches: &[Patch],
+    tally: T,
+    control: &Control,
+) -> Result<(Vec<Block>, u64), Stop> {
+    let (mut blocks, mut top) = (Vec::with_capacity(batch.targets.len()), 0);
+    for target in &batch.targets {
+        control.check()?;
+        let (mut block, feeds) = match &batch.feeds[target.feeds.clone()] {
+            [first, rest @ ..] if first.is_copy => {
+                let source = &mut sources[first.source as usize];
+                (if first.is_last { std::mem::take(source) } else { source.clone() }, rest)
+            }
+            feeds => (vec![T::BLANK; target.length as usize * tally.width()], feeds),
+        };
+        for feed in feeds {
+            let (source, patch) = (&mut sources[feed.source as usize], &patches[feed.patch as usize]);
+            apply(patch, source, &mut block, feed.cost + patch.cost, tally);
+            if feed.is_last {
+                *source = Block::new();
+            }
+        }
+        top |= top_of(&block, tally);
+        blocks.push(block);
+    }
+    Ok((blocks, top))
+}
+
+fn apply(patch: &Patch, source: &[u64], target: &mut [u64], cost: u64, tally: impl Tally) {
+    let words = |first: u32, length: u32| first as usize * tally.width()..(first as usize + length as usize) * tally.width();
+    for &[from, to] in &patch.singles {
+        tally.add(&mut target[words(to, 1)], &source[words(from, 1)], cost);
+    }
+    for &[from, to, length] in &patch.runs {
+        tally.add_all(&mut target[words(to, length)], &source[words(from, length)], cost);
+    }
+}

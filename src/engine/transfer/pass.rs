@@ -1,0 +1,82 @@
+//! Takes a layer through one step, with numbers no wider than they need to be.
+
+use super::Transfer;
+use super::layer::Layer;
+use super::tally::{Cheapest, Fixed, Modulo, Wide};
+use crate::control::{Progress, Stop};
+use crate::encode::frontier::Step;
+
+/// What a pass works out for each state.
+#[derive(Clone, Copy)]
+pub enum Pass {
+    /// The number of ways to it.
+    Ways,
+    /// The remainder of that.
+    Residue(u64),
+    /// That number from above, in one word that is to be doubled so many times.
+    Magnitude(u64),
+    Cost,
+}
+
+impl Pass {
+    pub fn start(self) -> Layer {
+        Layer::of(if matches!(self, Pass::Cost) { 0 } else { 1 })
+    }
+}
+
+impl Transfer<'_> {
+    /// `held` is the memory of the other layers that the caller keeps.
+    pub(super) fn advance(&mut self, layer: &mut Layer, level: usize, pass: &mut Pass, held: u64) -> Result<(), Stop> {
+        self.control.check()?;
+        let step = self.frontier.step(level)?;
+        let lacking = step.fan_in().next_power_of_two().ilog2().saturating_sub(layer.headroom());
+        let widens = lacking > 0 && matches!(pass, Pass::Ways);
+        let bytes = 8 * (layer.width() as u64 + u64::from(widens));
+        self.reserve(Layer::peak(layer.states(), &step).saturating_mul(bytes).saturating_add(held))?;
+        if widens {
+            layer.widen(self.control)?;
+        }
+        if let (Pass::Magnitude(doublings), 1..) = (&mut *pass, lacking) {
+            let bits = (lacking + 8).min(63);
+            layer.shrink(bits);
+            *doublings += u64::from(bits);
+        }
+        self.take_step(layer, &step, *pass)?;
+        self.states += step.states();
+        self.tell(level, step.states(), layer.width());
+        Ok(())
+    }
+
+    fn take_step(&self, layer: &mut Layer, step: &Step, pass: Pass) -> Result<(), Stop> {
+        let control = self.control;
+        match (pass, layer.width()) {
+            (Pass::Cost, _) => layer.advance(step, Cheapest, control),
+            (Pass::Residue(modulus), _) => layer.advance(step, Modulo(modulus), control),
+            (_, 1) => layer.advance(step, Fixed::<1>, control),
+            (_, 2) => layer.advance(step, Fixed::<2>, control),
+            (_, 3) => layer.advance(step, Fixed::<3>, control),
+            (_, 4) => layer.advance(step, Fixed::<4>, control),
+            (_, 5) => layer.advance(step, Fixed::<5>, control),
+            (_, 6) => layer.advance(step, Fixed::<6>, control),
+            (_, width) => layer.advance(step, Wide(width), control),
+        }
+    }
+
+    fn tell(&self, level: usize, states: u64, width: usize) {
+        let (layer, depth) = (level + 1, self.depth());
+        self.control.trace(|| {
+            let plural = if states == 1 { "" } else { "s" };
+            format!("layer {layer} of {depth}: {states} state{plural}, with numbers of {} bits", 64 * width)
+        });
+        let fraction = Some(layer as f64 / depth as f64);
+        self.control.report(Progress { position: format!("layer {layer} of {depth}"), states: self.states, fraction });
+    }
+
+    /// The last layer.
+    pub(super) fn sweep(&mut self, pass: &mut Pass) -> Result<Layer, Stop> {
+        let mut layer = pass.start();
+        self.reserve(self.frontier.widest().unwrap_or(0).saturating_mul(8))?;
+        (0..self.depth()).try_for_each(|level| self.advance(&mut layer, level, pass, 0))?;
+        Ok(layer)
+    }
+}

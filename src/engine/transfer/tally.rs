@@ -1,0 +1,99 @@
+//! The kinds of number that a sweep can carry. Each is a few words.
+
+/// How numbers meet where transitions do.
+pub trait Tally: Copy + Sync {
+    /// Each word of a state that nothing has reached yet.
+    const BLANK: u64 = 0;
+
+    fn width(self) -> usize {
+        1
+    }
+
+    /// Takes `from` into `to`, along a transition that costs `cost`.
+    fn add(self, to: &mut [u64], from: &[u64], cost: u64);
+
+    /// The same for many numbers, one after another.
+    #[inline(always)]
+    fn add_all(self, to: &mut [u64], from: &[u64], cost: u64) {
+        for (to, from) in to.chunks_exact_mut(self.width()).zip(from.chunks_exact(self.width())) {
+            self.add(to, from, cost);
+        }
+    }
+}
+
+/// A count of `WIDTH` words, the lowest first. The caller sees to it that sums fit.
+#[derive(Clone, Copy)]
+pub struct Fixed<const WIDTH: usize>;
+
+impl<const WIDTH: usize> Tally for Fixed<WIDTH> {
+    fn width(self) -> usize {
+        WIDTH
+    }
+
+    #[inline(always)]
+    fn add(self, to: &mut [u64], from: &[u64], _: u64) {
+        add_words(&mut to[..WIDTH], &from[..WIDTH]);
+    }
+}
+
+/// A count of any number of words.
+#[derive(Clone, Copy)]
+pub struct Wide(pub usize);
+
+impl Tally for Wide {
+    fn width(self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
+    fn add(self, to: &mut [u64], from: &[u64], cost: u64) {
+        self.add_all(to, from, cost);
+    }
+
+    /// No carry leaves a number, so many can be added as one.
+    #[inline(always)]
+    fn add_all(self, to: &mut [u64], from: &[u64], _: u64) {
+        let ((to_fours, to_rest), (from_fours, from_rest)) = (to.as_chunks_mut::<4>(), from.as_chunks::<4>());
+        let fours = to_fours.iter_mut().zip(from_fours);
+        let carry = fours.fold(false, |carry, (to, from)| add_with_carry(to, from, carry));
+        add_with_carry(to_rest, from_rest, carry);
+    }
+}
+
+#[inline(always)]
+fn add_words(to: &mut [u64], from: &[u64]) {
+    add_with_carry(to, from, false);
+}
+
+#[inline(always)]
+fn add_with_carry(to: &mut [u64], from: &[u64], mut carry: bool) -> bool {
+    for (to, &from) in to.iter_mut().zip(from) {
+        (*to, carry) = to.carrying_add(from, carry);
+    }
+    carry
+}
+
+/// A count's remainder by a number below 2^63.
+#[derive(Clone, Copy)]
+pub struct Modulo(pub u64);
+
+impl Tally for Modulo {
+    #[inline(always)]
+    fn add(self, to: &mut [u64], from: &[u64], _: u64) {
+        let sum = to[0] + from[0];
+        to[0] = sum.min(sum.wrapping_sub(self.0));
+    }
+}
+
+/// The cost of the cheapest way to a state.
+#[derive(Clone, Copy)]
+pub struct Cheapest;
+
+impl Tally for Cheapest {
+    const BLANK: u64 = u64::MAX;
+
+    #[inline(always)]
+    fn add(self, to: &mut [u64], from: &[u64], cost: u64) {
+        to[0] = to[0].min(from[0].wrapping_add(cost));
+    }
+}
