@@ -1,23 +1,17 @@
 //! A model laid out along one order: its levels, and the stage of each.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::automata::{self, Automaton};
-use super::diagrams::{Diagrams, FALSE, NodeId, Trouble};
-use super::graph::Schedule;
-use super::lookahead::Lookahead;
+use super::automata;
+use super::diagrams::{Diagrams, Trouble};
 use super::order::{self, Order};
 use super::rules::{Rules, Source};
-use super::stage::{DEAD, Lane, Stage};
+use super::slicer::Slicer;
+use super::stage::Stage;
 use crate::control::{Control, Stop};
-use crate::model::{Expr, Model, State, VarId};
-
-/// Variables of one anchor share a step while they have no more choices than this between them.
-const MOST_CHOICES: usize = 128;
+use crate::model::{Model, State, VarId};
 
 #[derive(Clone, Copy)]
 pub struct Wishes<'a> {
@@ -106,7 +100,8 @@ impl Layout {
                     let own = vars.iter().zip(&values[choice * vars.len()..]);
                     own.filter(|(var, _)| !is_hidden(**var)).map(|(_, &value)| value).collect_vec()
                 };
-                stage.looks_like = (0..stage.choices()).map(|it| *firsts.entry(shown(it)).or_insert(it as u32)).collect();
+                stage.looks_like =
+                    (0..stage.choices()).map(|it| *firsts.entry(shown(it)).or_insert(it as u32)).collect();
             }
             let is_dead_end = stage.choices() == 0;
             if is_dead_end {
@@ -164,198 +159,5 @@ impl Layout {
             values.filter(|(var, _)| var.index() < self.variables).for_each(|(var, &it)| state[var.index()] = it);
         }
         state
-    }
-}
-
-/// Values for the variables of a step so far, and where they lead each state of each automaton that they touch.
-#[derive(Clone, Default)]
-struct Choice {
-    values: Vec<u32>,
-    nodes: Vec<NodeId>,
-}
-
-/// Cuts the automata into stages, from the first turn to the last.
-struct Slicer<'a> {
-    rules: &'a Rules,
-    order: &'a Order,
-    diagrams: &'a Diagrams<'a>,
-    automata: &'a [Automaton],
-    control: &'a Control,
-    allowance: usize,
-    turn: usize,
-    /// For each turn, the automata that read it.
-    readers: Vec<Vec<usize>>,
-    /// For each turn, its terms of the measure.
-    terms: Vec<Vec<(i64, Expr)>>,
-    /// What has been taken out of the costs to keep them above 0.
-    base_cost: i128,
-    /// For each automaton, the states that it can be in.
-    states: Vec<Vec<NodeId>>,
-    /// The automata that have more than one.
-    open: BTreeSet<usize>,
-    schedules: Vec<Schedule>,
-    lookahead: Lookahead,
-}
-
-impl<'a> Slicer<'a> {
-    fn new(
-        rules: &'a Rules,
-        order: &'a Order,
-        diagrams: &'a Diagrams<'a>,
-        automata: &'a [Automaton],
-        control: &'a Control,
-    ) -> Result<Self, (Trouble, Source)> {
-        let mut readers = vec![Vec::new(); order.vars.len()];
-        for (index, automaton) in automata.iter().enumerate() {
-            automaton.turns.iter().for_each(|&turn| readers[turn as usize].push(index));
-        }
-        let mut terms = vec![Vec::new(); order.vars.len()];
-        for &(factor, term) in &rules.measure.terms {
-            let turn = rules.exprs.sole_var(term).map_or(0, |var| order.turns[var.index()]);
-            terms[turn as usize].push((factor, term));
-        }
-        let (mut allowance, mut schedules) = (diagrams.allowance, Vec::new());
-        for rule in &rules.shapes {
-            control.check().map_err(|stop| (stop.into(), None))?;
-            let schedule = Schedule::new(rules, order, rule);
-            allowance = allowance.checked_sub(16 * schedule.size()).ok_or((Trouble::TooLarge, rule.source))?;
-            schedules.push(schedule);
-        }
-        let states = automata.iter().map(|automaton| vec![automaton.root]).collect();
-        let (turn, base_cost, open, lookahead) = Default::default();
-        #[rustfmt::skip]
-        return Ok(Self {
-            rules, order, diagrams, automata, control, allowance, turn, readers, terms, base_cost, states, open,
-            schedules, lookahead,
-        });
-    }
-
-    /// The stage, and the values of its choices.
-    fn next_stage(&mut self) -> Result<(Stage, Vec<u32>), (Trouble, Source)> {
-        let first = self.turn;
-        let (choices, touched) = self.choices()?;
-        if choices.is_empty() {
-            return Ok(Default::default());
-        }
-        let mut stage = Stage { costs: self.costs(first, &choices), ..Stage::default() };
-        let mut present = Vec::new();
-        for index in self.open.iter().merge(touched.keys()).dedup().copied().collect_vec() {
-            let size = self.states[index].len() as u32;
-            let lane = match touched.get(&index) {
-                Some(&offset) => self.advance(index, offset, &choices),
-                None => Lane { before: size, after: size, table: None },
-            };
-            if lane.after > 1 {
-                self.open.insert(index);
-            } else {
-                self.open.remove(&index);
-            }
-            if lane.before > 1 || lane.table.is_some() {
-                stage.lanes.push(lane);
-                present.push(index);
-            }
-        }
-        let demanding = |&index: &usize| if self.automata[index].is_measure { &[][..] } else { &self.states[index] };
-        let changed = present.iter().positions(|index| touched.contains_key(index)).collect_vec();
-        stage.checks = self.lookahead.checks(self.diagrams, &present.iter().map(demanding).collect_vec(), &changed);
-        let seats = present.iter().map(|&index| self.automata[index].seat).collect_vec();
-        let values = choices.iter().map(|choice| &choice.values[..]).collect_vec();
-        for (schedule, rule) in self.schedules.iter_mut().zip(&self.rules.shapes) {
-            let graph = schedule.next_stage(self.rules, first..self.turn, &values, &seats);
-            stage.graphs.extend(graph.map_err(|trouble| (trouble, rule.source))?);
-        }
-        Ok((stage, values.concat()))
-    }
-
-    /// Takes the next step's variables. Also returns where each automaton that they touch starts in `Choice::nodes`.
-    fn choices(&mut self) -> Result<(Vec<Choice>, BTreeMap<usize, usize>), (Trouble, Source)> {
-        let first = self.turn;
-        let is_broken = |it: &Automaton| it.root == FALSE && !it.is_measure;
-        let mut choices = Vec::from_iter((first > 0 || !self.automata.iter().any(is_broken)).then(Choice::default));
-        let mut touched = BTreeMap::new();
-        while !choices.is_empty() && self.order.anchors.get(self.turn).is_some_and(|&it| it == self.order.anchors[first])
-        {
-            let values = &self.rules.values[self.order.vars[self.turn].index()];
-            let (mut also_touched, mut fresh) = (touched.clone(), Vec::new());
-            for &index in self.readers[self.turn].iter().filter(|index| !touched.contains_key(index)) {
-                also_touched.insert(index, choices[0].nodes.len() + fresh.len());
-                fresh.extend(&self.states[index]);
-            }
-            if self.turn > first && choices.len() * values.len() as usize > 8 * MOST_CHOICES {
-                break;
-            }
-            self.spend(choices.len() * values.len() as usize * (choices[0].nodes.len() + fresh.len() + 8))?;
-            let options = choices.iter().flat_map(|choice| values.iter().enumerate().map(move |it| (choice, it)));
-            let longer = options.filter_map(|(choice, option)| self.extend(choice, &fresh, &also_touched, option));
-            let longer = longer.collect_vec();
-            if self.turn > first && longer.len() > MOST_CHOICES {
-                break;
-            }
-            (choices, touched) = (longer, also_touched);
-            self.turn += 1;
-        }
-        Ok((choices, touched))
-    }
-
-    fn spend(&mut self, entries: usize) -> Result<(), (Trouble, Source)> {
-        const ASK_EVERY: usize = 1 << 20;
-        let largest = self.readers[self.turn].iter().max_by_key(|&&index| self.states[index].len());
-        let source = largest.and_then(|&index| self.automata[index].source);
-        let left = self.allowance.checked_sub(entries / 4).ok_or((Trouble::TooLarge, source))?;
-        let room = if left / ASK_EVERY == self.allowance / ASK_EVERY { 0 } else { 8 * entries.max(ASK_EVERY) };
-        self.allowance = left;
-        self.control.check().and(self.control.room_for(room as u64)).map_err(|stop| (stop.into(), source))
-    }
-
-    /// `None` if some automaton rejects the longer choice in all its states.
-    fn extend(
-        &self,
-        choice: &Choice,
-        fresh: &[NodeId],
-        offsets: &BTreeMap<usize, usize>,
-        (option, value): (usize, u32),
-    ) -> Option<Choice> {
-        let mut nodes = [&choice.nodes[..], fresh].concat();
-        for &index in &self.readers[self.turn] {
-            let own = &mut nodes[offsets[&index]..][..self.states[index].len()];
-            own.iter_mut().for_each(|node| *node = self.diagrams.after(*node, self.turn as u32, option));
-            if own.iter().all(|&node| node == FALSE) && !self.automata[index].is_measure {
-                return None;
-            }
-        }
-        Some(Choice { values: [&choice.values[..], &[value]].concat(), nodes })
-    }
-
-    fn costs(&mut self, first: usize, choices: &[Choice]) -> Box<[u64]> {
-        let cost = |choice: &Choice| {
-            let terms = self.terms[first..].iter().zip(&choice.values);
-            let terms = terms.flat_map(|(terms, &value)| terms.iter().map(move |&term| (term, value)));
-            let amounts =
-                terms.map(|((factor, term), value)| i128::from(factor) * i128::from(self.rules.value_when(term, value)));
-            self.rules.measure.sign * amounts.sum::<i128>()
-        };
-        let costs = choices.iter().map(cost).collect_vec();
-        let least = costs.iter().copied().min().unwrap_or(0);
-        self.base_cost += least;
-        costs.into_iter().map(|cost| (cost - least) as u64).collect()
-    }
-
-    /// Numbers the automaton's new states in the order in which the choices reach them.
-    fn advance(&mut self, index: usize, offset: usize, choices: &[Choice]) -> Lane {
-        let before = self.states[index].len();
-        let mut reached = IndexSet::<NodeId, RandomState>::default();
-        let number = |&node: &NodeId| match node {
-            FALSE if !self.automata[index].is_measure => DEAD,
-            _ => reached.insert_full(node).0 as u32,
-        };
-        let table: Box<[u32]> = choices.iter().flat_map(|choice| &choice.nodes[offset..][..before]).map(number).collect();
-        let is_idle = table.chunks(before).all(|row| row.iter().copied().eq(0..before as u32));
-        self.states[index] = reached.into_iter().collect();
-        Lane { before: before as u32, after: self.states[index].len() as u32, table: (!is_idle).then_some(table) }
-    }
-
-    fn measures(&self) -> Vec<i128> {
-        let rests = self.states[self.automata.len() - 1].iter().filter_map(|&leaf| self.diagrams.number(leaf));
-        rests.map(|rest| self.base_cost + self.rules.measure.sign * i128::from(rest)).collect()
     }
 }

@@ -2,7 +2,7 @@
 //! still need to know.
 //!
 //! `rules` cuts the model into small rules, `order` chooses the sweep, `automata` turns each rule into a minimal
-//! automaton, and `layout` slices those into one `Stage` for each step. Two encodings then number the states of each
+//! automaton, and `slicer` cuts those into one `Stage` for each step. Two encodings then number the states of each
 //! layer: `Listed` stores them and takes any layout; `Ranked` only counts them, and needs a layout with structure.
 
 mod automata;
@@ -15,6 +15,7 @@ mod order;
 mod ranked;
 mod rows;
 mod rules;
+mod slicer;
 mod stage;
 mod step;
 

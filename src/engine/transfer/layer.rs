@@ -201,7 +201,8 @@ fn run<T: Tally>(
 }
 
 fn apply(patch: &Patch, source: &[u64], target: &mut [u64], cost: u64, tally: impl Tally) {
-    let words = |first: u32, length: u32| first as usize * tally.width()..(first as usize + length as usize) * tally.width();
+    let words =
+        |first: u32, length: u32| first as usize * tally.width()..(first as usize + length as usize) * tally.width();
     for &[from, to] in &patch.singles {
         tally.add(&mut target[words(to, 1)], &source[words(from, 1)], cost);
     }

@@ -25,7 +25,8 @@ impl Transfer<'_> {
         }
         let depth = self.depth();
         let mut choices = vec![0; depth];
-        let mut untried: Vec<_> = (0..sizes[depth]).map(|end| self.frontier.ways_in(depth - 1, end).into_iter()).collect();
+        let mut untried: Vec<_> =
+            (0..sizes[depth]).map(|end| self.frontier.ways_in(depth - 1, end).into_iter()).collect();
         while let Some(ways) = untried.last_mut() {
             self.control.check()?;
             let Some(Way { from, choice }) = ways.next() else {

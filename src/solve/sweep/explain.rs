@@ -7,13 +7,9 @@ use crate::solve::Job;
 
 impl Sweep {
     pub fn explain(&self, job: Job) -> Vec<Fact> {
-        let facts = self.with_frontier(job.control, |frontier| facts(frontier, job));
-        facts.unwrap_or_else(|_| facts_of_a_stopped_run(self, job))
+        let ranked = self.with_frontier(job.control, |frontier| facts(frontier, job));
+        ranked.unwrap_or_else(|_| facts(&Listed::new(&self.layout, job.control), job))
     }
-}
-
-fn facts_of_a_stopped_run(sweep: &Sweep, job: Job) -> Vec<Fact> {
-    facts(&Listed::new(&sweep.layout, job.control), job)
 }
 
 fn facts(frontier: &dyn Frontier, job: Job) -> Vec<Fact> {

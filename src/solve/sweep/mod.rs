@@ -2,6 +2,8 @@
 
 mod explain;
 mod symmetric;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -156,7 +158,9 @@ fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop> {
                 sink(Solution::Arrangement(state))
             });
             match ended {
-                Err(stop) if listed > 0 => Outcome { bound: Some(Bound::AtLeast(listed.into())), ..Outcome::stopped(stop) },
+                Err(stop) if listed > 0 => {
+                    Outcome { bound: Some(Bound::AtLeast(listed.into())), ..Outcome::stopped(stop) }
+                }
                 ended => ended.map(|()| Outcome::counted(listed))?,
             }
         }

@@ -17,7 +17,9 @@ pub fn count(sweep: Sweep, job: Job) -> Result<Outcome, Halt> {
     let kept: Vec<bool> = board.iter().map(|symmetry| symmetry.keeps(&model.exprs, &rules, control)).try_collect()?;
     let (Some(span), false) = (&model.query_span, kept.contains(&false)) else {
         let mut outcome = backtrack::run(job, &mut |_| ControlFlow::Continue(()))?;
-        outcome.notes.push("The rules were not seen to be as symmetric as the board, so solutions were compared.".into());
+        outcome
+            .notes
+            .push("The rules were not seen to be as symmetric as the board, so solutions were compared.".into());
         return Ok(outcome);
     };
     let origin = Origin { name: None, span: span.clone(), bindings: Box::default() };

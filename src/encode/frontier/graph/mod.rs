@@ -107,7 +107,12 @@ impl GraphStage {
     }
 
     /// Makes a choice. `None` if the claim can no longer be right.
-    pub fn run(&self, choice: usize, Verdict { mut progress, mut claim }: Verdict, cells: &mut [u8]) -> Option<Verdict> {
+    pub fn run(
+        &self,
+        choice: usize,
+        Verdict { mut progress, mut claim }: Verdict,
+        cells: &mut [u8],
+    ) -> Option<Verdict> {
         for &op in &self.programs[choice] {
             match op {
                 Op::Claim(truth) => claim = Some(truth),
@@ -146,7 +151,10 @@ impl GraphStage {
         let mut names = [0; 256];
         let mut next = FIRST_LABEL;
         if self.kind.has_strands() {
-            self.after.iter().zip(FIRST_LABEL..).for_each(|(&cell, name)| names[usize::from(FIRST_LABEL + cell)] = name);
+            self.after
+                .iter()
+                .zip(FIRST_LABEL..)
+                .for_each(|(&cell, name)| names[usize::from(FIRST_LABEL + cell)] = name);
         }
         for (at, &cell) in self.after.iter().enumerate() {
             let value = cells[usize::from(cell)];

@@ -35,7 +35,8 @@ impl Schedule {
         let graph = rules.exprs.as_graph(rule.graph);
         let turn_of = |truth: Expr| rules.exprs.sole_var(truth).map(|var| order.turns[var.index()] as usize);
         let own: Vec<Option<usize>> = graph.points.iter().map(|&point| turn_of(point)).collect();
-        let known = |ends: [u32; 2], present| ends.iter().map(|&end| own[end as usize]).fold(turn_of(present), Ord::max);
+        let known =
+            |ends: [u32; 2], present| ends.iter().map(|&end| own[end as usize]).fold(turn_of(present), Ord::max);
 
         // An edge that no variable decides is drawn when the sweep first comes to one of its ends.
         let mut first_seen = vec![usize::MAX; own.len()];
@@ -53,7 +54,8 @@ impl Schedule {
         }
         let mut seats = Vec::new();
         for ((point, turns), &present) in (0..).zip(&turns).zip(&graph.points) {
-            let matters = named(rule.shape, point).is_some() || rule.shape == Shape::Connected && present != Expr::FALSE;
+            let matters =
+                named(rule.shape, point).is_some() || rule.shape == Shape::Connected && present != Expr::FALSE;
             if let Some((first, last)) = turns.iter().copied().minmax().into_option().or(matters.then_some((0, 0))) {
                 events.extend([(first, Event::Enter(point), present), (last, Event::Leave(point), Expr::TRUE)]);
             }
@@ -87,7 +89,8 @@ impl Schedule {
         }
         self.done += now.len();
 
-        let entering = now.iter().filter_map(|event| if let Event::Enter(point) = event.1 { Some(point) } else { None });
+        let entering =
+            now.iter().filter_map(|event| if let Event::Enter(point) = event.1 { Some(point) } else { None });
         let mut points = self.frontier.iter().copied().chain(entering).collect_vec();
         if points.len() > MOST_POINTS {
             return Err(Trouble::TooLarge);

@@ -123,7 +123,12 @@ pub fn mix(words: &[u64]) -> u64 {
 }
 
 /// Asks for room a megabyte at a time: no one allocation here is large, but together they are.
-fn scatter<K: Key>(shard: &Shard, count: usize, mover: &Mover, control: &Control) -> Result<Vec<Vec<Arrival<K>>>, Stop> {
+fn scatter<K: Key>(
+    shard: &Shard,
+    count: usize,
+    mover: &Mover,
+    control: &Control,
+) -> Result<Vec<Vec<Arrival<K>>>, Stop> {
     const INSTALMENT: usize = 1 << 20;
     let expected = shard.len() * 2 / count;
     control.room_for((expected * count * size_of::<Arrival<K>>()) as u64)?;

@@ -65,7 +65,8 @@ impl<'a> Listed<'a> {
         let (next, parts) = self.layer.0.next(&Mover::new(stage), self.control)?;
         let lengths = parts.iter().flat_map(|part| [0].iter().chain(&part.ends).tuple_windows().map(|(a, b)| b - a));
         let fan_in = lengths.max().unwrap_or(0).into();
-        let bytes = next.bytes() + parts.iter().map(|part| 4 * part.ends.len() + 8 * part.ways.len()).sum::<usize>() as u64;
+        let bytes =
+            next.bytes() + parts.iter().map(|part| 4 * part.ends.len() + 8 * part.ways.len()).sum::<usize>() as u64;
         let step = Arc::new(Step::Indexed(Indexed { parts, costs: stage.costs.clone(), fan_in }));
         let hash = self.hasher.hash_one(&next);
         let (from, _) = std::mem::replace(&mut self.layer, (Arc::new(next), hash));
@@ -138,7 +139,11 @@ impl Frontier for Listed<'_> {
         for level in self.charted.len()..depth {
             let step = self.step(level)?;
             states += step.states();
-            self.control.report(Progress { position: format!("layer {} of {depth}", level + 1), states, fraction: None });
+            self.control.report(Progress {
+                position: format!("layer {} of {depth}", level + 1),
+                states,
+                fraction: None,
+            });
             self.charted.push(step);
         }
         Ok([1].into_iter().chain(self.charted.iter().map(|step| step.states())).collect())
@@ -147,7 +152,10 @@ impl Frontier for Listed<'_> {
     fn ways_in(&self, level: usize, state: u64) -> Vec<Way> {
         let Step::Indexed(step) = &*self.charted[level] else { unreachable!("every step here is indexed") };
         let part = &step.parts[step.parts.partition_point(|part| part.first <= state) - 1];
-        part.ways_in((state - part.first) as usize).iter().map(|&(from, choice)| Way { from: from.into(), choice }).collect()
+        part.ways_in((state - part.first) as usize)
+            .iter()
+            .map(|&(from, choice)| Way { from: from.into(), choice })
+            .collect()
     }
 
     fn measures(&self) -> Vec<i128> {

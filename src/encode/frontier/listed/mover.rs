@@ -93,11 +93,14 @@ impl<'a> Mover<'a> {
         let (mut old, mut new) = (Packer::default(), Packer::default());
         let fields = stage.lanes.iter().map(|lane| (old.field(lane.before as usize), new.field(lane.after as usize)));
         let fields = fields.collect_vec();
-        let graph = |it: &'a GraphStage| (it, old.graph(it.is_first, it.before.len()), new.graph(it.is_last, it.after.len()));
+        let graph =
+            |it: &'a GraphStage| (it, old.graph(it.is_first, it.before.len()), new.graph(it.is_last, it.after.len()));
         let graphs = stage.graphs.iter().map(graph).collect();
         let choice_set = |has: &dyn Fn(usize) -> bool| {
             let mut set = SmallVec::from_elem(0, stage.choices().div_ceil(64));
-            (0..stage.choices()).filter(|&choice| has(choice)).for_each(|choice| set[choice / 64] |= 1 << (choice % 64));
+            (0..stage.choices())
+                .filter(|&choice| has(choice))
+                .for_each(|choice| set[choice / 64] |= 1 << (choice % 64));
             set
         };
         let (mut copies, mut changes) = (Vec::<(Field, Field)>::new(), Vec::new());
@@ -108,13 +111,20 @@ impl<'a> Mover<'a> {
             match (&lane.table, copies.last_mut()) {
                 (Some(table), _) => {
                     let survives = (0..lane.before).flat_map(|state| choice_set(&|it| lane.next(it, state) != DEAD));
-                    changes.push(Change { from, to, states: lane.before as usize, table, survives: survives.collect() });
+                    changes.push(Change {
+                        from,
+                        to,
+                        states: lane.before as usize,
+                        table,
+                        survives: survives.collect(),
+                    });
                 }
                 (None, Some(last)) if moves_with(last) => last.0.mask |= from.mask << (from.shift - last.0.shift),
                 (None, _) => copies.push((from, to)),
             }
         }
-        let checks = stage.checks.iter().map(|check| check.iter().map(|(lane, it)| (fields[*lane].1, &it[..])).collect());
+        let checks =
+            stage.checks.iter().map(|check| check.iter().map(|(lane, it)| (fields[*lane].1, &it[..])).collect());
         let widths = [old.word as usize + 1, new.word as usize + 1];
         Self { stage, widths, choices: choice_set(&|_| true), copies, changes, checks: checks.collect(), graphs }
     }
@@ -176,7 +186,8 @@ impl<'a> Mover<'a> {
     pub fn successor_sets(&self, set: &[u64], scratch: &mut Scratch, mut emit: impl FnMut(u32, &[u64])) {
         let mut reached: Vec<(u32, SmallVec<[u64; 2]>)> = Vec::new();
         for state in set.chunks(self.widths[0]) {
-            let collect = |choice: u32, next: &[u64]| reached.push((self.stage.looks_like[choice as usize], next.into()));
+            let collect =
+                |choice: u32, next: &[u64]| reached.push((self.stage.looks_like[choice as usize], next.into()));
             self.successors(state, scratch, collect);
         }
         reached.sort_unstable();
@@ -189,7 +200,11 @@ impl<'a> Mover<'a> {
     /// Gives the successors of a state of the layer, which is a set if hidden variables are ignored.
     #[inline]
     pub fn expand(&self, state: &[u64], scratch: &mut Scratch, emit: impl FnMut(u32, &[u64])) {
-        if self.makes_sets() { self.successor_sets(state, scratch, emit) } else { self.successors(state, scratch, emit) }
+        if self.makes_sets() {
+            self.successor_sets(state, scratch, emit)
+        } else {
+            self.successors(state, scratch, emit)
+        }
     }
 
     pub fn makes_sets(&self) -> bool {

@@ -10,7 +10,7 @@ use ahash::AHashMap;
 use itertools::Itertools;
 
 use super::relation::{Mode, Relation, SAME};
-use super::words::{NOTHING, Set, Words};
+use super::words::{Set, Words};
 use crate::control::{Control, Stop};
 use crate::encode::frontier::step::{Batch, Blocked, Feed, Patch, Target};
 
@@ -102,7 +102,12 @@ impl Planner<'_> {
 
     /// Gives each move that leads from a word of the old layer to one of the new, with how many it passes over in each.
     #[inline]
-    fn moves(&self, column: usize, (mode, from, to): Junction, mut visit: impl FnMut(Junction, [u32; 2], [u64; 2], u64)) {
+    fn moves(
+        &self,
+        column: usize,
+        (mode, from, to): Junction,
+        mut visit: impl FnMut(Junction, [u32; 2], [u64; 2], u64),
+    ) {
         let writes = self.relation.columns[column].writes;
         self.relation.moves(self.words, column, mode, from, |step, rest, passed| {
             if let Some((onward, before)) = if writes { self.words.follow(to, step.written) } else { Some((to, 0)) } {
@@ -196,8 +201,7 @@ impl<'a> Walk<'a> {
     fn kit(&mut self, column: usize, junction: Junction) -> Option<u32> {
         let (runs, fan_in) = &*self.runs(column, junction);
         let whole = |set: Set| self.planner.words.size(set) as u32;
-        let is_copy =
-            matches!(runs[..], [Run { length, cost: 0, .. }] if length == whole(junction.1) && length == whole(junction.2));
+        let is_copy = matches!(runs[..], [Run { length, cost: 0, .. }] if length == whole(junction.1) && length == whole(junction.2));
         let first = self.patches.len();
         for run in runs {
             let at = self.patches[first..].iter().position(|patch| patch.cost == run.cost).unwrap_or_else(|| {
@@ -220,9 +224,10 @@ impl<'a> Walk<'a> {
         }
         let (mut runs, mut fan_in) = (Vec::<Run>::new(), 0);
         if junction.0 == SAME && junction.1 == junction.2 {
-            (runs, fan_in) = (vec![Run { from: 0, to: 0, length: self.planner.words.size(junction.1) as u32, cost: 0 }], 1);
+            (runs, fan_in) =
+                (vec![Run { from: 0, to: 0, length: self.planner.words.size(junction.1) as u32, cost: 0 }], 1);
         } else {
-            let (planner, mut arriving) = (self.planner, (NOTHING.into(), 0));
+            let (planner, mut arriving) = (self.planner, (0, 0));
             planner.moves(column, junction, |next, _, [passed, before], cost| {
                 let (below, fan_in_below) = &*self.runs(column + 1, next);
                 arriving = (before, fan_in_below + if before == arriving.0 { arriving.1 } else { 0 });
@@ -235,7 +240,8 @@ impl<'a> Walk<'a> {
                 });
                 match (runs.last_mut(), moved.next()) {
                     (Some(last), Some(run))
-                        if (last.from + last.length, last.to + last.length, last.cost) == (run.from, run.to, run.cost) =>
+                        if (last.from + last.length, last.to + last.length, last.cost)
+                            == (run.from, run.to, run.cost) =>
                     {
                         last.length += run.length
                     }
@@ -279,7 +285,13 @@ fn batches(mut links: Vec<Link>, kits: &[Kit], source_count: usize, target_lengt
                 let patches = kits[link.junction as usize].patches.clone();
                 let last = (readers[link.source as usize] == 0).then_some(patches.end - 1);
                 let (cost, is_copy) = (link.cost, is_copy(link));
-                batch.feeds.extend(patches.map(|patch| Feed { source, patch, cost, is_copy, is_last: Some(patch) == last }));
+                batch.feeds.extend(patches.map(|patch| Feed {
+                    source,
+                    patch,
+                    cost,
+                    is_copy,
+                    is_last: Some(patch) == last,
+                }));
             }
             let (block, length) = (links[0].target, target_lengths[links[0].target as usize]);
             batch.targets.push(Target { block, length, feeds: first..batch.feeds.len() });

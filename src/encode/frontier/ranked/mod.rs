@@ -134,7 +134,8 @@ struct Plan {
 impl<'a> Ranked<'a> {
     pub fn new(layout: &'a Layout, ranking: &'a Ranking, control: &'a Control) -> Self {
         let mut ranked = Self { layout, ranking, control, depth: 0, plans: AHashMap::new() };
-        ranked.plans = (0..layout.depth()).map(|level| (ranked.key(level), Plan { last_level: level, made: None })).collect();
+        ranked.plans =
+            (0..layout.depth()).map(|level| (ranked.key(level), Plan { last_level: level, made: None })).collect();
         ranked
     }
 
@@ -143,7 +144,15 @@ impl<'a> Ranked<'a> {
     }
 
     /// Adds the ways from the words of `from` to `word`. `way` holds what is known of them so far.
-    fn trace(&self, relation: &Relation, column: usize, (mode, from): (Mode, Set), word: &[u32], way: Way, ways: &mut Vec<Way>) {
+    fn trace(
+        &self,
+        relation: &Relation,
+        column: usize,
+        (mode, from): (Mode, Set),
+        word: &[u32],
+        way: Way,
+        ways: &mut Vec<Way>,
+    ) {
         if mode == SAME && word.is_empty() {
             return ways.push(way);
         }

@@ -57,13 +57,16 @@ impl Relation {
         let mut contents = lanes.map(|lane| (Content::Lane(lane), lane.before > 1, lane.after > 1)).collect_vec();
         let mut symbols = Vec::new();
         let cases = match &stage.graphs[..] {
-            [] => (0..stage.choices()).map(|choice| Case { choice, is_closed: [false; 2], marks: Vec::new() }).collect(),
+            [] => {
+                (0..stage.choices()).map(|choice| Case { choice, is_closed: [false; 2], marks: Vec::new() }).collect()
+            }
             [graph] => {
                 let brackets = Brackets::new(graph)?;
                 for (cell, &lanes) in graph.lanes_before.iter().enumerate().rev() {
                     let cell = cell as u8;
                     let content = if brackets.is_in_window(cell) { Content::Near(cell) } else { Content::Far };
-                    contents.insert(lanes as usize, (content, graph.before.contains(&cell), graph.after.contains(&cell)));
+                    contents
+                        .insert(lanes as usize, (content, graph.before.contains(&cell), graph.after.contains(&cell)));
                 }
                 contents.insert(0, (Content::IsClosed, !graph.is_first, !graph.is_last));
                 symbols = brackets.symbols();

@@ -120,7 +120,8 @@ impl Words {
     pub fn strata(&self, root: Set) -> Vec<Vec<(Set, u64)>> {
         let mut strata = vec![vec![(root, 1u64)]];
         while let Some(stratum) = strata.last().filter(|stratum| stratum[0].0 > END) {
-            let below = stratum.iter().flat_map(|&(set, count)| self.branches(set).iter().map(move |it| (it[1], count)));
+            let below =
+                stratum.iter().flat_map(|&(set, count)| self.branches(set).iter().map(move |it| (it[1], count)));
             let mut below: Vec<(Set, u64)> = below.collect();
             below.sort_unstable_by_key(|entry| entry.0);
             below.dedup_by(|later, earlier| {

@@ -1,0 +1,116 @@
+//! Each specialised method against the general one, on puzzles too large for brute force.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+use super::generate::Generator;
+use super::swept;
+use crate::control::Control;
+use crate::encode::frontier::{Layout, Listed, Ranked, Ranking, Wishes};
+use crate::engine::transfer::Transfer;
+use crate::model::Model;
+use crate::solve::sweep::wishes;
+use crate::testing::{model, model_with, puzzle};
+
+pub struct Answers;
+
+impl Answers {
+    pub fn counts(engine: &mut Transfer) -> BTreeMap<i128, BigUint> {
+        engine.count().unwrap().into_iter().collect()
+    }
+
+    fn residues(engine: &mut Transfer) -> BTreeMap<i128, BigUint> {
+        engine.count_by_residues().unwrap().into_iter().collect()
+    }
+}
+
+fn layout(model: &Model, order: usize) -> Layout {
+    Layout::new(model, Wishes { order, ..wishes(model, &[]) }, &Control::default()).unwrap().ok().unwrap()
+}
+
+pub fn listed<T>(model: &Model, ask: impl Fn(&mut Transfer) -> T) -> T {
+    let control = Control::default();
+    ask(&mut Transfer::new(&mut Listed::new(&layout(model, 0), &control), &control))
+}
+
+fn ranked<T>(model: &Model, ask: impl Fn(&mut Transfer) -> T) -> Option<T> {
+    let (control, layout) = (Control::default(), layout(model, 0));
+    let ranking = Ranking::of(&layout, &control).unwrap()?;
+    Some(ask(&mut Transfer::new(&mut Ranked::new(&layout, &ranking, &control), &control)))
+}
+
+/// Returns how many of the puzzles could be ranked.
+fn compare(puzzles: impl Iterator<Item = (String, String)>) -> usize {
+    let mut compared = 0;
+    for (index, (text, measure)) in puzzles.enumerate() {
+        let query = ["count".into(), format!("count by {measure}"), "count".into()];
+        let counted = model_with(&text, &[], Some(&query[index % 3]));
+        let Some(counts) = ranked(&counted, Answers::counts) else { continue };
+        assert_eq!(counts, listed(&counted, Answers::counts), "{text}");
+        compared += 1;
+
+        let best = model_with(&text, &[], Some(&format!("maximize {measure}")));
+        let optimum = |engine: &mut Transfer| {
+            let (least, state) = engine.cheapest().unwrap()?;
+            assert!(best.keeps_rules(&state), "{text}");
+            assert_eq!(-least, best.query.measure().unwrap().of(&best, &state).unwrap().into(), "{text}");
+            Some(least)
+        };
+        assert!(ranked(&best, optimum).is_none_or(|least| least == listed(&best, optimum)), "{text}");
+    }
+    compared
+}
+
+#[test]
+fn ranks_agree_with_lists_on_local_rules() {
+    assert!(compare((0..30).map(|seed| Generator::new(seed).local())) >= 20);
+}
+
+#[test]
+fn brackets_agree_with_mates() {
+    assert!(compare((0..60).map(|seed| Generator::new(seed).planar())) >= 50);
+}
+
+#[test]
+fn strands_that_can_cross_are_not_ranked() {
+    for (board, pairs) in [("4 by 4, wrap rows, wrap cols", "links"), ("4 by 4", "pairs(dirs8)")] {
+        let model = model(&format!("grid {board}\nvar drawn[{pairs}]: bool\nrule loop(drawn)\ncount"));
+        assert_eq!(ranked(&model, Answers::counts), None);
+    }
+}
+
+#[test]
+fn every_order_gives_the_same_count() {
+    let control = Control::default();
+    for seed in 0..8 {
+        let model = model(&Generator::new(seed).planar().0.replace("wrap cols", ""));
+        for order in 1..4 {
+            let counts =
+                Answers::counts(&mut Transfer::new(&mut Listed::new(&layout(&model, order), &control), &control));
+            assert_eq!(counts, listed(&model, Answers::counts));
+        }
+    }
+}
+
+#[test]
+fn residues_agree_with_whole_counts() {
+    let text = "grid 5 by 120\nvar on[cells]: bool\nrule for (a, b) in links: not (on[a] and on[b])\n\
+                count by count(on[c] for c in first(cols))";
+    let model = model(text);
+    let counts = listed(&model, Answers::counts);
+    assert!(counts.values().all(|count| count.bits() > 5 * 64));
+    assert_eq!(listed(&model, Answers::residues), counts);
+    assert_eq!(ranked(&model, Answers::residues).as_ref(), Some(&counts));
+    assert_eq!(ranked(&model, Answers::counts), Some(counts));
+}
+
+#[test]
+fn threads_change_nothing() {
+    let trees = "grid 9 by 9\nvar drawn[links]: bool\nrule connected(cells, drawn)\nrule acyclic(drawn)\nsample 3";
+    for model in [puzzle("paths.puz", &[], Some("sample 3")), model(trees)] {
+        let samples = swept(&model, 1).1;
+        assert_eq!(samples.len(), 3);
+        assert_eq!(swept(&model, 2).1, samples);
+    }
+}

@@ -1,0 +1,110 @@
+//! Counts that are known from elsewhere, and what the sweep promises about its own size.
+
+use std::ops::ControlFlow;
+
+use super::{swept, value};
+use crate::control::{Control, MemoryLimit, Stop};
+use crate::encode::frontier::Ranking;
+use crate::model::{EngineName, Model, Status};
+use crate::solve::sweep::Sweep;
+use crate::solve::{self, Job, Options, Tables};
+use crate::testing::{self, model, puzzle};
+
+const ANTS_BY_DIRECTION: &str = "grid 8 by 8\nvar go[c in cells]: [d for d in dirs if c + d in cells]\n\
+    rule distinct(c + go[c] for c in cells)\n\
+    rule for (a, b) in links: not (a + go[a] == b and b + go[b] == a)\ncount";
+const DOMINOES_AS_LINKS: &str = "grid 8 by 8\nvar l[links]: bool\nrule for c in cells: degree(l, c) == 1\ncount";
+
+fn prepared(model: &Model, engine: EngineName) -> Sweep {
+    let options = Options { engine: Some(engine), ..Options::default() };
+    Sweep::prepare(Job { model, options, control: &Control::default(), tables: &Tables::default() }).unwrap().unwrap()
+}
+
+fn widest(model: &Model) -> u64 {
+    let sweep = prepared(model, EngineName::Transfer);
+    Ranking::of(&sweep.layout, &Control::default()).unwrap().unwrap().sizes().max().unwrap()
+}
+
+#[test]
+fn published_counts() {
+    let links = |board: &str, rules: &str| format!("grid {board}\nvar l[links]: bool\n{rules}\ncount");
+    let known = [
+        ("use \"ants.puz\"".into(), "112398351350823112"),
+        ("use \"paths.puz\"".into(), "182413291514248049241470885236"),
+        ("use \"tours.puz\"".into(), "1076226888605605706"),
+        ("use \"maze-paths.puz\"".into(), "157985738877622854523"),
+        ("use \"colourings.puz\"".into(), "198475392061658571459051861720"),
+        ("use \"domination.puz\"".into(), "24"),
+        ("use \"queens.puz\"".into(), "92"),
+        ("use \"queens.puz\"\ncount up to symmetry".into(), "12"),
+        ("use \"pentominoes.puz\" with height = 3, width = 20".into(), "2"),
+        (ANTS_BY_DIRECTION.into(), "22902801416"),
+        (DOMINOES_AS_LINKS.into(), "12988816"),
+        (links("5 by 5", "rule connected(cells, l) and acyclic(l)"), "557568000"),
+        (links("5 by 5", "rule connected(cells, l) and count(l) == 24"), "557568000"),
+        (links("4 by 4, wrap rows, wrap cols", "rule loop(l)\nrule for c in cells: degree(l, c) == 2"), "1344"),
+    ];
+    for (text, count) in known {
+        assert_eq!(value(&text), count, "{text}");
+    }
+}
+
+#[test]
+fn logic_puzzles_are_proven_unique() {
+    for file in ["akari", "kakuro", "nonogram", "shikaku", "slitherlink", "tents"] {
+        assert_eq!(swept(&puzzle(&format!("{file}.puz"), &[], None), 1).0.status, Status::Unique, "{file}");
+    }
+}
+
+#[test]
+fn the_frontier_does_not_depend_on_the_wording_or_the_length() {
+    let eight = [("n", "8")];
+    assert_eq!(widest(&model(ANTS_BY_DIRECTION)), widest(&puzzle("ants.puz", &eight, None)));
+    assert_eq!(widest(&model(DOMINOES_AS_LINKS)), widest(&puzzle("dominoes.puz", &eight, None)));
+    assert!(widest(&puzzle("ants.puz", &[], None)) <= 7983);
+    let paths =
+        |board| model(&format!("grid {board}\nvar e[edges]: bool\nrule path(e, first(corners), last(corners))"));
+    assert_eq!(widest(&paths("6 by 12")), widest(&paths("120 by 6")));
+}
+
+#[test]
+fn an_order_is_found_without_geometry() {
+    // A ring of 101, numbered so that neighbours lie far apart. It has the 101st Lucas number of independent sets.
+    let text = "var on[0..100]: bool\nrule for i in 0..100: not (on[i] and on[(i + 37) % 101])\ncount";
+    assert!(widest(&model(text)) <= 4);
+    assert_eq!(value(text), "1281597540372340914251");
+}
+
+#[test]
+fn auto_sweeps_where_partial_solutions_merge() {
+    let is_promising =
+        |file, settings: &[_]| prepared(&puzzle(file, settings, Some("count")), EngineName::Auto).is_promising();
+    for file in ["tatami.puz", "dominoes.puz", "kings-by-size.puz", "ants.puz", "tours.puz", "maze-paths.puz"] {
+        assert!(is_promising(file, &[]), "{file}");
+    }
+    assert!(!is_promising("queens.puz", &[("n", "12")]));
+    assert!(!is_promising("pentominoes.puz", &[]));
+    assert!(!is_promising("sudoku.puz", &[]));
+}
+
+#[test]
+fn a_rule_that_is_too_wide_is_pointed_at() {
+    let text = "grid 130 by 130\nvar on[cells]: bool\nrule \"one piece\": connected(on)\ncount";
+    let refusal = testing::run(&model(text), EngineName::Transfer, 1).unwrap_err();
+    assert!(refusal.labels[0].span.text().contains("connected(on)"), "{refusal:?}");
+}
+
+#[test]
+fn short_memory_means_residues_and_then_a_stop() {
+    // The widest layer has 275,808 states, and the count takes three words.
+    let model = puzzle("paths.puz", &[("n", "13")], None);
+    let within = |bytes: u64| {
+        let control = Control::new(Some(MemoryLimit { bytes, in_use: || 0 }), None);
+        let job = Job { model: &model, options: Options::default(), control: &control, tables: &Tables::default() };
+        let answer =
+            solve::thread_pool(Some(1)).unwrap().install(|| solve::solve(job, &mut |_| ControlFlow::Break(())));
+        answer.unwrap().outcome
+    };
+    let stopped = within(1 << 20);
+    assert_eq!((stopped.status, stopped.stopped, stopped.value), (Status::Unknown, Some(Stop::Memory), None));
+}
