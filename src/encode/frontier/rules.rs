@@ -82,10 +82,6 @@ impl Rules {
         Ok(cutter.rules)
     }
 
-    pub fn first_helper(&self) -> usize {
-        self.values.len() - self.helpers.len()
-    }
-
     /// The value of an expression that reads at most one variable, when that has `value`.
     pub fn value_when(&self, expr: Expr, value: u32) -> i64 {
         self.exprs.value_when(&self.exprs[expr], value)
