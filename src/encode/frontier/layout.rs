@@ -133,6 +133,10 @@ impl Layout {
         self.stage(level).costs[choice as usize]
     }
 
+    pub fn largest_cost(&self, level: usize) -> u64 {
+        self.stage(level).costs.iter().copied().max().unwrap_or(0)
+    }
+
     /// Whether a state is a set of states, one for each way to have chosen the hidden variables.
     pub fn is_projected(&self) -> bool {
         !self.stage(0).looks_like.is_empty()

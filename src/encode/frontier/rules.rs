@@ -14,6 +14,8 @@ const MANY_OPERANDS: usize = 8;
 /// ...and it reads more than this many in all.
 const MANY_VARIABLES: usize = 24;
 const LARGEST_HELPER: u64 = 1024;
+/// A state has a count for each total of the costs. Beyond this many, most would be 0, and totals are better as states.
+const MOST_TOTALS: u64 = 4096;
 
 pub struct Rules {
     pub exprs: Exprs,
@@ -74,6 +76,7 @@ impl Rules {
         }
         cutter.source = None;
         match &model.query {
+            Query::CountBy(measure) if suits_costs(model, measure.value) => cutter.split_measure(1, measure.value)?,
             Query::CountBy(measure) => cutter.rules.measure.rest = cutter.lower(measure.value)?,
             Query::Minimize(measure) => cutter.split_measure(1, measure.value)?,
             Query::Maximize(measure) => cutter.split_measure(-1, measure.value)?,
@@ -86,6 +89,12 @@ impl Rules {
     pub fn value_when(&self, expr: Expr, value: u32) -> i64 {
         self.exprs.value_when(&self.exprs[expr], value)
     }
+}
+
+/// The costs of a set of states that differ in hidden variables might not agree, so there the measure is in the state.
+fn suits_costs(model: &Model, measure: Expr) -> bool {
+    let bounds = model.exprs.bounds(measure);
+    bounds.max.abs_diff(bounds.min) <= MOST_TOTALS && model.variables.iter().all(|variable| !variable.hidden)
 }
 
 /// For each graph and point, how many `Reach` nodes ask about it.

@@ -13,22 +13,40 @@ type Block = Vec<u64>;
 
 #[derive(Clone)]
 pub struct Layer {
-    /// Words in a number.
-    width: usize,
+    /// A number is a count for each cost, or just one.
+    terms: usize,
+    /// Words in a term.
+    words: usize,
     /// The numbers in the order of their states, cut wherever the last step found it handy.
     blocks: Vec<Block>,
-    /// The last words of all numbers, or-ed together.
+    /// The last words of all terms, or-ed together.
     top: u64,
 }
 
 impl Layer {
     /// The first layer.
     pub fn of(number: u64) -> Self {
-        Self { width: 1, blocks: vec![vec![number]], top: number }
+        Self { terms: 1, words: 1, blocks: vec![vec![number]], top: number }
+    }
+
+    pub fn terms(&self) -> usize {
+        self.terms
+    }
+
+    pub fn words(&self) -> usize {
+        self.words
     }
 
     pub fn width(&self) -> usize {
-        self.width
+        self.terms * self.words
+    }
+
+    /// One more than the highest cost that any state has a count for.
+    pub fn terms_in_use(&self) -> usize {
+        let in_use = |most: usize, number: &[u64]| {
+            number[most..].iter().rposition(|&word| word != 0).map_or(most, |last| most + last + 1)
+        };
+        self.numbers().fold(1, in_use).div_ceil(self.words)
     }
 
     /// How many times over every number could double, and still fit.
@@ -37,11 +55,11 @@ impl Layer {
     }
 
     pub fn states(&self) -> u64 {
-        (self.blocks.iter().map(Vec::len).sum::<usize>() / self.width) as u64
+        (self.blocks.iter().map(Vec::len).sum::<usize>() / self.width()) as u64
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = &[u64]> {
-        self.blocks.iter().flat_map(|block| block.chunks(self.width))
+        self.blocks.iter().flat_map(|block| block.chunks(self.width()))
     }
 
     /// The numbers one after another.
@@ -51,25 +69,28 @@ impl Layer {
 
     /// A state's number, in a flattened layer.
     pub fn number(&self, state: u64) -> &[u64] {
-        &self.blocks[0][state as usize * self.width..][..self.width]
+        &self.blocks[0][state as usize * self.width()..][..self.width()]
     }
 
-    /// Gives every number one more word.
-    pub fn widen(&mut self, control: &Control) -> Result<(), Stop> {
-        let width = self.width;
+    /// Makes room for more terms, or longer ones.
+    pub fn widen(&mut self, terms: usize, words: usize, control: &Control) -> Result<(), Stop> {
+        let (old_words, old_width) = (self.words, self.width());
         self.blocks.par_iter_mut().with_min_len(16).try_for_each(|block| {
-            let mut wider = vec![0; block.len() / width * (width + 1)];
-            for (to, from) in wider.chunks_exact_mut(width + 1).zip(block.chunks_exact(width)) {
-                to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
+            let mut wider = vec![0; block.len() / old_width * terms * words];
+            for (to, from) in wider.chunks_exact_mut(terms * words).zip(block.chunks_exact(old_width)) {
+                for (to, from) in to.chunks_exact_mut(words).zip(from.chunks_exact(old_words)) {
+                    to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
+                }
             }
             *block = wider;
             control.check()
         })?;
-        (self.width, self.top) = (width + 1, 0);
+        self.top = if words > old_words { 0 } else { self.top };
+        (self.terms, self.words) = (terms, words);
         Ok(())
     }
 
-    /// Divides numbers of one word by `2 ^ bits`, rounding up.
+    /// Divides terms of one word by `2 ^ bits`, rounding up.
     pub fn shrink(&mut self, bits: u32) {
         self.blocks.par_iter_mut().flatten_iter().for_each(|number| *number = number.div_ceil(1 << bits));
         self.top = (self.top >> bits << 1) | 1;
@@ -129,7 +150,8 @@ impl Layer {
 
     /// Cuts the numbers into blocks of these lengths.
     fn cut(&mut self, lengths: &[u32], control: &Control) -> Result<(), Stop> {
-        let words = lengths.iter().map(|&length| length as usize * self.width);
+        let width = self.width();
+        let words = lengths.iter().map(|&length| length as usize * width);
         if words.clone().eq(self.blocks.iter().map(Vec::len)) {
             return Ok(());
         }
@@ -165,7 +187,7 @@ fn map_all<J: Send, R: Send>(
 }
 
 fn top_of(numbers: &[u64], tally: impl Tally) -> u64 {
-    numbers.chunks_exact(tally.width()).fold(0, |top, number| top | number[tally.width() - 1])
+    numbers.chunks_exact(tally.words()).fold(0, |top, term| top | term[tally.words() - 1])
 }
 
 /// Makes a batch's new blocks. Where it can, a new block is an old one updated in place; otherwise it takes the memory

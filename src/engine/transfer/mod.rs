@@ -7,6 +7,7 @@ mod pass;
 mod tally;
 mod walk;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
@@ -18,8 +19,8 @@ use crate::model::State;
 /// Takes solutions until it has had enough.
 pub type Visitor<'a> = &'a mut dyn FnMut(State) -> ControlFlow<()>;
 
-/// How many solutions have each measure, in no order.
-pub type Counts = Vec<(i128, BigUint)>;
+/// How many solutions have each measure, without zeros.
+pub type Counts = BTreeMap<i128, BigUint>;
 
 pub struct Transfer<'a> {
     frontier: &'a mut dyn Frontier,

@@ -2,14 +2,14 @@
 
 use super::Transfer;
 use super::layer::Layer;
-use super::tally::{Cheapest, Fixed, Modulo, Wide};
+use super::tally::{Cheapest, Fixed, Modulo, Polynomial, Wide};
 use crate::control::{Progress, Stop};
 use crate::encode::frontier::Step;
 
 /// What a pass works out for each state.
 #[derive(Clone, Copy)]
 pub enum Pass {
-    /// The number of ways to it.
+    /// The number of ways to it; if choices have costs, that for each total.
     Ways,
     /// The remainder of that.
     Residue(u64),
@@ -30,11 +30,18 @@ impl Transfer<'_> {
         self.control.check()?;
         let step = self.frontier.step(level)?;
         let lacking = step.fan_in().next_power_of_two().ilog2().saturating_sub(layer.headroom());
-        let widens = lacking > 0 && matches!(pass, Pass::Ways);
-        let bytes = 8 * (layer.width() as u64 + u64::from(widens));
+        let words = layer.words() + usize::from(lacking > 0 && matches!(pass, Pass::Ways));
+        let terms = match self.frontier.layout().largest_cost(level) {
+            cost @ 1.. if !matches!(pass, Pass::Cost) => {
+                let needed = layer.terms_in_use() + cost as usize;
+                if needed <= layer.terms() { layer.terms() } else { needed + needed / 8 + 1 }
+            }
+            _ => layer.terms(),
+        };
+        let bytes = 8 * (terms * words) as u64;
         self.reserve(Layer::peak(layer.states(), &step).saturating_mul(bytes).saturating_add(held))?;
-        if widens {
-            layer.widen(self.control)?;
+        if terms * words > layer.width() {
+            layer.widen(terms, words, self.control)?;
         }
         if let (Pass::Magnitude(doublings), 1..) = (&mut *pass, lacking) {
             let bits = (lacking + 8).min(63);
@@ -43,14 +50,19 @@ impl Transfer<'_> {
         }
         self.take_step(layer, &step, *pass)?;
         self.states += step.states();
-        self.tell(level, step.states(), layer.width());
+        self.tell(level, step.states(), layer.words());
         Ok(())
     }
 
     fn take_step(&self, layer: &mut Layer, step: &Step, pass: Pass) -> Result<(), Stop> {
-        let control = self.control;
-        match (pass, layer.width()) {
+        let (control, terms) = (self.control, layer.terms());
+        match (pass, layer.words()) {
             (Pass::Cost, _) => layer.advance(step, Cheapest, control),
+            (Pass::Residue(modulus), _) if terms > 1 => {
+                layer.advance(step, Polynomial { terms, term: Modulo(modulus) }, control)
+            }
+            (_, 1) if terms > 1 => layer.advance(step, Polynomial { terms, term: Fixed::<1> }, control),
+            (_, words) if terms > 1 => layer.advance(step, Polynomial { terms, term: Wide(words) }, control),
             (Pass::Residue(modulus), _) => layer.advance(step, Modulo(modulus), control),
             (_, 1) => layer.advance(step, Fixed::<1>, control),
             (_, 2) => layer.advance(step, Fixed::<2>, control),

@@ -5,8 +5,14 @@ pub trait Tally: Copy + Sync {
     /// Each word of a state that nothing has reached yet.
     const BLANK: u64 = 0;
 
+    /// Words in a number.
     fn width(self) -> usize {
         1
+    }
+
+    /// Words in each of a number's terms.
+    fn words(self) -> usize {
+        self.width()
     }
 
     /// Takes `from` into `to`, along a transition that costs `cost`.
@@ -32,7 +38,7 @@ impl<const WIDTH: usize> Tally for Fixed<WIDTH> {
 
     #[inline(always)]
     fn add(self, to: &mut [u64], from: &[u64], _: u64) {
-        add_words(&mut to[..WIDTH], &from[..WIDTH]);
+        add_with_carry(&mut to[..WIDTH], &from[..WIDTH], false);
     }
 }
 
@@ -61,11 +67,6 @@ impl Tally for Wide {
 }
 
 #[inline(always)]
-fn add_words(to: &mut [u64], from: &[u64]) {
-    add_with_carry(to, from, false);
-}
-
-#[inline(always)]
 fn add_with_carry(to: &mut [u64], from: &[u64], mut carry: bool) -> bool {
     for (to, &from) in to.iter_mut().zip(from) {
         (*to, carry) = to.carrying_add(from, carry);
@@ -82,6 +83,29 @@ impl Tally for Modulo {
     fn add(self, to: &mut [u64], from: &[u64], _: u64) {
         let sum = to[0] + from[0];
         to[0] = sum.min(sum.wrapping_sub(self.0));
+    }
+}
+
+/// A count for each cost from 0 up to `terms`.
+#[derive(Clone, Copy)]
+pub struct Polynomial<T> {
+    pub terms: usize,
+    pub term: T,
+}
+
+impl<T: Tally> Tally for Polynomial<T> {
+    fn width(self) -> usize {
+        self.terms * self.words()
+    }
+
+    fn words(self) -> usize {
+        self.term.width()
+    }
+
+    #[inline(always)]
+    fn add(self, to: &mut [u64], from: &[u64], cost: u64) {
+        let shift = cost as usize * self.words();
+        self.term.add_all(&mut to[shift..], &from[..from.len() - shift], 0);
     }
 }
 

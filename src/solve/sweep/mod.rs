@@ -5,7 +5,6 @@ mod symmetric;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
@@ -177,12 +176,10 @@ fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop> {
             }
         },
         query => {
-            let mut histogram = BTreeMap::<i64, BigUint>::new();
-            for (measure, count) in engine.count()? {
-                *histogram.entry(measure as i64).or_default() += count;
-            }
-            let total = Outcome::counted(histogram.values().sum::<BigUint>());
-            Outcome { histogram: query.measure().map(|_| histogram.into_iter().collect()), ..total }
+            let counts = engine.count()?;
+            let total = Outcome::counted(counts.values().sum::<BigUint>());
+            let histogram = counts.into_iter().map(|(measure, count)| (measure as i64, count));
+            Outcome { histogram: query.measure().map(|_| histogram.collect()), ..total }
         }
     })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
-use super::encodings::{Answers, listed};
+use super::encodings::{counts, listed};
 use super::generate::Generator;
 use super::swept;
 use crate::control::Control;
@@ -58,8 +58,8 @@ fn check_measure(text: &str, measure: &str, solutions: &BTreeSet<State>) {
     let best = |query: &str| swept(&asked(text, &format!("{query} {measure}")), 1).0.value;
     assert_eq!(best("minimize"), histogram.keys().next().map(|&key| BigInt::from(key)), "{text}{measure}");
     assert_eq!(best("maximize"), histogram.keys().last().map(|&key| BigInt::from(key)), "{text}{measure}");
-    let counts = histogram.iter().map(|(&key, count)| (key.into(), count.clone())).collect();
-    assert_eq!(listed(&by, Answers::counts), counts, "{text}{measure}");
+    let expected = histogram.iter().map(|(&key, count)| (key.into(), count.clone())).collect();
+    assert_eq!(listed(&by, counts), expected, "{text}{measure}");
     assert_eq!(swept(&by, 1).0.histogram, Some(histogram.into_iter().collect()), "{text}{measure}");
 }
 

@@ -1,28 +1,20 @@
 //! Each specialised method against the general one, on puzzles too large for brute force.
 
-use std::collections::BTreeMap;
-
-use num_bigint::BigUint;
-
 use super::generate::Generator;
 use super::swept;
 use crate::control::Control;
 use crate::encode::frontier::{Layout, Listed, Ranked, Ranking, Wishes};
-use crate::engine::transfer::Transfer;
+use crate::engine::transfer::{Counts, Transfer};
 use crate::model::Model;
 use crate::solve::sweep::wishes;
 use crate::testing::{model, model_with, puzzle};
 
-pub struct Answers;
+pub fn counts(engine: &mut Transfer) -> Counts {
+    engine.count().unwrap()
+}
 
-impl Answers {
-    pub fn counts(engine: &mut Transfer) -> BTreeMap<i128, BigUint> {
-        engine.count().unwrap().into_iter().collect()
-    }
-
-    fn residues(engine: &mut Transfer) -> BTreeMap<i128, BigUint> {
-        engine.count_by_residues().unwrap().into_iter().collect()
-    }
+fn residues(engine: &mut Transfer) -> Counts {
+    engine.count_by_residues().unwrap()
 }
 
 fn layout(model: &Model, order: usize) -> Layout {
@@ -46,8 +38,8 @@ fn compare(puzzles: impl Iterator<Item = (String, String)>) -> usize {
     for (index, (text, measure)) in puzzles.enumerate() {
         let query = ["count".into(), format!("count by {measure}"), "count".into()];
         let counted = model_with(&text, &[], Some(&query[index % 3]));
-        let Some(counts) = ranked(&counted, Answers::counts) else { continue };
-        assert_eq!(counts, listed(&counted, Answers::counts), "{text}");
+        let Some(found) = ranked(&counted, counts) else { continue };
+        assert_eq!(found, listed(&counted, counts), "{text}");
         compared += 1;
 
         let best = model_with(&text, &[], Some(&format!("maximize {measure}")));
@@ -76,7 +68,7 @@ fn brackets_agree_with_mates() {
 fn strands_that_can_cross_are_not_ranked() {
     for (board, pairs) in [("4 by 4, wrap rows, wrap cols", "links"), ("4 by 4", "pairs(dirs8)")] {
         let model = model(&format!("grid {board}\nvar drawn[{pairs}]: bool\nrule loop(drawn)\ncount"));
-        assert_eq!(ranked(&model, Answers::counts), None);
+        assert_eq!(ranked(&model, counts), None);
     }
 }
 
@@ -86,9 +78,8 @@ fn every_order_gives_the_same_count() {
     for seed in 0..8 {
         let model = model(&Generator::new(seed).planar().0.replace("wrap cols", ""));
         for order in 1..4 {
-            let counts =
-                Answers::counts(&mut Transfer::new(&mut Listed::new(&layout(&model, order), &control), &control));
-            assert_eq!(counts, listed(&model, Answers::counts));
+            let found = counts(&mut Transfer::new(&mut Listed::new(&layout(&model, order), &control), &control));
+            assert_eq!(found, listed(&model, counts));
         }
     }
 }
@@ -98,11 +89,11 @@ fn residues_agree_with_whole_counts() {
     let text = "grid 5 by 120\nvar on[cells]: bool\nrule for (a, b) in links: not (on[a] and on[b])\n\
                 count by count(on[c] for c in first(cols))";
     let model = model(text);
-    let counts = listed(&model, Answers::counts);
-    assert!(counts.values().all(|count| count.bits() > 5 * 64));
-    assert_eq!(listed(&model, Answers::residues), counts);
-    assert_eq!(ranked(&model, Answers::residues).as_ref(), Some(&counts));
-    assert_eq!(ranked(&model, Answers::counts), Some(counts));
+    let found = listed(&model, counts);
+    assert!(found.values().all(|count| count.bits() > 5 * 64));
+    assert_eq!(listed(&model, residues), found);
+    assert_eq!(ranked(&model, residues).as_ref(), Some(&found));
+    assert_eq!(ranked(&model, counts), Some(found));
 }
 
 #[test]
