@@ -1,5 +1,7 @@
 //! A model laid out along one order: its levels, and the stage of each.
 
+use std::ops::RangeInclusive;
+
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -38,6 +40,8 @@ pub struct Layout {
     pub helpers: usize,
     pub automata: usize,
     pub shapes: usize,
+    /// Solutions with other measures are none. Only a count is ever narrowed in this way.
+    pub wanted: RangeInclusive<i128>,
     pub(super) stages: IndexSet<Stage, RandomState>,
     /// Never empty.
     pub(super) levels: Vec<Level>,
@@ -64,6 +68,7 @@ impl Layout {
             helpers: rules.helpers.len(),
             automata: 0,
             shapes: rules.shapes.len(),
+            wanted: rules.measure.wanted.clone(),
             stages: IndexSet::default(),
             levels: Vec::new(),
             measures: vec![0],

@@ -3,6 +3,8 @@
 //! Where one expression would have to watch many others at once, each of those gets a *helper*: a new variable, with
 //! a rule that fixes its value. Helpers follow from the other variables, so they change no count.
 
+use std::ops::RangeInclusive;
+
 use ahash::AHashMap;
 use itertools::Itertools;
 
@@ -56,6 +58,8 @@ pub struct Measure {
     pub terms: Vec<(i64, Expr)>,
     /// What the state must carry to the end.
     pub rest: Expr,
+    /// Only solutions with these values count.
+    pub wanted: RangeInclusive<i128>,
 }
 
 impl Rules {
@@ -66,10 +70,15 @@ impl Rules {
             helpers: Vec::new(),
             locals: Vec::new(),
             shapes: Vec::new(),
-            measure: Measure { sign: 1, terms: Vec::new(), rest: Expr::FALSE },
+            measure: Measure { sign: 1, terms: Vec::new(), rest: Expr::FALSE, wanted: i128::MIN..=i128::MAX },
         };
         let (lowered, names, required) = Default::default();
         let mut cutter = Cutter { rules, source: None, lowered, names, required, reaches: reaches(model), control };
+        if let Some((rule, total, min, max)) = bounded_total(model) {
+            cutter.required.insert(rule);
+            cutter.split_measure(1, total)?;
+            cutter.rules.measure.wanted = min.into()..=max.into();
+        }
         for (index, constraint) in model.constraints.iter().enumerate() {
             cutter.source = Some(index);
             cutter.require(constraint.holds)?;
@@ -95,6 +104,23 @@ impl Rules {
 fn suits_costs(model: &Model, measure: Expr) -> bool {
     let bounds = model.exprs.bounds(measure);
     bounds.max.abs_diff(bounds.min) <= MOST_TOTALS && model.variables.iter().all(|variable| !variable.hidden)
+}
+
+/// A rule that bounds a sum over the whole board, with the sum and its bounds, if it is best kept by counting by the sum
+/// and picking the totals afterwards. That is so where a graph makes states dear, and the bound would prune few.
+fn bounded_total(model: &Model) -> Option<(Expr, Expr, i64, i64)> {
+    let (exprs, rules) = (&model.exprs, model.conjuncts());
+    let has_shape = rules.iter().any(|&rule| matches!(exprs[rule], Node::Shape(..)));
+    if !has_shape || !matches!(model.query, Query::Count | Query::CountUpToSymmetry) {
+        return None;
+    }
+    rules.into_iter().find_map(|rule| {
+        let Node::Within(total, min, max) = exprs[rule] else { return None };
+        let Node::Sum(sum) = &exprs[total] else { return None };
+        let slack = max.abs_diff(exprs.bounds(total).min).min(exprs.bounds(total).max.abs_diff(min));
+        let is_loose = 2 * sum.terms.len() >= model.variables.len() && slack > (sum.terms.len() as u64).isqrt();
+        (is_loose && suits_costs(model, total)).then_some((rule, total, min, max))
+    })
 }
 
 /// For each graph and point, how many `Reach` nodes ask about it.
@@ -302,7 +328,8 @@ impl Cutter<'_> {
             let term = if is_sum { self.name(lowered) } else { lowered };
             if self.rules.exprs.sole_var(term).is_some() { &mut costs } else { &mut rest }.push((factor, term));
         }
-        self.rules.measure = Measure { sign, terms: costs, rest: self.rules.exprs.sum(rest, constant) };
+        let Rules { measure, exprs, .. } = &mut self.rules;
+        (measure.sign, measure.terms, measure.rest) = (sign, costs, exprs.sum(rest, constant));
         Ok(())
     }
 }

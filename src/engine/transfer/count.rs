@@ -58,7 +58,7 @@ impl Transfer<'_> {
                 *totals.entry(measure).or_default() += big(term);
             }
         }
-        totals.retain(|_, total| *total != BigUint::ZERO);
+        totals.retain(|measure, total| *total != BigUint::ZERO && self.frontier.layout().wanted.contains(measure));
         totals
     }
 }

@@ -96,7 +96,7 @@ fn a_rule_that_is_too_wide_is_pointed_at() {
 
 #[test]
 fn short_memory_means_residues_and_then_a_stop() {
-    // The widest layer has 275,808 states, and the count takes three words.
+    // The widest layer takes 3 MB for each word, and the count takes three.
     let model = puzzle("paths.puz", &[("n", "13")], None);
     let within = |bytes: u64| {
         let control = Control::new(Some(MemoryLimit { bytes, in_use: || 0 }), None);
@@ -105,6 +105,7 @@ fn short_memory_means_residues_and_then_a_stop() {
             solve::thread_pool(Some(1)).unwrap().install(|| solve::solve(job, &mut |_| ControlFlow::Break(())));
         answer.unwrap().outcome
     };
+    let lean = within(4 << 20);
     let stopped = within(1 << 20);
     assert_eq!((stopped.status, stopped.stopped, stopped.value), (Status::Unknown, Some(Stop::Memory), None));
 }
