@@ -1,5 +1,31 @@
-//! A declarative puzzle language.
+//! A declarative puzzle language: count, solve and optimise from a few lines of rules.
+//!
+//! Load a [`Puzzle`], run it with some [`Options`], and read the [`Answer`].
+//!
+//! ```
+//! use puz::{Options, Puzzle, Status};
+//!
+//! let queens = Puzzle::parse(
+//!     "param n = 8
+//!      grid n by n
+//!      piece queen: copies n
+//!      rule for line in rows + cols + diagonals: count(c has queen for c in line) <= 1
+//!      count",
+//! )?;
+//! assert_eq!(queens.run(&Options::new())?.value(), Some("92"));
+//!
+//! let answer = queens.run(&Options::new().set("n", 4).query("solve all"))?;
+//! assert_eq!(answer.status(), Status::Counted);
+//! assert_eq!(answer.solutions().len(), 2);
+//! for row in answer.solutions()[0].board().unwrap() {
+//!     println!("{}", row.join(" "));
+//! }
+//! # Ok::<(), puz::Error>(())
+//! ```
 
+#![warn(missing_docs)]
+
+mod api;
 #[doc(hidden)]
 pub mod cli;
 mod compile;
@@ -13,3 +39,6 @@ mod solve;
 mod syntax;
 #[cfg(test)]
 mod testing;
+
+pub use api::{Answer, Error, Options, Puzzle, Solution};
+pub use model::Status;

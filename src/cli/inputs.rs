@@ -31,6 +31,11 @@ struct Place {
 }
 
 impl Inputs {
+    pub fn asking(query: Option<&str>) -> Result<Self, Diagnostic> {
+        let query = query.map(|query| typed("--query".into(), query)).transpose()?;
+        Ok(Self { request: Request { query, ..Request::default() }, entries: Vec::new() })
+    }
+
     pub fn read(
         program: &Program,
         assignments: &[Assignment],
@@ -38,12 +43,11 @@ impl Inputs {
         watch: &Watch,
         warn: Warn,
     ) -> Result<Self, Failure> {
-        let mut inputs = Self::default();
-        inputs.request.query = query.map(|query| typed("--query".into(), query)).transpose()?;
+        let mut inputs = Self::asking(query)?;
         for Assignment { name, value } in assignments {
             inputs.refuse_repeat(name)?;
             let Some(path) = value.strip_prefix('@') else {
-                inputs.set(name, SettingValue::Text(typed(format!("--set {name}"), value)?));
+                inputs.set_typed(name, value)?;
                 continue;
             };
             let (file, entries) = inputs.read_file(program, name, path, Wanted::One, watch, warn)?;
@@ -88,6 +92,10 @@ impl Inputs {
 
     pub fn set(&mut self, name: &str, value: SettingValue) {
         self.request.settings.push(Setting { name: name.into(), value });
+    }
+
+    pub fn set_typed(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        typed(format!("--set {name}"), text).map(|text| self.set(name, SettingValue::Text(text)))
     }
 
     fn set_entry(&mut self, name: &str, file: &Arc<Source>, entry: &Entry) {
@@ -185,7 +193,9 @@ enum Items {
 }
 
 /// One run of a sweep.
+#[derive(Default)]
 pub struct Item {
+    pub index: usize,
     pub inputs: Inputs,
     /// What tells it from the others: for each `--each`, the value or the line.
     pub keys: Vec<String>,
@@ -259,7 +269,7 @@ impl Sweep {
     }
 
     pub fn item(&self, index: usize) -> Item {
-        let mut item = Item { inputs: self.base.clone(), keys: Vec::new(), line: None };
+        let mut item = Item { index, inputs: self.base.clone(), ..Item::default() };
         let mut stride = self.count;
         for Axis { name, items } in &self.axes {
             stride /= items.count();

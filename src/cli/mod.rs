@@ -1,13 +1,17 @@
 //! Arguments, files, progress and exit status: the only place with I/O.
 
 mod args;
+mod claim;
 mod console;
 mod cross_check;
 mod exit;
-mod files;
-mod inputs;
+pub(crate) mod files;
+mod gallery;
+mod game;
+pub(crate) mod inputs;
 mod memory;
 mod new;
+mod play;
 mod printer;
 mod progress;
 pub(crate) mod readers;
@@ -15,7 +19,8 @@ mod run;
 mod session;
 mod test;
 mod trace;
-mod watch;
+mod verify;
+pub(crate) mod watch;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -27,9 +32,9 @@ use self::args::{Cli, Command, EngineAndPuzzleArgs, PuzzleArgs};
 use self::console::Console;
 use self::exit::Exit;
 use self::session::Session;
-use crate::compile::Failure;
+use crate::compile::{Compiled, Failure};
 use crate::diagnostic::Diagnostic;
-use crate::report::{facts, verdict};
+use crate::report::{Layout, facts, verdict};
 use crate::solve::{self, Job, Tables};
 
 /// The whole of the `puz` binary.
@@ -66,7 +71,10 @@ fn dispatch(command: &Command, console: &Arc<Console>) -> Result<Exit, Failure> 
         Command::Check(args) => Session::run(console, args.limits.limits(), |session| check(args, session)),
         Command::Test(args) => Session::run(console, args.limits.limits(), |session| test::test(args, session)),
         Command::Explain(args) => Session::run(console, args.puzzle.limits.limits(), |session| explain(args, session)),
-        Command::Play(_) | Command::Verify(_) => todo!(),
+        Command::Play(args) => Session::run(console, args.puzzle.limits.limits(), |session| play::play(args, session)),
+        Command::Verify(args) => {
+            Session::run(console, args.puzzle.limits.limits(), |session| verify::verify(args, session))
+        }
         Command::New(args) => Ok(new::new(args, console).map(|()| Exit::Answer)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -94,6 +102,10 @@ fn explain(args: &EngineAndPuzzleArgs, session: &Session) -> Result<Exit, Failur
     facts.extend(plan.iter().flatten().cloned());
     session.console.out(&facts::table(&facts, session.console.colour));
     Ok(plan.map(|_| Exit::Answer)?)
+}
+
+fn layout(compiled: &Compiled) -> Layout<'_> {
+    Layout::new(&compiled.model, &[])
 }
 
 /// A panic under the lock ends the process anyway, so poison means nothing here.

@@ -4,9 +4,9 @@ use super::inputs::Item;
 use crate::compile::Compiled;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, Model};
-use crate::report::Text;
 use crate::report::json::{Circumstances, CrossCheck, Json};
 use crate::report::table::{self, Table};
+use crate::report::{Text, verdict};
 
 pub enum Format {
     Text { colour: bool },
@@ -28,7 +28,7 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     pub fn new(format: &'a Format, item: &'a Item, compiled: Option<&'a Compiled>) -> Self {
         let text = match (format, compiled) {
-            (Format::Text { colour }, Some(compiled)) => Some(Text::new(&compiled.model, *colour)),
+            (Format::Text { colour }, Some(compiled)) => Some(Text::new(super::layout(compiled), *colour)),
             _ => None,
         };
         Self { format, item, compiled, text, json: Json::default(), streamed: 0 }
@@ -46,9 +46,9 @@ impl<'a> Printer<'a> {
 
     pub fn answer(&self, answer: &Answer, seconds: f64, cross_check: Option<CrossCheck>) -> Result<String, Diagnostic> {
         let model = self.compiled.map(|compiled| &compiled.model);
-        match (self.format, self.text.as_ref().zip(self.compiled)) {
-            (_, Some((text, compiled))) => text.answer(&answer.outcome, &pictures(compiled)),
-            (Format::Text { .. }, None) => Ok(crate::report::verdict::headline(None, &answer.outcome) + "\n"),
+        match (self.format, &self.text) {
+            (_, Some(text)) => text.answer(&answer.outcome),
+            (Format::Text { .. }, None) => Ok(verdict::headline(None, &answer.outcome) + "\n"),
             (Format::Json, _) => {
                 let params = &self.item.inputs.params(self.compiled);
                 self.json.answer(model, answer, &Circumstances { params, line: self.item.line, seconds, cross_check })
@@ -62,12 +62,4 @@ impl<'a> Printer<'a> {
     pub fn abandoned(&self) -> String {
         self.json.abandoned().into()
     }
-}
-
-fn pictures(compiled: &Compiled) -> Vec<(std::sync::Arc<str>, std::sync::Arc<crate::model::Picture>)> {
-    let picture = |(name, value): &(String, crate::model::Value)| match value {
-        crate::model::Value::Picture(picture) => Some((name.as_str().into(), picture.clone())),
-        _ => None,
-    };
-    compiled.settings.iter().filter_map(picture).collect()
 }

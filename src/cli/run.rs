@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::args::RunArgs;
 use super::cross_check::{self, Fingerprint, Opinion};
 use super::exit::Exit;
+use super::gallery::Gallery;
 use super::inputs::{Item, Sweep};
 use super::lock;
 use super::printer::{Format, Printer};
@@ -19,6 +20,7 @@ use super::watch::Run;
 use crate::compile::{Compiled, Failure, Program};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, EngineName, Outcome, Status};
+use crate::report::svg::MOST_PANELS;
 use crate::report::table::Table;
 use crate::report::verdict;
 use crate::report::words::{plural, printable, thousands};
@@ -34,13 +36,15 @@ pub fn run(args: &RunArgs, session: &Session) -> Result<Exit, Failure> {
     let (program, inputs) = session.open(&args.job.puzzle)?;
     let sweep = Sweep::read(&program, inputs, &args.each, &session.watch, &|warning| session.warn(warning))?;
     let format = format(args, &sweep, session)?;
+    let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep)).transpose()?;
     if let Format::Table(table) = &format {
         session.console.out(table.heading());
     }
-    let runner = Runner { args, session, program, format, tables: Tables::default(), tally: Mutex::default() };
+    let runner = Runner { args, session, program, format, gallery, tables: Tables::default(), tally: Mutex::default() };
     // Traces of several runs at once could not be read.
     let made = session.in_order(sweep.count, args.trace.is_none(), |index, turn| runner.run(&sweep.item(index), turn));
 
+    runner.gallery.as_ref().map(Gallery::write).transpose()?;
     let tally = lock(&runner.tally);
     if !args.each.is_empty() {
         session.console.err(&session.console.aside(&tally.summary(made, sweep.count, session.began.elapsed())));
@@ -67,6 +71,7 @@ struct Runner<'a> {
     session: &'a Session,
     program: Program,
     format: Format,
+    gallery: Option<Gallery<'a>>,
     tables: Tables,
     tally: Mutex<Tally>,
 }
@@ -104,7 +109,7 @@ impl Runner<'_> {
         let compiled = item.inputs.compile(&self.program, &run.control);
         let mut printer = Printer::new(&self.format, item, compiled.as_ref().ok());
         let result = match &compiled {
-            Ok(compiled) => self.answer(compiled, &run, trace.as_deref(), &mut printer, turn),
+            Ok(compiled) => self.answer(item, compiled, &run, trace.as_deref(), &mut printer, turn),
             Err(Failure::Stopped(stop)) => {
                 let engine = self.args.job.options().engine.unwrap_or_default();
                 self.print(&Answer { engine, outcome: Outcome::stopped(*stop) }, None, &run, &printer, turn)
@@ -119,6 +124,7 @@ impl Runner<'_> {
 
     fn answer(
         &self,
+        item: &Item,
         compiled: &Compiled,
         run: &Run,
         trace: Option<&Trace>,
@@ -128,12 +134,15 @@ impl Runner<'_> {
         let model = &compiled.model;
         self.warn(&compiled.warnings, turn);
         let job = Job { model, options: self.args.job.options(), control: &run.control, tables: &self.tables };
-        let mut fingerprint = Fingerprint::default();
+        let (mut fingerprint, mut to_draw) = (Fingerprint::default(), Vec::new());
         let answer = solve_each(job, |solution| {
             if self.args.cross_check {
                 fingerprint.add(model, &solution);
             }
             turn.out(printer.solution(model, &solution)?);
+            if self.gallery.is_some() && to_draw.len() < MOST_PANELS {
+                to_draw.push(solution);
+            }
             Ok(())
         });
         trace.inspect(|trace| trace.finish());
@@ -143,6 +152,9 @@ impl Runner<'_> {
         let ask_again = || cross_check::second_opinion(job, &answer, fingerprint, &self.session.watch, run);
         let mut opinion = (self.args.cross_check && self.args.json).then(ask_again);
         self.print(&answer, opinion.as_ref(), run, printer, turn)?;
+        if let Some(gallery) = &self.gallery {
+            gallery.add(item, compiled, job, &answer.outcome, to_draw)?;
+        }
         if self.args.cross_check {
             self.weigh(opinion.get_or_insert_with(ask_again), turn);
         }

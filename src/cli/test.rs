@@ -10,7 +10,7 @@ use similar::TextDiff;
 use super::args::TestArgs;
 use super::exit::Exit;
 use super::files::{self, Draft};
-use super::inputs::{Inputs, Item};
+use super::inputs::Item;
 use super::printer::{Format, Printer};
 use super::run::solve_each;
 use super::session::{Session, Turn};
@@ -148,7 +148,7 @@ impl Test<'_> {
     /// The answer and the output of `puz run` with no flags.
     fn plain_run(&self, program: &Program, tables: &Tables) -> Result<(Answer, String), Failure> {
         let run = self.session.watch.start(None);
-        let item = Item { inputs: Inputs::default(), keys: Vec::new(), line: None };
+        let item = Item::default();
         let compiled = item.inputs.compile(program, &run.control)?;
         let mut printer = Printer::new(&Format::Text { colour: false }, &item, Some(&compiled));
         let job = Job { model: &compiled.model, options: Options::default(), control: &run.control, tables };

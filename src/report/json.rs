@@ -90,6 +90,11 @@ pub fn value(value: &Value) -> serde_json::Value {
     serde_json::to_value(ValueJson(value)).expect("every value has a JSON form")
 }
 
+/// A variable as `vars` gives it.
+pub fn entries(model: &Model, family: &Family, state: &[u32]) -> serde_json::Value {
+    serde_json::to_value(Entries(Vars { model, state }, family)).expect("every value has a JSON form")
+}
+
 fn to_text(object: &impl Serialize) -> String {
     serde_json::to_string(object).expect("every key is a string")
 }

@@ -4,6 +4,7 @@ mod diagnostic;
 pub mod facts;
 pub mod json;
 mod scene;
+pub mod svg;
 pub mod table;
 mod terminal;
 mod text;
@@ -13,7 +14,7 @@ pub mod words;
 use itertools::Itertools;
 
 pub use diagnostic::diagnostic;
-use scene::Layout;
+pub use scene::Layout;
 pub use terminal::styled;
 pub use text::Text;
 

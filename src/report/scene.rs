@@ -1,5 +1,7 @@
 //! What there is to see in a state, whether a terminal or an SVG file shows it.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use crate::diagnostic::Diagnostic;
@@ -29,6 +31,8 @@ pub struct Tile {
     pub symbol: String,
     /// The cells of the piece that lies here.
     pub piece: Option<Box<[Pos]>>,
+    /// The symbol is only the initial of the piece's kind.
+    pub is_initial: bool,
     pub colour: Option<usize>,
     /// The offset that the symbol stands for, if it is a direction or a cell.
     pub arrow: Option<Pos>,
@@ -56,6 +60,8 @@ impl Line {
 /// Which of a model's variables a scene shows, and how.
 pub struct Layout<'a> {
     pub model: &'a Model,
+    /// The parameters that are pictures.
+    pub pictures: &'a [(Arc<str>, Arc<Picture>)],
     links: Option<&'a Family>,
     edges: Option<&'a Family>,
     /// The printed variables that a drawing on a terminal does not show in full.
@@ -63,7 +69,7 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(model: &'a Model, pictures: &'a [(Arc<str>, Arc<Picture>)]) -> Self {
         let printed = || model.families.iter().filter(|family| !family.hidden && !family.indices.is_empty());
         let lines_between = |is_end: fn(&Value) -> bool| {
             let is_pair =
@@ -85,7 +91,7 @@ impl<'a> Layout<'a> {
             is(model.drawn_family()) && symbols_show(model, grid, family)
         };
         let unshown = printed().filter(|family| !is_shown(family)).collect();
-        Self { model, links, edges, unshown }
+        Self { model, pictures, links, edges, unshown }
     }
 
     /// The variables that the board's bare symbols leave out.
@@ -98,6 +104,7 @@ impl<'a> Layout<'a> {
         let model = self.model;
         let (Some(grid), Some(board)) = (&model.grid, model.board(state)?) else { return Ok(None) };
         let mut scene = Scene::of_symbols(grid.clone(), board.into_iter().flatten());
+        self.add_clues(&mut scene);
         self.add_values(&mut scene, state);
         for (number, class) in model.pieces.iter().enumerate() {
             for placement in class.placements.iter().filter(|placement| state[placement.var.index()] == 1) {
@@ -117,6 +124,17 @@ impl<'a> Layout<'a> {
         };
         (scene.links, scene.edges) = (self.links.map(lines), self.edges.map(lines));
         Ok(Some(scene))
+    }
+
+    /// An arrangement of lines alone leaves the cells empty, so they can show the picture that sets the puzzle.
+    fn add_clues(&self, scene: &mut Scene) {
+        let model = self.model;
+        let has_symbols = model.drawing.is_some() || model.drawn_family().is_some() || !model.pieces.is_empty();
+        let size = (scene.grid.rows as usize, scene.grid.cols as usize);
+        let fitting = self.pictures.iter().find(|(_, picture)| (picture.rows, picture.cols) == size);
+        if let Some((_, picture)) = fitting.filter(|_| !has_symbols && model.dynamics.is_none()) {
+            scene.tiles.iter_mut().zip(&*picture.symbols).for_each(|(tile, clue)| tile.symbol = clue.symbol());
+        }
     }
 
     /// Gives arrows and colours to the symbols that stand for values.
@@ -149,6 +167,14 @@ impl<'a> Layout<'a> {
     pub fn tokens(&self, state: &[u32]) -> Vec<Option<Pos>> {
         let single = self.model.families.iter().filter(|family| family.arity == 0 && !family.hidden);
         single.map(|family| cell_of(self.model.value(family.first, state))).collect()
+    }
+
+    /// Whether a plain variable can hold a cell.
+    pub fn has_walker(&self) -> bool {
+        let single = self.model.families.iter().filter(|family| family.arity == 0);
+        single
+            .flat_map(|family| &*self.model.variables[family.first.index()].domain)
+            .any(|value| cell_of(value).is_some())
     }
 
     /// The cells at which a variable indexed by cells differs between two states, in reading order.
@@ -209,6 +235,7 @@ impl Scene {
         for at in placement.cells.iter().filter_map(|&cell| self.grid.position_index(cell)) {
             let tile = &mut self.tiles[at];
             (tile.piece, tile.colour) = (Some(placement.cells.clone()), Some(number + 5 * turned));
+            tile.is_initial = class.label.is_none() && tile.symbol == class.symbol();
             tile.arrow = tile.arrow.filter(|_| tile.symbol != class.symbol());
         }
     }

@@ -85,7 +85,7 @@ fn one_line(model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
         let gap = if board.iter().flatten().all(|symbol| symbol.chars().count() == 1) { "" } else { " " };
         parts.push(board.iter().map(|row| row.join(gap)).join("/"));
     }
-    for family in Layout::new(model).beyond_symbols() {
+    for family in Layout::new(model, &[]).beyond_symbols() {
         parts.push(text::variable(model, family, &solution.state).iter().map(|line| line.trim()).join(" "));
     }
     let twins = model.placed(&solution.state).filter(|(class, place)| *class.copies.end() > 1 && place.cells.len() > 1);

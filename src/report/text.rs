@@ -1,16 +1,14 @@
 //! Answers for people: the verdict, the board, the variables that it does not show, the moves.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::scene::{Layout, Scene, cell_of};
-use super::terminal::{draw, styled};
+use super::terminal::{Block, draw, styled};
 use super::verdict;
 use super::words::{LINE_WIDTH, columns, flow, plural, printable};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Family, Model, Outcome, Picture, Pos, Query, Status, Value};
+use crate::model::{Checked, Family, Model, Outcome, Pos, Query, Status, Value};
 
 /// Lines that stand together. Blank lines part one paragraph from the next.
 type Paragraph = Vec<String>;
@@ -21,16 +19,11 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(model: &'a Model, colour: bool) -> Self {
-        Self { layout: Layout::new(model), colour }
+    pub fn new(layout: Layout<'a>, colour: bool) -> Self {
+        Self { layout, colour }
     }
 
-    /// `pictures` are the parameters to show, as they were read, if there is no solution.
-    pub fn answer(
-        &self,
-        outcome: &Outcome<Checked>,
-        pictures: &[(Arc<str>, Arc<Picture>)],
-    ) -> Result<String, Diagnostic> {
+    pub fn answer(&self, outcome: &Outcome<Checked>) -> Result<String, Diagnostic> {
         let model = self.layout.model;
         let mut paragraphs = vec![self.summary(outcome)];
         paragraphs.extend(outcome.histogram.as_deref().map(|histogram| self.histogram(histogram)));
@@ -51,7 +44,7 @@ impl<'a> Text<'a> {
             paragraphs.push([heading].into_iter().chain(names).collect());
             paragraphs.extend(self.solution(miss, &[])?);
         }
-        for (name, picture) in pictures.iter().filter(|_| outcome.status == Status::Unsolvable) {
+        for (name, picture) in self.layout.pictures.iter().filter(|_| outcome.status == Status::Unsolvable) {
             let drawing = draw(&Scene::of_picture(picture), self.colour).lines;
             paragraphs.push([format!("{name}, as it was read:")].into_iter().chain(drawing).collect());
         }
@@ -67,7 +60,7 @@ impl<'a> Text<'a> {
     pub fn state(&self, state: &[u32], marked: &[Pos]) -> Result<String, Diagnostic> {
         let tokens = self.layout.tokens(state).into_iter().flatten();
         let board = self.board(state, &marked.iter().copied().chain(tokens).collect_vec())?;
-        Ok(join(&[board.map(|board| board.lines).unwrap_or_default(), self.variables(state)]))
+        Ok(join(&[board.map(|board| board.lines).unwrap_or_default(), variables(&self.layout, state)]))
     }
 
     fn summary(&self, outcome: &Outcome<Checked>) -> Paragraph {
@@ -119,7 +112,7 @@ impl<'a> Text<'a> {
 
     fn solution(&self, solution: &Checked, marked: &[Pos]) -> Result<Vec<Paragraph>, Diagnostic> {
         let last = self.board(&solution.state, marked)?;
-        let variables = self.variables(&solution.state);
+        let variables = variables(&self.layout, &solution.state);
         let (Some(dynamics), Some(moves)) = (&self.layout.model.dynamics, &solution.moves) else {
             return Ok(vec![last.map(|board| board.lines).unwrap_or_default(), variables]);
         };
@@ -133,16 +126,17 @@ impl<'a> Text<'a> {
         Ok(vec![boards, variables, columns(&calls.collect_vec())])
     }
 
-    fn board(&self, state: &[u32], marked: &[Pos]) -> Result<Option<super::terminal::Block>, Diagnostic> {
+    fn board(&self, state: &[u32], marked: &[Pos]) -> Result<Option<Block>, Diagnostic> {
         Ok(self.layout.scene(state)?.map(|mut scene| {
             scene.mark(marked.iter().copied());
             draw(&scene, self.colour)
         }))
     }
+}
 
-    fn variables(&self, state: &[u32]) -> Paragraph {
-        self.layout.unshown.iter().flat_map(|family| variable(self.layout.model, family, state)).collect()
-    }
+/// The variables that the board does not show.
+pub fn variables(layout: &Layout, state: &[u32]) -> Vec<String> {
+    layout.unshown.iter().flat_map(|family| variable(layout.model, family, state)).collect()
 }
 
 /// The values of one `var`, in the form that suits its indices.

@@ -126,7 +126,7 @@ fn less_margin(inner: &Range<usize>, count: usize, wanted: usize) -> Option<Rang
 }
 
 /// As the compiler cuts them: words if any row has a space, and otherwise characters.
-fn symbols(rows: &[&str]) -> Cells {
+pub fn symbols(rows: &[&str]) -> Cells {
     let has_spaces = rows.iter().any(|row| row.contains(char::is_whitespace));
     let cut = |row: &&str| match has_spaces {
         true => row.split_whitespace().map(String::from).collect(),

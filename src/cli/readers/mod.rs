@@ -11,6 +11,7 @@ mod tidy;
 
 use std::ops::Range;
 
+pub use block::symbols;
 pub use decode::decode;
 use template::Template;
 pub use tidy::{comparable, straighten};

@@ -1,0 +1,189 @@
+//! A move puzzle being played: the positions so far, the moves on offer, and how it all looks.
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::{Dynamics, Model, OperatorId, Pos, State, Value};
+use crate::report::words::{padding, plural, printable};
+use crate::report::{Text, styled};
+
+pub struct Game<'a> {
+    model: &'a Model,
+    dynamics: &'a Dynamics,
+    /// Each move played, with the position that it led to.
+    history: Vec<Step>,
+    legal: Vec<Step>,
+    selected: usize,
+    /// The rest of a solution from the present position, last move first.
+    plan: Vec<OperatorId>,
+    pub message: String,
+}
+
+#[derive(Clone)]
+struct Step {
+    id: OperatorId,
+    state: State,
+    cost: u64,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(model: &'a Model, dynamics: &'a Dynamics) -> Result<Self, Diagnostic> {
+        let mut game =
+            Self { model, dynamics, history: vec![], legal: vec![], selected: 0, plan: vec![], message: String::new() };
+        game.list_moves()?;
+        Ok(game)
+    }
+
+    pub fn state(&self) -> &State {
+        self.history.last().map_or(&self.dynamics.start, |step| &step.state)
+    }
+
+    pub fn is_solved(&self) -> bool {
+        !self.dynamics.goals.is_empty() && self.model.broken(&self.dynamics.goals, self.state()).next().is_none()
+    }
+
+    pub fn has_plan(&self) -> bool {
+        !self.plan.is_empty()
+    }
+
+    fn list_moves(&mut self) -> Result<(), Diagnostic> {
+        let step = |id| {
+            let played = self.model.play(self.dynamics, id, self.state());
+            played.map(|played| played.map(|(state, cost)| Step { id, state, cost })).transpose()
+        };
+        self.legal = self.dynamics.operator_ids().filter_map(step).try_collect()?;
+        self.selected = 0;
+        self.select_planned();
+        Ok(())
+    }
+
+    /// Moves the selection by `steps` places, round the ends of the list.
+    pub fn select(&mut self, steps: isize) {
+        self.selected = (self.selected as isize + steps).rem_euclid(self.legal.len().max(1) as isize) as usize;
+    }
+
+    pub fn play_selected(&mut self) -> Result<(), Diagnostic> {
+        self.play(self.selected)
+    }
+
+    /// Plays the move at this place in the list, if there is one.
+    pub fn play(&mut self, place: usize) -> Result<(), Diagnostic> {
+        let Some(step) = self.legal.get(place).cloned() else { return Ok(()) };
+        if self.plan.pop() != Some(step.id) {
+            self.plan.clear();
+        }
+        self.history.push(step);
+        self.list_moves()
+    }
+
+    /// Plays the one move in that direction, or selects the next of several. Without directions, it steps the list.
+    pub fn steer(&mut self, direction: Pos) -> Result<(), Diagnostic> {
+        if !self.has_directions() {
+            self.select((direction.row + direction.col) as isize);
+            return Ok(());
+        }
+        let goes_there = |step: &Step| self.dynamics.call(step.id).args.contains(&Value::Dir(direction));
+        match self.legal.iter().positions(goes_there).collect_vec()[..] {
+            [] => self.message = format!("no move goes {}", Value::Dir(direction)),
+            [only] => self.play(only)?,
+            ref several => {
+                self.selected = several.iter().copied().find(|&place| place > self.selected).unwrap_or(several[0]);
+                self.message = format!(
+                    "{} moves go {}: the arrow picks the next, enter plays it",
+                    several.len(),
+                    Value::Dir(direction)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn has_directions(&self) -> bool {
+        let is_arrow = |arg: &Value| Pos::NAMED_DIRS.iter().any(|(_, step)| *arg == Value::Dir(*step));
+        self.dynamics.calls.iter().any(|call| call.args.iter().any(is_arrow))
+    }
+
+    /// Takes back up to `count` moves. A solution that was being followed is kept, with those moves before it.
+    pub fn undo(&mut self, count: usize) -> Result<(), Diagnostic> {
+        let follows_plan = self.has_plan() || self.is_solved();
+        let undone = self.history.split_off(self.history.len().saturating_sub(count));
+        match undone[..] {
+            [Step { id, .. }] if follows_plan => self.plan.push(id),
+            [] => self.message = "this is the start".into(),
+            _ => self.plan.clear(),
+        }
+        self.list_moves()
+    }
+
+    /// Takes a solution from the present position, and selects its first move.
+    pub fn follow(&mut self, moves: &[OperatorId]) {
+        self.plan = moves.iter().rev().copied().collect();
+        self.select_planned();
+    }
+
+    /// The next move of the solution, and how many it has left.
+    pub fn select_planned(&mut self) -> Option<(String, usize)> {
+        let next = *self.plan.last()?;
+        self.selected = self.legal.iter().position(|step| step.id == next)?;
+        Some((self.dynamics.call(next).to_string(), self.plan.len()))
+    }
+
+    /// The moves so far, as `puz verify` takes them.
+    pub fn transcript(&self) -> String {
+        self.history.iter().map(|step| self.dynamics.call(step.id)).join(" ")
+    }
+
+    pub fn standing(&self) -> String {
+        let cost: u128 = self.history.iter().map(|step| u128::from(step.cost)).sum();
+        let price = if cost == self.history.len() as u128 { String::new() } else { format!(", cost {cost}") };
+        format!("{}{}{price}", if self.is_solved() { "solved in " } else { "" }, plural(self.history.len(), "move"))
+    }
+
+    /// The lines for a terminal of this size.
+    pub fn screen(
+        &self,
+        text: &Text,
+        (width, height): (usize, usize),
+        colour: bool,
+    ) -> Result<Vec<String>, Diagnostic> {
+        let title = printable(self.model.title.as_deref().unwrap_or("puz"));
+        let mut lines = vec![styled(&format!("{title}: {}", self.standing()), "1", colour), String::new()];
+        let call = self.legal.get(self.selected).map(|step| self.dynamics.call(step.id));
+        let named = call
+            .iter()
+            .flat_map(|call| &call.args)
+            .filter_map(|arg| if let Value::Cell(pos) = arg { Some(*pos) } else { None });
+        lines.extend(text.state(self.state(), &named.collect_vec())?.lines().map(String::from));
+        lines.push(String::new());
+
+        let arrows = if self.has_directions() { "arrows move" } else { "arrows select" };
+        let keys = [
+            format!("{arrows}   tab select   enter or 1-9 play   u undo   r restart"),
+            "h hint   s step through a solution   q quit".into(),
+        ];
+        let room = height.saturating_sub(lines.len() + keys.len() + 2).max(1);
+        lines.extend(self.menu(width, room, colour));
+        lines.extend([String::new(), printable(&self.message).into()]);
+        lines.extend(keys.map(|line| styled(&line, "2", colour)));
+        Ok(lines)
+    }
+
+    /// The legal moves in columns: as many rows as there is room for, with the selected move among them.
+    fn menu(&self, width: usize, rows: usize, colour: bool) -> Vec<String> {
+        if self.legal.is_empty() {
+            return vec!["no move is legal here".into()];
+        }
+        let digits = self.legal.len().to_string().len();
+        let item = |(place, step): (usize, &Step)| {
+            let pointer = if place == self.selected { ">" } else { " " };
+            format!("{pointer}{:>digits$} {}", place + 1, printable(&self.dynamics.call(step.id).to_string()))
+        };
+        let items = self.legal.iter().enumerate().map(item).collect_vec();
+        let pitch = items.iter().map(|item| item.width()).max().unwrap_or(0) + 2;
+        let across = (width / pitch).max(1);
+        let cell = |item: &String| styled(item, "7", colour && item.starts_with('>')) + &padding(item, pitch);
+        let page = items.chunks(across).skip(self.selected / across / rows * rows).take(rows);
+        page.map(|row| row.iter().map(cell).join("")).collect()
+    }
+}

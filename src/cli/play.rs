@@ -1,0 +1,215 @@
+//! `puz play`: the terminal, the keys and the solver behind a game.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute, queue, style};
+
+use super::args::EngineAndPuzzleArgs;
+use super::exit::Exit;
+use super::files;
+use super::game::Game;
+use super::run::solve_each;
+use super::session::Session;
+use crate::compile::Failure;
+use crate::control::Stop;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Dynamics, Model, Pos, Query, Status};
+use crate::report::words::{plural, printable};
+use crate::report::{Text, verdict};
+use crate::solve::{Job, Options, Tables};
+
+const USUAL_SIZE: (u16, u16) = (80, 24);
+const KEY_POLL: Duration = Duration::from_millis(20);
+
+/// Keys that come sooner than this were typed ahead, and are not meant to stop the solver.
+const THINKING_GRACE: Duration = Duration::from_millis(500);
+
+pub fn play(args: &EngineAndPuzzleArgs, session: &Session) -> Result<Exit, Failure> {
+    let (program, inputs) = session.open(&args.puzzle)?;
+    let compiled = session.compile(&program, &inputs, &session.watch.start(None).control)?;
+    let model = &compiled.model;
+    let Some(dynamics) = &model.dynamics else {
+        let error = Diagnostic::error(format!("{} has no moves to play", args.puzzle.file.display()));
+        return Err(error
+            .hint("`puz run` solves an arrangement puzzle, and `puz verify` checks your own solution")
+            .into());
+    };
+    if let Some(rule) = model.broken(&model.constraints, &dynamics.start).next() {
+        return Err(Diagnostic::error(format!("the start breaks a rule: {}", rule.origin))
+            .at(&rule.origin.span)
+            .into());
+    }
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(Diagnostic::error("`puz play` needs a terminal")
+            .hint("`puz verify` checks a list of moves")
+            .into());
+    }
+    session.hide_progress();
+
+    let text = Text::new(super::layout(&compiled), session.console.colour);
+    let options = Options { query_replaced: true, ..args.options() };
+    let game = Game::new(model, dynamics)?;
+    let mut player = Player { session, model, dynamics, text, options, tables: Tables::default(), game };
+    let screen = Screen::enter().map_err(broken_terminal)?;
+    while player.turn()? {}
+    drop(screen);
+    session
+        .console
+        .out(&format!("{}\n{}\n", player.game.standing(), printable(&player.game.transcript())).replace("\n\n", "\n"));
+    Ok(Exit::Answer)
+}
+
+fn broken_terminal(error: io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot use the terminal: {}", files::reason(error)))
+}
+
+/// The terminal is put back as it was when this is dropped.
+struct Screen;
+
+impl Screen {
+    fn enter() -> io::Result<Self> {
+        terminal::enable_raw_mode()?;
+        let screen = Screen;
+        execute!(io::stdout(), terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
+        Ok(screen)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        execute!(io::stdout(), cursor::Show, terminal::EnableLineWrap, terminal::LeaveAlternateScreen).ok();
+        terminal::disable_raw_mode().ok();
+    }
+}
+
+struct Player<'a> {
+    session: &'a Session,
+    model: &'a Model,
+    dynamics: &'a Dynamics,
+    text: Text<'a>,
+    options: Options,
+    tables: Tables,
+    game: Game<'a>,
+}
+
+impl Player<'_> {
+    /// Draws the game and acts on one key. Returns whether to go on.
+    fn turn(&mut self) -> Result<bool, Diagnostic> {
+        self.draw()?;
+        while !event::poll(KEY_POLL * 5).map_err(broken_terminal)? {
+            if self.session.watch.is_cancelled() {
+                return Ok(false);
+            }
+        }
+        let Some(key) = event::read().map_err(broken_terminal)?.as_key_press_event() else { return Ok(true) };
+        let game = &mut self.game;
+        game.message.clear();
+        match key.code {
+            _ if is_quit(key) => return Ok(false),
+            KeyCode::Up => game.steer(Pos::UP)?,
+            KeyCode::Down => game.steer(Pos::DOWN)?,
+            KeyCode::Left => game.steer(Pos::LEFT)?,
+            KeyCode::Right => game.steer(Pos::RIGHT)?,
+            KeyCode::Tab => game.select(1),
+            KeyCode::BackTab => game.select(-1),
+            KeyCode::Enter | KeyCode::Char(' ') => game.play_selected()?,
+            KeyCode::Char(digit @ '1'..='9') => game.play(digit as usize - '1' as usize)?,
+            KeyCode::Char('u') | KeyCode::Backspace => game.undo(1)?,
+            KeyCode::Char('r') => game.undo(usize::MAX)?,
+            KeyCode::Char('h') => self.hint()?,
+            KeyCode::Char('s') => self.step()?,
+            _ => {}
+        }
+        Ok(true)
+    }
+
+    fn draw(&self) -> Result<(), Diagnostic> {
+        let (width, height) =
+            terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0).unwrap_or(USUAL_SIZE);
+        let lines = self.game.screen(&self.text, (width.into(), height.into()), self.session.console.colour)?;
+        let write = || {
+            let mut frame = Vec::new();
+            for (line, row) in lines.iter().zip(0..height) {
+                queue!(frame, cursor::MoveTo(0, row), style::Print(line.trim_end()), Clear(ClearType::UntilNewLine))?;
+            }
+            queue!(frame, Clear(ClearType::FromCursorDown))?;
+            io::stdout().write_all(&frame)?;
+            io::stdout().flush()
+        };
+        write().map_err(broken_terminal)
+    }
+
+    fn hint(&mut self) -> Result<(), Diagnostic> {
+        self.find_plan()?;
+        if let Some((call, left)) = self.game.select_planned() {
+            self.game.message = format!("hint: {call} is the first of {} to the goal", plural(left, "move"));
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<(), Diagnostic> {
+        self.find_plan()?;
+        if let Some((call, left)) = self.game.select_planned() {
+            self.game.play_selected()?;
+            self.game.message = format!("played {call}; {} to go", plural(left - 1, "move"));
+        }
+        Ok(())
+    }
+
+    /// Solves from the present position, unless the game is following a solution already.
+    fn find_plan(&mut self) -> Result<(), Diagnostic> {
+        if self.game.has_plan() {
+            return Ok(());
+        }
+        if self.dynamics.goals.is_empty() || self.game.is_solved() {
+            self.game.message =
+                if self.game.is_solved() { "this is the goal" } else { "this puzzle has no goal" }.into();
+            return Ok(());
+        }
+        self.game.message = "thinking; any key stops it".into();
+        self.draw()?;
+
+        let dynamics = Some(Dynamics { start: self.game.state().clone(), ..self.dynamics.clone() });
+        let model = &Model { dynamics, query: Query::Solve, ..self.model.clone() };
+        let run = self.session.watch.start(None);
+        let is_done = AtomicBool::new(false);
+        let answer = std::thread::scope(|scope| {
+            scope.spawn(|| {
+                while !is_done.load(Ordering::Relaxed) {
+                    std::thread::sleep(KEY_POLL);
+                    let is_listening = run.began.elapsed() > THINKING_GRACE && !is_done.load(Ordering::Relaxed);
+                    if is_listening
+                        && event::poll(Duration::ZERO).unwrap_or(true)
+                        && matches!(event::read(), Ok(Event::Key(_)) | Err(_))
+                    {
+                        return run.control.stop(Stop::Interrupted);
+                    }
+                }
+            });
+            let answer =
+                solve_each(Job { model, options: self.options, control: &run.control, tables: &self.tables }, |_| {
+                    Ok(())
+                });
+            is_done.store(true, Ordering::Relaxed);
+            answer
+        })?;
+        match answer.outcome.solutions.first().and_then(|solution| solution.moves.as_ref()) {
+            Some(moves) => self.game.follow(moves),
+            None if answer.outcome.status == Status::Unsolvable => {
+                self.game.message = "the goal cannot be reached from here".into()
+            }
+            None => self.game.message = verdict::headline(Some(model), &answer.outcome),
+        }
+        Ok(())
+    }
+}
+
+fn is_quit(key: KeyEvent) -> bool {
+    let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
+    matches!(key.code, KeyCode::Char('q') | KeyCode::Esc)
+        || (is_control && matches!(key.code, KeyCode::Char('c' | 'd')))
+}

@@ -1,0 +1,250 @@
+//! `puz verify`: whether a solution is one, and if not, the first thing that it breaks.
+
+use ahash::AHashMap;
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use super::args::VerifyArgs;
+use super::claim::{self, Claim, ClaimedRun};
+use super::exit::Exit;
+use super::files;
+use super::inputs::Inputs;
+use super::run::solve_each;
+use super::session::Session;
+use crate::compile::{Failure, Program, SettingValue};
+use crate::control::Control;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::model::{Constraint, Dynamics, EngineName, Expr, Model, OperatorId, Pos, Query, State, Value};
+use crate::report::words::{plural, printable};
+use crate::report::{json, verdict};
+use crate::solve::{self, Job, Options, Tables};
+
+/// What is true of a valid solution, or why it is not valid.
+type Verdict = Result<String, Diagnostic>;
+
+pub fn verify(args: &VerifyArgs, session: &Session) -> Result<Exit, Failure> {
+    let (program, inputs) = session.open(&args.puzzle)?;
+    let file = files::read_data(&args.solution, &|warning| session.warn(warning))?;
+    let runs = claim::from_json(&file).transpose()?;
+    if runs.as_ref().is_some_and(|runs| runs.iter().all(|run| run.solutions.is_empty())) {
+        return Err(Diagnostic::error(format!("{} holds no solution", file.name)).into());
+    }
+    let is_json = runs.is_some();
+    let mut exit = Exit::Answer;
+    for mut claimed in runs.unwrap_or_else(|| vec![ClaimedRun::default()]) {
+        let run = session.watch.start(None);
+        let inputs = with_params(&program, &inputs, &claimed, &run.control)?;
+        let model = &session.compile(&program, &inputs, &run.control)?.model;
+        if !is_json {
+            claimed.solutions.push(claim::from_text(&file, model)?);
+        }
+        let referee = Referee { program: &program, inputs: &inputs, model, claimed: &claimed, control: &run.control };
+        for claim in &claimed.solutions {
+            match referee.judge(claim)? {
+                Ok(truth) => session.console.out(&format!("valid: {truth}\n")),
+                Err(flaw) => {
+                    session.console.out(&format!("invalid: {}\n", printable(&flaw.title)));
+                    if !flaw.labels.is_empty() || flaw.hint.is_some() {
+                        session.console.tell(&flaw);
+                    }
+                    exit = Exit::Negative;
+                }
+            }
+        }
+    }
+    Ok(exit)
+}
+
+/// Adds the parameters that the run was given, unless `--set` gives them again.
+fn with_params(program: &Program, given: &Inputs, run: &ClaimedRun, control: &Control) -> Result<Inputs, Failure> {
+    let mut inputs = given.clone();
+    for (name, json) in run.params.iter().filter(|(name, _)| !given.is_set(name)) {
+        let value = match (program.parameter(name, &inputs.request, control)?.default, json) {
+            (Value::Picture(_), Json::String(text)) => SettingValue::Text(Source::new(format!("params.{name}"), text)),
+            (default, _) => SettingValue::Value(value_like(&default, json).ok_or_else(|| {
+                Diagnostic::error(format!("cannot read the solution's value for `{name}`: {json}"))
+                    .hint(format!("give it with `--set {name}=VALUE`"))
+            })?),
+        };
+        inputs.set(name, value);
+    }
+    Ok(inputs)
+}
+
+/// JSON has no cells, directions or tuples, so a value of the kind that is wanted tells them from text and lists.
+fn value_like(like: &Value, json: &Json) -> Option<Value> {
+    Some(match (like, json) {
+        (_, Json::Null) => Value::None,
+        (_, Json::Bool(truth)) => Value::Bool(*truth),
+        (_, Json::Number(number)) => Value::Int(number.as_i64()?),
+        (Value::Tuple(likes), Json::Array(parts)) if likes.len() == parts.len() => {
+            Value::Tuple(likes.iter().zip(parts).map(|(like, part)| value_like(like, part)).collect::<Option<_>>()?)
+        }
+        (_, Json::Array(items)) => {
+            let like = if let Value::List(likes) = like { likes.first().unwrap_or(like) } else { like };
+            Value::List(items.iter().map(|item| value_like(like, item)).collect::<Option<_>>()?)
+        }
+        (Value::Cell(_) | Value::Corner(_) | Value::Dir(_), Json::String(text)) => {
+            let numbers =
+                text.split(|c: char| !c.is_ascii_digit() && c != '-').filter_map(|number| number.parse().ok());
+            let places = Pos::NAMED_DIRS
+                .map(|(_, step)| step)
+                .into_iter()
+                .chain(numbers.collect_tuple().map(|(row, col)| Pos::new(row, col)));
+            let mut values = places.flat_map(|pos| [Value::Cell(pos), Value::Corner(pos), Value::Dir(pos)]);
+            values.find(|value| value.to_string() == *text)?
+        }
+        (_, Json::String(text)) => Value::text(text),
+        (_, Json::Object(_)) => return None,
+    })
+}
+
+struct Referee<'a> {
+    program: &'a Program,
+    inputs: &'a Inputs,
+    model: &'a Model,
+    claimed: &'a ClaimedRun,
+    control: &'a Control,
+}
+
+/// A legal solution, and its cost or objective.
+struct Valid {
+    state: State,
+    value: Option<String>,
+    truth: String,
+}
+
+impl Referee<'_> {
+    fn judge(&self, claim: &Claim) -> Result<Verdict, Failure> {
+        let valid = match (&self.model.dynamics, &claim.moves) {
+            (Some(dynamics), Some(moves)) => self.sequence(dynamics, moves)?,
+            (Some(_), None) => Err(Diagnostic::error("it has no `moves`")),
+            (None, _) => self.arrangement(claim)?,
+        };
+        let valid = match valid {
+            Ok(valid) => valid,
+            Err(flaw) => return Ok(Err(flaw)),
+        };
+        Ok(self.false_statement(claim, &valid)?.map_or(Ok(valid.truth), |statement| Err(Diagnostic::error(statement))))
+    }
+
+    fn sequence(&self, dynamics: &Dynamics, moves: &[String]) -> Result<Result<Valid, Diagnostic>, Failure> {
+        let model = self.model;
+        if let Some(rule) = model.broken(&model.constraints, &dynamics.start).next() {
+            return Ok(Err(broken("the start breaks the rule", rule)));
+        }
+        let spelling = |call: &str| call.replace(|c: char| c.is_whitespace() || c == '"', "");
+        let mut operators = AHashMap::<String, Vec<OperatorId>>::new();
+        dynamics
+            .operator_ids()
+            .for_each(|id| operators.entry(spelling(&dynamics.call(id).to_string())).or_default().push(id));
+
+        let (mut state, mut cost) = (dynamics.start.clone(), 0);
+        for (call, number) in moves.iter().zip(1..) {
+            self.control.check()?;
+            let candidates = operators.get(&spelling(call)).map_or(&[][..], Vec::as_slice);
+            let played = candidates.iter().find_map(|&id| model.play(dynamics, id, &state).transpose()).transpose()?;
+            let Some((next, price)) = played else {
+                let printed = candidates.first().map_or(call.clone(), |&id| dynamics.call(id).to_string());
+                let cause = self.program.why_illegal(&self.inputs.request, &state, &printed, self.control)?;
+                let cause = cause.unwrap_or_else(|| Diagnostic::error("no such move is legal here"));
+                return Ok(Err(Diagnostic { title: format!("move {number}, {call}: {}", cause.title), ..cause }));
+            };
+            (state, cost) = (next, cost + u128::from(price));
+        }
+        let length = plural(moves.len(), "move");
+        let needs_goal = self.claimed.status.as_deref() != Some("explored") && !dynamics.goals.is_empty();
+        if let Some(goal) = model.broken(&dynamics.goals, &state).next().filter(|_| needs_goal) {
+            return Ok(Err(broken(&format!("after {length} the goal does not hold"), goal)));
+        }
+        let truth = format!("{length}, cost {cost}{}", if needs_goal { ", and the goal holds" } else { "" });
+        Ok(Ok(Valid { state, value: Some(cost.to_string()), truth }))
+    }
+
+    fn arrangement(&self, claim: &Claim) -> Result<Result<Valid, Diagnostic>, Failure> {
+        let state = match claim.arrangement(self.model) {
+            Ok(state) => self.complete(state)?,
+            Err(flaw) => Err(Diagnostic::error(flaw)),
+        };
+        let objective = match &self.model.query {
+            Query::Minimize(objective) | Query::Maximize(objective) => Some(objective),
+            _ => None,
+        };
+        let value =
+            objective.zip(state.as_ref().ok()).map(|(objective, state)| objective.of(self.model, state)).transpose()?;
+        let truth =
+            value.map_or("every rule holds".into(), |value| format!("every rule holds, and the objective is {value}"));
+        Ok(state.map(|state| Valid { state, value: value.map(|value| value.to_string()), truth }))
+    }
+
+    /// Checks the rules, after finding values for the hidden variables if there are any.
+    fn complete(&self, state: State) -> Result<Result<State, Diagnostic>, Failure> {
+        let model = self.model;
+        let is_hidden = |var: &crate::model::VarId| model.variables[var.index()].hidden;
+        let is_decided = |rule: &&Constraint| !model.exprs.support([rule.holds]).iter().any(is_hidden);
+        if let Some(rule) = model.broken(&model.constraints, &state).find(is_decided) {
+            return Ok(Err(broken("it breaks the rule", rule)));
+        }
+        if !model.vars().any(|var| is_hidden(&var)) {
+            return Ok(Ok(state));
+        }
+        let is_optimising = matches!(model.query, Query::Minimize(_) | Query::Maximize(_));
+        let mut rest = Model { query: if is_optimising { model.query.clone() } else { Query::Solve }, ..model.clone() };
+        let mut done = AHashMap::new();
+        let mut settle = |exprs: &mut crate::model::Exprs, expr: Expr| {
+            exprs.substitute(expr, &mut done, &mut |exprs, part| {
+                exprs.sole_var(part).filter(|var| !is_hidden(var))?;
+                let value = crate::model::Evaluator::new(exprs, &state).value(part);
+                Some(exprs.constant(value))
+            })
+        };
+        rest.constraints.iter_mut().for_each(|rule| rule.holds = settle(&mut rest.exprs, rule.holds));
+        if let Query::Minimize(objective) | Query::Maximize(objective) = &mut rest.query {
+            (objective.value, objective.defined) =
+                (settle(&mut rest.exprs, objective.value), settle(&mut rest.exprs, objective.defined));
+        }
+        let options = Options { engine: Some(EngineName::Dfs), ..Options::default() };
+        let job = Job { model: &rest, options, control: self.control, tables: &Tables::default() };
+        let outcome = solve_each(job, |_| Ok(()))?.outcome;
+        outcome.stopped.map_or(Ok(()), Err)?;
+        let Some(found) = outcome.solutions.first() else {
+            let title = "no values of the hidden variables keep the rules".to_owned();
+            let conflict = solve::conflict(job).map(|conflict| verdict::conflict(&conflict));
+            return Ok(Err(conflict.map_or_else(
+                || Diagnostic::error(&title),
+                |conflict| Diagnostic { title: title.clone(), ..conflict },
+            )));
+        };
+        Ok(Ok(model
+            .vars()
+            .map(|var| if is_hidden(&var) { found.state[var.index()] } else { state[var.index()] })
+            .collect()))
+    }
+
+    /// Something that the claim says of a valid solution, and that is not so.
+    fn false_statement(&self, claim: &Claim, valid: &Valid) -> Result<Option<String>, Diagnostic> {
+        let is_a_price =
+            self.claimed.status.as_deref().is_some_and(|status| !["counted", "explored", "unknown"].contains(&status));
+        if let (Some(said), Some(value)) =
+            (self.claimed.value.as_ref().map(claim::symbol).filter(|_| is_a_price), &valid.value)
+            && said != *value
+        {
+            return Ok(Some(format!("its value is {value}, not {said}")));
+        }
+        let shows_hidden = self.model.drawing.is_some() && self.model.variables.iter().any(|variable| variable.hidden);
+        if let (Some(said), Some(board)) =
+            (claim.board.as_ref().filter(|_| !shows_hidden), self.model.board(&valid.state)?)
+            && !said.iter().map(|row| row.iter().map(claim::symbol).collect_vec()).eq(board)
+        {
+            return Ok(Some("its `board` is not the one that the rest of it gives".into()));
+        }
+        let printed = self.model.families.iter().filter(|family| !family.hidden);
+        let mut said = printed.filter_map(|family| Some((family, claim.vars.as_ref()?.get(&*family.name)?)));
+        let wrong = said.find(|(family, said)| json::entries(self.model, family, &valid.state) != **said);
+        Ok(wrong.map(|(family, _)| format!("its value for `{}` is not the one that its moves give", family.name)))
+    }
+}
+
+fn broken(what: &str, rule: &Constraint) -> Diagnostic {
+    Diagnostic::error(format!("{what}: {}", rule.origin)).label(&rule.origin.span, "this is false")
+}

@@ -1,0 +1,251 @@
+//! Answers as pictures: one solution, a contact sheet, a storyboard, a plot.
+
+mod board;
+mod plot;
+mod story;
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+use unicode_width::UnicodeWidthStr;
+
+use super::scene::Layout;
+use super::verdict;
+use super::words::{clip, plural, printable};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Checked, Outcome, Pos, Status};
+
+/// More panels than this would be too small to see.
+pub const MOST_PANELS: usize = 400;
+const MOST_STORYBOARDS: usize = 6;
+
+const INK: &str = "#22303c";
+const FAINT_INK: &str = "#6b7785";
+const GRID: &str = "#d9dee4";
+const BLUE: &str = "#2569c3";
+const RED: &str = "#d1402e";
+
+const MARGIN: f64 = 24.0;
+const GAP: f64 = 18.0;
+const CAPTION_SIZE: f64 = 12.0;
+const SHEET_WIDTH: f64 = 1000.0;
+
+/// A drawing with its top left corner at the origin.
+pub struct Panel {
+    width: f64,
+    height: f64,
+    body: String,
+    caption: String,
+}
+
+impl Panel {
+    fn captioned(self, caption: impl ToString) -> Self {
+        Self { caption: caption.to_string(), ..self }
+    }
+}
+
+/// A title, and under it sections of panels.
+pub struct Page {
+    body: String,
+    title: String,
+    width: f64,
+    height: f64,
+}
+
+/// `solutions` are those of the outcome, or the first that were streamed.
+pub fn answer(layout: &Layout, outcome: &Outcome<Checked>, solutions: &[Checked]) -> Result<String, Diagnostic> {
+    let model = layout.model;
+    let mut page = Page::new(model.title.as_deref(), &verdict::headline(Some(model), outcome));
+    if let Some(histogram) = &outcome.histogram {
+        let bars = histogram.iter().map(|(key, count)| (*key, BigInt::from(count.clone()))).collect_vec();
+        page.add("", &[plot::bars(&bars, super::histogram_titles(model))]);
+    }
+    let (heading, solutions) = match &outcome.nearest_miss {
+        Some(miss) => ("the nearest miss".into(), std::slice::from_ref(miss)),
+        None if outcome.histogram.is_some() && model.dynamics.is_some() => {
+            ("the way to a farthest state".into(), solutions)
+        }
+        None if solutions.len() == MOST_PANELS => (format!("the first {MOST_PANELS}"), solutions),
+        None => (String::new(), solutions),
+    };
+    if let Some(dynamics) = &model.dynamics {
+        for (solution, number) in solutions.iter().zip(1..).take(MOST_STORYBOARDS) {
+            let heading = if solutions.len() > 1 { format!("solution {number}") } else { heading.clone() };
+            page.add(&heading, &story::frames(layout, dynamics, solution)?);
+        }
+    } else {
+        let marked = match solutions {
+            [one, other] if outcome.status == Status::Multiple => super::differing_cells(layout, one, other)?,
+            _ => Vec::new(),
+        };
+        let number = |index: usize| if solutions.len() > 1 { (index + 1).to_string() } else { String::new() };
+        let panels = solutions.iter().enumerate().map(|(index, solution)| {
+            board::state(layout, &solution.state, &marked).map(|panel| panel.captioned(number(index)))
+        });
+        page.add(&heading, &panels.collect::<Result<Vec<_>, _>>()?);
+    }
+    if outcome.status == Status::Unsolvable {
+        let panels = layout.pictures.iter().map(|(name, picture)| board::picture(picture).captioned(name));
+        page.add("as it was read", &panels.collect_vec());
+    }
+    if !outcome.fitness_curve.is_empty() {
+        page.add("the genetic algorithm's progress", &[plot::fitness(&outcome.fitness_curve)]);
+    }
+    Ok(page.finish())
+}
+
+/// What one run adds to the picture of a sweep.
+pub struct Snapshot {
+    value: Option<BigInt>,
+    panel: Option<Panel>,
+}
+
+impl Snapshot {
+    pub fn new(
+        layout: &Layout,
+        key: &str,
+        outcome: &Outcome<Checked>,
+        first: Option<&Checked>,
+    ) -> Result<Self, Diagnostic> {
+        let answer = outcome.value.as_ref().map_or(outcome.status.name().into(), BigInt::to_string);
+        // All the runs of a move puzzle may end alike, so it is the start that tells them apart.
+        let start = layout.model.dynamics.as_ref().map(|dynamics| &dynamics.start);
+        let state = first.map(|solution| start.unwrap_or(&solution.state));
+        let panel = state.map(|state| board::state(layout, state, &[])).transpose()?;
+        Ok(Self { value: outcome.value.clone(), panel: panel.map(|panel| panel.captioned(format!("{key}: {answer}"))) })
+    }
+}
+
+/// A plot of the runs' values against their numbers, which `axis` names, and a contact sheet of their boards.
+pub fn sweep(title: Option<&str>, axis: &str, runs: Vec<(i64, Snapshot)>) -> String {
+    let mut page = Page::new(title, &plural(runs.len(), "run"));
+    let values = runs.iter().filter_map(|(number, run)| Some((*number, run.value.clone()?))).collect_vec();
+    if !values.is_empty() {
+        page.add("", &[plot::sequence(&values, axis)]);
+    }
+    page.add("", &runs.into_iter().filter_map(|(_, run)| run.panel).collect_vec());
+    page.finish()
+}
+
+impl Page {
+    fn new(title: Option<&str>, answer: &str) -> Self {
+        let mut page = Self { body: String::new(), title: title.unwrap_or(answer).into(), width: 0.0, height: MARGIN };
+        if let Some(title) = title {
+            page.write(title, 20.0, &format!(r#"font-weight="bold" fill="{INK}""#));
+        }
+        page.write(answer, 14.0, &format!(r#"fill="{FAINT_INK}""#));
+        page
+    }
+
+    fn write(&mut self, words: &str, size: f64, style: &str) {
+        let words = clip(words, 200);
+        self.body += &text((MARGIN, self.height + size), size, style, &words);
+        self.width = self.width.max(text_width(&words, size));
+        self.height += 1.45 * size;
+    }
+
+    /// Lays the panels out in rows, at a scale that keeps the page a sensible width.
+    fn add(&mut self, heading: &str, panels: &[Panel]) {
+        if panels.is_empty() {
+            return;
+        }
+        self.height += GAP / 2.0;
+        if !heading.is_empty() {
+            self.write(heading, 14.0, &format!(r#"font-weight="bold" fill="{INK}""#));
+            self.height += GAP / 3.0;
+        }
+        let largest = |size: &dyn Fn(&Panel) -> f64| panels.iter().map(size).fold(0.0, f64::max);
+        let (width, height) = (largest(&|panel| panel.width), largest(&|panel| panel.height));
+        let caption_width = largest(&|panel| text_width(&clip(&panel.caption, 40), CAPTION_SIZE));
+        let caption_height = if caption_width > 0.0 { 1.6 * CAPTION_SIZE } else { 0.0 };
+
+        let landscape = (panels.len() as f64 * 1.5 * height / width).sqrt();
+        let most_across = landscape.max(SHEET_WIDTH / (width + GAP)).min(1.2 * SHEET_WIDTH / (caption_width + GAP));
+        let across = panels.len().div_ceil(panels.len().div_ceil((most_across as usize).max(1)));
+        let scale = ((SHEET_WIDTH / across as f64 - GAP) / width).clamp(0.4, 1.0);
+        let pitch = ((width * scale).max(caption_width) + GAP).ceil();
+        for row in panels.chunks(across) {
+            let row_height = row.iter().map(|panel| panel.height * scale).fold(0.0, f64::max).ceil();
+            for (panel, place) in row.iter().zip(0..) {
+                let middle = MARGIN + f64::from(place) * pitch + (pitch - GAP) / 2.0;
+                let (left, top) = ((middle - panel.width * scale / 2.0).round(), self.height.round());
+                self.body +=
+                    &format!("<g transform=\"translate({left} {top}) scale({scale:.3})\">\n{}</g>\n", panel.body);
+                let style = format!(r#"text-anchor="middle" fill="{FAINT_INK}""#);
+                let under = (middle, top + row_height + 1.3 * CAPTION_SIZE);
+                self.body += &text(under, CAPTION_SIZE, &style, &clip(&panel.caption, 40));
+            }
+            self.height += row_height + caption_height + GAP * 0.75;
+        }
+        self.width = self.width.max(across as f64 * pitch - GAP);
+    }
+
+    fn finish(self) -> String {
+        let (width, height) = ((self.width + 2.0 * MARGIN).ceil(), (self.height + MARGIN / 2.0).ceil());
+        format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif">
+<title>{}</title>
+<rect width="100%" height="100%" fill="#fff"/>
+{}</svg>
+"##,
+            escape(&self.title),
+            self.body
+        )
+    }
+}
+
+type Point = (f64, f64);
+
+/// Nothing for an empty text.
+fn text((x, y): Point, size: f64, style: &str, words: &str) -> String {
+    if words.trim().is_empty() {
+        return String::new();
+    }
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" {style}>{}</text>\n", escape(words))
+}
+
+/// An estimate on the generous side, since the reader's font is not known.
+fn text_width(words: &str, size: f64) -> f64 {
+    words.width() as f64 * size * 0.62
+}
+
+fn escape(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// Straight lines through each list of points.
+fn lines<P: IntoIterator<Item = Point>>(paths: impl IntoIterator<Item = P>, colour: &str, width: f64) -> String {
+    let path =
+        |points: P| format!("M{}", points.into_iter().map(|(x, y)| format!("{} {}", short(x), short(y))).join("L"));
+    match paths.into_iter().map(path).join("") {
+        data if data.is_empty() => data,
+        data => format!(
+            "<path d=\"{data}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" stroke-linecap=\"round\" stroke-linejoin=\"round\"/>\n"
+        ),
+    }
+}
+
+fn rectangle((x, y): Point, (width, height): Point, style: &str) -> String {
+    let [x, y, width, height] = [x, y, width, height].map(short);
+    format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" {style}/>\n")
+}
+
+fn short(coordinate: f64) -> f64 {
+    (coordinate * 10.0).round() / 10.0
+}
+
+/// The side of a cell.
+const CELL: f64 = 32.0;
+
+/// The top left corner of a cell.
+fn corner(pos: Pos) -> Point {
+    ((pos.col - 1) as f64 * CELL, (pos.row - 1) as f64 * CELL)
+}
+
+fn centre(pos: Pos) -> Point {
+    along(corner(pos), Pos::new(1, 1), 0.5)
+}
+
+/// The point that lies `share` of the offset `step` from `start`.
+fn along(start: Point, step: Pos, share: f64) -> Point {
+    (start.0 + step.col as f64 * CELL * share, start.1 + step.row as f64 * CELL * share)
+}
