@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::layout::{FieldId, Home, Layout, parts};
-use crate::model::{Expr, Exprs, Node, ValueSet};
+use super::layout::{FieldId, Home, Layout};
+use crate::model::{Expr, Exprs, Node, ValueSet, VarId};
 
 /// Functions of one field are tabulated up to this many values.
 const TABULATED_FIELD: u32 = 256;
 
 /// Whether a field has one of these values.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Test {
     pub field: FieldId,
     pub values: ValueSet,
@@ -24,7 +24,7 @@ impl Test {
 }
 
 /// A conjunction. An empty clause makes it false.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Condition {
     /// At most one for each field, in order of field.
     pub tests: Vec<Test>,
@@ -87,13 +87,43 @@ enum Simple {
 pub struct Restater<'a> {
     pub exprs: &'a Exprs,
     pub layout: &'a Layout,
+    /// Fields that are taken to have a certain value, and so read as constants.
+    assumed: Vec<(FieldId, u32)>,
     reads: Vec<Option<Reads>>,
+    /// The entries of `reads` to forget when the assumptions change.
+    known: Vec<Expr>,
     tables: AHashMap<Expr, Rc<[i64]>>,
 }
 
 impl<'a> Restater<'a> {
     pub fn new(exprs: &'a Exprs, layout: &'a Layout) -> Self {
-        Self { exprs, layout, reads: vec![None; exprs.node_count()], tables: AHashMap::new() }
+        let reads = vec![None; exprs.node_count()];
+        Self { exprs, layout, assumed: Vec::new(), reads, known: Vec::new(), tables: AHashMap::new() }
+    }
+
+    /// Runs `work` with a field taken to have this value.
+    pub fn assuming<T>(&mut self, field: FieldId, value: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.assumed.push((field, value));
+        self.forget();
+        let result = work(self);
+        self.assumed.pop();
+        self.forget();
+        result
+    }
+
+    fn forget(&mut self) {
+        self.known.drain(..).for_each(|expr| self.reads[expr.index()] = None);
+        self.tables = AHashMap::new();
+    }
+
+    /// `None` for a variable of a loop.
+    pub fn home(&self, var: VarId) -> Option<Home> {
+        let assumed = |field: FieldId| self.assumed.iter().find(|entry| entry.0 == field).map(|entry| entry.1);
+        Some(match *self.layout.homes.get(var.index())? {
+            home @ Home::Own(field) => assumed(field).map_or(home, Home::Fixed),
+            home @ Home::Position(field, at) => assumed(field).map_or(home, |value| Home::Fixed((value == at).into())),
+            home @ Home::Fixed(_) => home,
+        })
     }
 
     pub fn reads(&mut self, expr: Expr) -> Reads {
@@ -102,9 +132,9 @@ impl<'a> Restater<'a> {
         }
         let node = &self.exprs[expr];
         let mut reads = match node {
-            Node::Var(var) | Node::In(var, _) => match self.layout.homes.get(var.index()) {
+            Node::Var(var) | Node::In(var, _) => match self.home(*var) {
                 Some(Home::Fixed(_)) => Reads::Nothing,
-                Some(Home::Own(field) | Home::Position(field, _)) => Reads::One(*field),
+                Some(Home::Own(field) | Home::Position(field, _)) => Reads::One(field),
                 None => Reads::Many,
             },
             Node::Graph(_) => Reads::Many,
@@ -118,6 +148,7 @@ impl<'a> Restater<'a> {
             }
         });
         self.reads[expr.index()] = Some(reads);
+        self.known.push(expr);
         reads
     }
 
@@ -140,11 +171,12 @@ impl<'a> Restater<'a> {
         }
         let (exprs, layout) = (self.exprs, self.layout);
         let size = if let Reads::One(field) = self.reads(expr) { layout.fields[field].size } else { 1 };
+        let home = if let Node::Var(var) | Node::In(var, _) = exprs[expr] { self.home(var) } else { None };
         let entry = |value: u32| {
-            let var = |var: crate::model::VarId| match layout.homes[var.index()] {
-                Home::Fixed(fixed) => fixed,
-                Home::Own(_) => value,
-                Home::Position(_, at) => u32::from(at == value),
+            let var = |_| match home {
+                Some(Home::Fixed(fixed)) => fixed,
+                Some(Home::Position(_, at)) => u32::from(at == value),
+                Some(Home::Own(_)) | None => value,
             };
             exprs.compute(&exprs[expr], var, &mut |operand| {
                 let table = self.table(operand);
@@ -158,27 +190,30 @@ impl<'a> Restater<'a> {
 
     pub fn condition(&mut self, truths: impl IntoIterator<Item = Expr>) -> Condition {
         let mut condition = Condition::default();
-        for truth in truths {
-            for &part in parts(self.exprs, &truth) {
-                self.add(&mut condition, part);
-            }
-        }
+        self.assumed.iter().for_each(|&(field, value)| condition.require(Test::is(field, value)));
+        truths.into_iter().for_each(|truth| self.add(&mut condition, truth));
         condition
     }
 
     fn add(&mut self, condition: &mut Condition, truth: Expr) {
         let options = match &self.exprs[truth] {
+            Node::And(parts) => return parts.iter().for_each(|&part| self.add(condition, part)),
             Node::Or(options) => options,
             _ => std::slice::from_ref(&truth),
         };
-        let mut clause: Vec<Test> = Vec::new();
+        let (mut clause, mut others) = (Vec::<Test>::new(), Vec::new());
         for &option in options {
             match self.simple(option) {
                 Some(Simple::Always(true)) => return,
                 Some(Simple::Always(false)) => {}
                 Some(Simple::Test(test)) => clause.push(test),
-                None => return condition.rest.push(truth),
+                None => others.push(option),
             }
+        }
+        match others[..] {
+            [] => {}
+            [only] if clause.is_empty() && only != truth => return self.add(condition, only),
+            _ => return condition.rest.push(truth),
         }
         clause.sort_by_key(|test| test.field);
         clause.dedup_by(|later, kept| {

@@ -1,6 +1,9 @@
 //! Move puzzles as states of a few machine words, and what can be derived from their moves.
 
 mod condition;
+mod derive;
+mod describe;
+mod folding;
 mod layout;
 mod masks;
 mod player;
@@ -11,6 +14,8 @@ mod sieve;
 use std::ops::Range;
 
 use condition::{Condition, Restater};
+pub use derive::{Blind, Board, Estimate, Estimator, Growing, Ladders, Lanes, Pruning, Shuffle, Shuffler, Written};
+pub use folding::{Fixed, Folding, Walker};
 use layout::{Field, Layout};
 use masks::{Check, Cube, Effect};
 pub use player::{Player, Step, Successors, copy};
@@ -36,8 +41,8 @@ pub struct Packed<'a> {
 
     // The same over words, for the player.
     actions: Vec<Action>,
-    /// For each operator its place in `actions`; past the end if it can never be played.
-    action_of: Vec<u32>,
+    /// Where the actions of each operator begin, and last where they all end.
+    first_actions: Vec<usize>,
     groups: Vec<Group>,
     sieve: Sieve,
     shortcuts: Shortcuts,
@@ -66,12 +71,22 @@ struct Group {
     actions: Range<usize>,
 }
 
+impl Group {
+    fn add(&mut self, action: usize, cube: &Cube) {
+        *self = if self.actions.is_empty() {
+            Group { common: cube.clone(), actions: action..action + 1 }
+        } else {
+            Group { common: self.common.common(cube), actions: self.actions.start..action + 1 }
+        };
+    }
+}
+
 impl<'a> Packed<'a> {
     pub fn new(model: &'a Model, dynamics: &'a Dynamics, control: &'a Control) -> Result<Self, Stop> {
         control.room_for((dynamics.operators.len() * 2 * (size_of::<Rule>() + size_of::<Action>())) as u64)?;
         let layout = Layout::new(model, dynamics);
         let mut restater = Restater::new(&model.exprs, &layout);
-        let maker = RuleMaker::new(model, dynamics, &restater);
+        let mut maker = RuleMaker::new(model, dynamics, &restater);
         let goal = restater.condition(dynamics.goals.iter().map(|goal| goal.holds));
         let invariant = restater.condition(model.constraints.iter().map(|rule| rule.holds));
 
@@ -79,26 +94,22 @@ impl<'a> Packed<'a> {
         let mut computed: Vec<Expr> = measures.flat_map(|measure| [measure.value, measure.defined]).collect();
         computed.extend(goal.rest.iter().chain(&invariant.rest));
         let (mut rules, mut actions) = (Vec::new(), Vec::new());
-        let mut action_of = vec![u32::MAX; dynamics.operators.len()];
+        let mut first_actions = vec![0];
         let mut groups = vec![Group::default(); dynamics.operators.last().map_or(0, |last| last.group as usize + 1)];
         for id in dynamics.operator_ids() {
             control.check()?;
-            let Some(rule) = maker.rule(&mut restater, id) else { continue };
             let operator = dynamics.operator(id);
-            let (guard, effect) = (Check::new(&layout, &rule.guard), Effect::new(&layout, &rule.writes));
-            if !rule.is_plain() {
-                computed.extend(guard.rest.iter().chain([&operator.cost]));
-                gather_exprs(&operator.body, &mut computed);
+            for rule in maker.rules(&mut restater, id) {
+                let (guard, effect) = (Check::new(&layout, &rule.guard), Effect::new(&layout, &rule.writes));
+                if !rule.is_plain() {
+                    computed.extend(guard.rest.iter().chain([&operator.cost]));
+                    gather_exprs(&operator.body, &mut computed);
+                }
+                groups[operator.group as usize].add(actions.len(), &guard.cube);
+                actions.push(Action { id, is_plain: rule.is_plain(), cost: rule.least_cost, guard, effect });
+                rules.push(rule);
             }
-            let group = &mut groups[operator.group as usize];
-            *group = if group.actions.is_empty() {
-                Group { common: guard.cube.clone(), actions: actions.len()..actions.len() + 1 }
-            } else {
-                Group { common: group.common.common(&guard.cube), actions: group.actions.start..actions.len() + 1 }
-            };
-            action_of[id.0 as usize] = actions.len() as u32;
-            actions.push(Action { id, is_plain: rule.is_plain(), cost: rule.least_cost, guard, effect });
-            rules.push(rule);
+            first_actions.push(actions.len());
         }
 
         let (mut goal_bits, mut goal_values) = (Cube::default(), Vec::new());
@@ -111,7 +122,7 @@ impl<'a> Packed<'a> {
         }
         Ok(Self {
             start: layout.pack(model, &dynamics.start),
-            sieve: Sieve::new(&layout, &rules),
+            sieve: Sieve::new(&layout, &rules.iter().map(|rule| &rule.guard).collect::<Vec<_>>()),
             shortcuts: Shortcuts::new(&mut restater, computed),
             has_rules: invariant != Condition::default(),
             rules_check: Check::new(&layout, &invariant),
@@ -124,7 +135,7 @@ impl<'a> Packed<'a> {
             goal,
             invariant,
             actions,
-            action_of,
+            first_actions,
             groups,
             goal_bits,
             goal_values,
@@ -137,6 +148,14 @@ impl<'a> Packed<'a> {
 
     pub fn bits(&self) -> u32 {
         self.layout.bits()
+    }
+
+    pub fn rule_count(&self) -> usize {
+        self.rules.len()
+    }
+
+    pub fn dynamics(&self) -> &'a Dynamics {
+        self.dynamics
     }
 
     pub fn start(&self) -> &[u64] {

@@ -1,11 +1,13 @@
 //! The one executor of moves on packed states.
 
+use std::ops::Range;
+
 use super::masks::Check;
 use super::reader::Reader;
 use super::{Action, Packed};
 use crate::control::Halt;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Expr, Measure, OperatorId};
+use crate::model::{Measure, OperatorId};
 
 /// A legal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +26,22 @@ pub struct Successors {
 
 impl Successors {
     pub fn clear(&mut self) {
-        self.steps.clear();
-        self.states.clear();
+        self.truncate(0, 0);
+    }
+
+    pub fn truncate(&mut self, len: usize, words: usize) {
+        self.steps.truncate(len);
+        self.states.truncate(len * words);
+    }
+
+    #[inline]
+    pub fn get(&self, at: usize, words: usize) -> Option<(Step, &[u64])> {
+        Some((*self.steps.get(at)?, &self.states[at * words..][..words]))
+    }
+
+    #[inline]
+    pub fn iter(&self, words: usize) -> impl Iterator<Item = (Step, &[u64])> {
+        (0..).map_while(move |at| self.get(at, words))
     }
 }
 
@@ -86,22 +102,22 @@ impl<'a> Player<'a> {
     /// Plays the operator into `next`, if it is legal. If not, `next` holds nothing of use.
     #[inline]
     pub fn play(&mut self, operator: OperatorId, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
-        match self.packed.actions.get(self.packed.action_of[operator.0 as usize] as usize) {
-            Some(action) if action.guard.cube.holds(state) => self.finish(action, state, next),
-            _ => Ok(None),
-        }
+        let (firsts, at) = (&self.packed.first_actions, operator.0 as usize);
+        self.play_one_of(firsts[at]..firsts[at + 1], state, next)
     }
 
     /// Plays the legal operator of an `Operator::group` into `next`, if it has one.
     #[inline]
     pub fn play_group(&mut self, group: u32, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
-        let packed = self.packed;
-        let group = &packed.groups[group as usize];
-        if group.common.holds(state) {
-            for action in packed.actions[group.actions.clone()].iter().filter(|action| action.guard.cube.holds(state)) {
-                if let Some(step) = self.finish(action, state, next)? {
-                    return Ok(Some(step));
-                }
+        let group = &self.packed.groups[group as usize];
+        if group.common.holds(state) { self.play_one_of(group.actions.clone(), state, next) } else { Ok(None) }
+    }
+
+    #[inline]
+    fn play_one_of(&mut self, actions: Range<usize>, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
+        for action in self.packed.actions[actions].iter().filter(|action| action.guard.cube.holds(state)) {
+            if let Some(step) = self.finish(action, state, next)? {
+                return Ok(Some(step));
             }
         }
         Ok(None)
@@ -167,13 +183,9 @@ impl<'a> Player<'a> {
         packed.goal_bits.distance(state) + others as u32
     }
 
-    pub fn value(&mut self, expr: Expr, state: &[u64]) -> i64 {
-        self.reader.forget();
-        self.reader.value(expr, state)
-    }
-
     pub fn measure(&mut self, measure: &Measure, state: &[u64]) -> Result<i64, Diagnostic> {
-        if self.value(measure.defined, state) == 0 {
+        self.reader.forget();
+        if self.reader.value(measure.defined, state) == 0 {
             return Err(measure.undefined());
         }
         Ok(self.reader.value(measure.value, state))

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::condition::{Condition, Restater, Test};
+use super::condition::{Condition, Reads, Restater, Test};
 use super::layout::{FieldId, Home, parts};
-use crate::model::{Dynamics, Expr, Model, Node, OperatorId, Pos};
+use crate::model::{Dynamics, Expr, Model, Node, OperatorId, Pos, ValueSet};
 
-/// An operator that may be playable.
+/// An operator that may be playable, or one of the cases that it was split into.
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub id: OperatorId,
@@ -44,6 +44,11 @@ impl Rule {
     }
 }
 
+/// Limits on splitting: the cases tried for one operator and for all, and the size of the expressions.
+const CASES_OF_ONE: usize = 700;
+const CASES_IN_ALL: usize = 50_000;
+const LARGEST_SPLIT: usize = 400;
+
 /// A value of a `Position` field.
 type Spot = (FieldId, u32);
 
@@ -52,6 +57,8 @@ pub struct RuleMaker<'a> {
     dynamics: &'a Dynamics,
     /// For each cell with a `Covered` field, the ways to cover it.
     coverers: BTreeMap<Pos, Vec<Spot>>,
+    /// How many more cases may be tried in splitting operators.
+    budget: usize,
 }
 
 impl<'a> RuleMaker<'a> {
@@ -65,10 +72,60 @@ impl<'a> RuleMaker<'a> {
                 }
             }
         }
-        Self { model, dynamics, coverers }
+        // A handful of states is searched sooner than its operators are split.
+        Self { model, dynamics, coverers, budget: if layout.bits() > 8 { CASES_IN_ALL } else { 0 } }
     }
 
-    pub fn rule(&self, restater: &mut Restater, id: OperatorId) -> Option<Rule> {
+    /// Plain rules for the cases of an operator, if a few cover it; else one that computes. No two hold at once.
+    pub fn rules(&mut self, restater: &mut Restater, id: OperatorId) -> Vec<Rule> {
+        let Some(rule) = self.rule(restater, id) else { return Vec::new() };
+        if !rule.is_plain() && !rule.loops && self.budget >= CASES_OF_ONE {
+            let (mut cases, mut left) = (Vec::new(), CASES_OF_ONE);
+            let is_split = self.split(restater, &rule, &mut left, &mut cases).is_some();
+            // Operators are much alike, so after a few failures the rest are not tried.
+            self.budget = self.budget.saturating_sub(if is_split { CASES_OF_ONE - left } else { CASES_IN_ALL / 4 });
+            if is_split {
+                return cases;
+            }
+        }
+        vec![rule]
+    }
+
+    /// Splits on the field that is most read by what is not plain.
+    fn split(&self, restater: &mut Restater, rule: &Rule, left: &mut usize, cases: &mut Vec<Rule>) -> Option<()> {
+        let computed = rule.writes.iter().filter_map(|&(_, write)| match write {
+            Write::Computed(value) => Some(value),
+            _ => None,
+        });
+        let roots = rule.guard.rest.iter().copied().chain(computed).chain([self.dynamics.operator(rule.id).cost]);
+        let mut readers = BTreeMap::<FieldId, usize>::new();
+        for expr in Some(restater.exprs.reachable(roots)).filter(|nodes| nodes.len() <= LARGEST_SPLIT)? {
+            if restater.reads(expr) == Reads::Many || restater.exprs.sole_var(expr).is_some() {
+                let mut count = |expr| match restater.reads(expr) {
+                    Reads::One(field) => *readers.entry(field).or_default() += 1,
+                    Reads::Nothing | Reads::Many => {}
+                };
+                count(expr);
+                self.model.exprs[expr].for_each_operand(count);
+            }
+        }
+        let is_pinned = |field: FieldId| rule.guard.value_of(field).is_some();
+        let (field, _) = readers.into_iter().max_by_key(|&(field, readers)| (is_pinned(field), readers))?;
+        let values = rule.guard.allowed(field).cloned();
+        let values = values.unwrap_or(ValueSet::range(0..restater.layout.fields[field].size));
+        *left = left.checked_sub(values.len() as usize)?;
+        values.iter().try_for_each(|value| {
+            restater.assuming(field, value, |restater| match self.rule(restater, rule.id) {
+                Some(case) if !case.is_plain() => self.split(restater, &case, left, cases),
+                case => {
+                    cases.extend(case);
+                    Some(())
+                }
+            })
+        })
+    }
+
+    fn rule(&self, restater: &mut Restater, id: OperatorId) -> Option<Rule> {
         if !restater.layout.live[id.0 as usize] {
             return None;
         }
@@ -158,9 +215,9 @@ fn write(restater: &mut Restater, field: FieldId, value: Expr) -> Write {
         Node::In(var, values) if restater.exprs.domain_size(*var) == 2 => (var, values.contains(0)),
         _ => return Write::Computed(value),
     };
-    match layout.homes.get(source.index()) {
-        Some(&Home::Own(source)) if is_negated && source == field => Write::Flip,
-        Some(&Home::Own(source)) if !is_negated && layout.fields[source].size <= layout.fields[field].size => {
+    match restater.home(*source) {
+        Some(Home::Own(source)) if is_negated && source == field => Write::Flip,
+        Some(Home::Own(source)) if !is_negated && layout.fields[source].size <= layout.fields[field].size => {
             Write::Copy(source)
         }
         _ => Write::Computed(value),

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::condition::Condition;
 use super::layout::{Field, FieldId, Layout};
-use super::rule::Rule;
 
 const BLOCK: usize = u64::BITS as usize;
 
@@ -35,15 +35,15 @@ struct Block {
 }
 
 impl Sieve {
-    pub fn new(layout: &Layout, rules: &[Rule]) -> Self {
+    pub fn new(layout: &Layout, guards: &[&Condition]) -> Self {
         let size = |field: FieldId| layout.fields[field].size as usize;
-        let selector = |rule: &Rule| {
-            let equalities = rule.guard.tests.iter().filter_map(|test| Some((test.field, test.values.only()?)));
+        let selector = |guard: &Condition| {
+            let equalities = guard.tests.iter().filter_map(|test| Some((test.field, test.values.only()?)));
             equalities.max_by_key(|&(field, _)| size(field))
         };
         let mut filed = BTreeMap::<Option<FieldId>, Vec<u32>>::new();
-        for (index, rule) in (0..).zip(rules) {
-            filed.entry(selector(rule).map(|(field, _)| field)).or_default().push(index);
+        for (index, guard) in (0..).zip(guards) {
+            filed.entry(selector(guard).map(|(field, _)| field)).or_default().push(index);
         }
         let mut sieve = Sieve::default();
         let mut common = Vec::new();
@@ -55,24 +55,30 @@ impl Sieve {
             };
             let mut lists = vec![Vec::new(); size(field)];
             for index in members {
-                let value = rules[index as usize].guard.value_of(field).unwrap_or_default();
+                let value = guards[index as usize].value_of(field).unwrap_or_default();
                 lists[value as usize].push(index);
             }
-            let cases = lists.iter().map(|list| sieve.add_list(layout, rules, list, Some(field))).collect();
+            let cases = lists.iter().map(|list| sieve.add_list(layout, guards, list, Some(field))).collect();
             sieve.switches.push((layout.fields[field], cases));
         }
         common.sort_unstable();
-        sieve.common = sieve.add_list(layout, rules, &common, None);
+        sieve.common = sieve.add_list(layout, guards, &common, None);
         sieve
     }
 
-    fn add_list(&mut self, layout: &Layout, rules: &[Rule], list: &[u32], known: Option<FieldId>) -> Range<usize> {
+    fn add_list(
+        &mut self,
+        layout: &Layout,
+        guards: &[&Condition],
+        list: &[u32],
+        known: Option<FieldId>,
+    ) -> Range<usize> {
         let first_block = self.blocks.len();
         for members in list.chunks(BLOCK) {
             // For each nibble and each of its bits, the rules that need a 0 there and those that need a 1.
             let mut needs = BTreeMap::<(u32, u32), [[u64; 2]; 4]>::new();
             for (member, &index) in members.iter().enumerate() {
-                for test in rules[index as usize].guard.tests.iter().filter(|test| Some(test.field) != known) {
+                for test in guards[index as usize].tests.iter().filter(|test| Some(test.field) != known) {
                     let Some(value) = test.values.only() else { continue };
                     let field = layout.fields[test.field];
                     for bit in 0..field.mask.count_ones() {

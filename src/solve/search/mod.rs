@@ -1,23 +1,275 @@
 //! Move puzzles on `bfs`, `astar`, `idastar` and `dfs`.
 
+#[cfg(test)]
+mod tests;
+
+use std::ops::ControlFlow;
+
+use num_bigint::{BigInt, BigUint};
+
 use super::{Job, Sink};
-use crate::control::Halt;
-use crate::model::{EngineName, Fact, Outcome};
+use crate::control::{Halt, Stop};
+use crate::diagnostic::Diagnostic;
+use crate::encode::packed::{Blind, Estimate, Estimator, Fixed, Folding, Growing, Ladders, Packed, Written};
+use crate::engine::search::cheapest::Cheapest;
+use crate::engine::search::{Found, Route, Search, Want, astar, bfs, deepening, dfs, shuffling};
+use crate::model::EngineName::{self, Astar, Bfs, Dfs, Idastar};
+use crate::model::{Bound, Fact, Measure, Outcome, Query, Solution, Status};
+
+/// How many of `idastar`'s thresholds are the textbook's, however little each gains.
+const TEXTBOOK_PASSES: u32 = 48;
 
 /// Pattern databases, kept for later runs that have the same moves and goal.
 #[derive(Default)]
-pub struct Tables {}
+pub struct Tables(Ladders);
+
+fn pack<'a>(job: Job<'a>) -> Result<Packed<'a>, Stop> {
+    Packed::new(job.model, job.model.dynamics.as_ref().expect("only move puzzles are searched"), job.control)
+}
 
 /// The engine that `auto` takes, and why.
 pub fn choose(job: Job) -> Result<(EngineName, String), Halt> {
-    todo!()
+    if written_estimate(job, Astar).is_some() {
+        return Ok((Astar, "the file gives a `@heuristic`".into()));
+    }
+    let packed = pack(job)?;
+    let estimator = Estimator::new(&packed, &job.tables.0)?;
+    let wants_one = matches!(job.model.query, Query::Solve);
+    let is_uniform = packed.uniform_cost().is_some_and(|cost| cost > 0);
+    let (engine, reason) = if wants_one && estimator.can_shuffle() {
+        (Idastar, "the moves only permute values, so states need not be stored")
+    } else if !is_uniform {
+        (Astar, "the moves differ in cost")
+    } else if estimator.is_sharp() || wants_one && estimator.is_informed() {
+        (Astar, "an estimate follows from the moves and the goal")
+    } else {
+        (Bfs, "all moves cost the same, and no estimate would save many states")
+    };
+    Ok((engine, reason.into()))
+}
+
+/// A count or a comparison must be proven, so only `solve` can rest on the user's estimate.
+fn written_estimate<'a>(job: Job<'a>, engine: EngineName) -> Option<&'a Measure> {
+    let applies = matches!((&job.model.query, engine), (Query::Solve, Astar | Idastar));
+    job.model.strategy.heuristic.as_ref().filter(|_| applies)
+}
+
+fn folding(job: Job, engine: EngineName, packed: &Packed) -> Result<Folding, Stop> {
+    match job.model.query {
+        _ if written_estimate(job, engine).is_some() => Ok(Folding::default()),
+        Query::Explore => Folding::new(packed, Fixed::Start),
+        _ => Folding::new(packed, Fixed::Goal),
+    }
 }
 
 /// `explore` and `count after` always come with `bfs`.
 pub fn run(job: Job, engine: EngineName, sink: Sink) -> Result<Outcome, Halt> {
-    todo!()
+    let packed = pack(job)?;
+    if !packed.player().keeps_rules(packed.start()) {
+        return Ok(no_solution(&job.model.query, Some("the start breaks a rule")));
+    }
+    let folding = folding(job, engine, &packed)?;
+    let search = Search::new(&packed, &folding, job.control);
+    let mut run = Run { job, engine, packed: &packed, search, layers: Vec::new(), notes: Vec::new() };
+    let mut outcome = match run.answer(sink) {
+        Err(Halt::Stopped(stop)) => run.cut_short(stop),
+        other => other?,
+    };
+    outcome.states = run.search.expanded;
+    outcome.notes.extend(run.notes);
+    Ok(outcome)
+}
+
+struct Run<'a> {
+    job: Job<'a>,
+    engine: EngineName,
+    packed: &'a Packed<'a>,
+    search: Search<'a>,
+    /// For `explore`: how many states there are at each number of moves, so far.
+    layers: Vec<u64>,
+    notes: Vec<String>,
+}
+
+impl Run<'_> {
+    fn answer(&mut self, sink: Sink) -> Result<Outcome, Halt> {
+        let query = &self.job.model.query;
+        if matches!(query, Query::Explore) {
+            let farthest = bfs::explore(&mut self.search, &mut self.layers)?;
+            return Ok(Outcome { solutions: vec![solution(&farthest)], ..explored(&self.layers) });
+        }
+        let estimator = Estimator::new(self.packed, &self.job.tables.0)?;
+        if let Some(why) = estimator.refutation() {
+            return Ok(no_solution(query, Some(why)));
+        }
+        let step_cost = self.packed.uniform_cost().filter(|&cost| cost > 0 && self.engine == Bfs);
+        let found = match (query, step_cost) {
+            (Query::CountAfter(length), _) => {
+                return Ok(Outcome::counted(bfs::count_after(&mut self.search, *length)?));
+            }
+            (Query::Count, Some(cost)) => return Ok(Outcome::counted(bfs::count(&mut self.search, cost)?)),
+            (Query::Solve, _) => self.find(estimator, step_cost, Want::One)?,
+            _ => self.find(estimator, step_cost, Want::All)?,
+        };
+        match found {
+            Found::Nothing => Ok(no_solution(query, None)),
+            Found::One(route) => self.solved(&route),
+            Found::All(cost, map) => all_cheapest(query, cost, Cheapest::new(&mut self.search, cost, map)?, sink),
+        }
+    }
+
+    fn find(&mut self, estimator: Estimator, step_cost: Option<u64>, want: Want) -> Result<Found, Halt> {
+        let search = &mut self.search;
+        if let Some(measure) = written_estimate(self.job, self.engine) {
+            let mut written = Written { player: self.packed.player(), measure };
+            return match self.engine {
+                Idastar => deepening::run(search, &mut written, want, TEXTBOOK_PASSES),
+                _ => astar::run(search, &mut written, want),
+            };
+        }
+        if self.job.model.strategy.heuristic.is_some() && matches!(self.engine, Astar | Idastar) {
+            self.notes.push("this answer must be proven, so the derived estimate stood in for `@heuristic`".into());
+        }
+        if let (Idastar, Want::One) = (self.engine, want)
+            && let Some(mut shuffler) = estimator.shuffler()?
+        {
+            return shuffling::run(search, &mut shuffler);
+        }
+        let mut derived = Growing::new(estimator);
+        match (self.engine, step_cost, want) {
+            (Bfs, Some(cost), _) => bfs::run(search, cost, want),
+            (Bfs, None, _) => astar::run(search, &mut Blind, want),
+            (Dfs, _, Want::One) => dfs::run(search, &mut derived),
+            (Dfs, ..) => deepening::run(search, &mut derived, want, 0),
+            (Idastar, ..) => deepening::run(search, &mut derived, want, TEXTBOOK_PASSES),
+            _ => match astar::run(search, &mut derived, want) {
+                Err(Halt::Stopped(Stop::Memory)) if want == Want::One && self.job.control.check().is_ok() => {
+                    let mut shuffler = derived.estimator().shuffler()?.ok_or(Stop::Memory)?;
+                    self.notes.push("memory ran short, so iterative deepening finished the search".into());
+                    shuffling::run(search, &mut shuffler)
+                }
+                found => found,
+            },
+        }
+    }
+
+    fn solved(&mut self, route: &Route) -> Result<Outcome, Halt> {
+        let mut outcome = with_route(if self.engine == Dfs { Status::Solved } else { Status::Optimal }, route);
+        if let Some(measure) = written_estimate(self.job, self.engine) {
+            outcome.status = Status::Solved;
+            outcome.warnings.extend(overshoot(self.packed, measure, route)?);
+            self.notes.push("this is a cheapest sequence if the `@heuristic` never overshoots".into());
+        }
+        Ok(outcome)
+    }
+
+    /// What is known when a limit has ended the search.
+    fn cut_short(&mut self, stop: Stop) -> Outcome {
+        let Search { floor, best, .. } = &self.search;
+        let mut outcome =
+            best.as_ref().map_or(Outcome::new(Status::Unknown), |route| with_route(Status::Solved, route));
+        outcome.stopped = Some(stop);
+        let is_proven = *floor > 0 && written_estimate(self.job, self.engine).is_none();
+        match self.job.model.query {
+            Query::Explore => {
+                outcome.bound = Some(Bound::AtLeast(self.layers.iter().sum::<u64>().into()));
+                self.notes
+                    .push(format!("every state within {} moves was counted", self.layers.len().saturating_sub(1)));
+            }
+            Query::Solve | Query::SolveUnique if is_proven => outcome.bound = Some(Bound::AtLeast((*floor).into())),
+            _ if is_proven => self.notes.push(format!("no sequence costs less than {floor}")),
+            _ => {}
+        }
+        if stop == Stop::Memory {
+            let is_lean_possible = matches!(self.job.model.query, Query::Solve) && self.engine != Idastar;
+            let leaner =
+                if is_lean_possible { ", or `--engine idastar`, which can do without storing states" } else { "" };
+            self.notes.push(format!("try a larger `--memory`{leaner}"));
+        }
+        outcome
+    }
+}
+
+fn all_cheapest(query: &Query, cost: u64, mut cheapest: Cheapest, sink: Sink) -> Result<Outcome, Halt> {
+    let mut outcome = Outcome::counted(cheapest.count());
+    match query {
+        Query::SolveAll => cheapest.list(|route| sink(solution(route)))?,
+        Query::SolveUnique => {
+            cheapest.list(|route| {
+                outcome.solutions.push(solution(route));
+                if outcome.solutions.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            outcome.status = if outcome.solutions.len() == 1 { Status::Unique } else { Status::Multiple };
+            outcome.value = Some(cost.into());
+        }
+        _ => {}
+    }
+    Ok(outcome)
+}
+
+fn solution(route: &Route) -> Solution {
+    Solution::Moves(route.iter().map(|step| step.operator).collect())
+}
+
+fn with_route(status: Status, route: &Route) -> Outcome {
+    let cost: BigInt = route.iter().map(|step| step.cost).sum();
+    Outcome { value: Some(cost), solutions: vec![solution(route)], ..Outcome::new(status) }
+}
+
+fn explored(layers: &[u64]) -> Outcome {
+    Outcome {
+        value: Some(layers.iter().sum::<u64>().into()),
+        histogram: Some((0..).zip(layers.iter().map(|&size| BigUint::from(size))).collect()),
+        ..Outcome::new(Status::Explored)
+    }
+}
+
+fn no_solution(query: &Query, why: Option<&str>) -> Outcome {
+    let outcome = match query {
+        Query::Solve | Query::SolveUnique => Outcome::new(Status::Unsolvable),
+        Query::Explore => explored(&[]),
+        _ => Outcome::counted(0),
+    };
+    Outcome { notes: why.into_iter().map(String::from).collect(), ..outcome }
+}
+
+/// A warning if somewhere along the route the estimate is more than the rest of the route costs.
+fn overshoot(packed: &Packed, measure: &Measure, route: &Route) -> Result<Option<Diagnostic>, Halt> {
+    let mut written = Written { player: packed.player(), measure };
+    let (mut state, mut next) = (packed.start().to_vec(), packed.start().to_vec());
+    let mut rest: u64 = route.iter().map(|step| step.cost).sum();
+    for played in 0..=route.len() {
+        if let Some(estimate) = written.of(&state)?.filter(|&estimate| estimate > rest) {
+            let warning = Diagnostic::warning("the `@heuristic` overshoots, so a cheaper sequence may exist")
+                .label(&measure.span, format!("{estimate} after {played} moves, when the rest cost {rest}"))
+                .hint("leave it out, and a derived estimate proves the cheapest");
+            return Ok(Some(warning));
+        }
+        if let Some(step) = route.get(played) {
+            written.player.play(step.operator, &state, &mut next)?;
+            std::mem::swap(&mut state, &mut next);
+            rest -= step.cost;
+        }
+    }
+    Ok(None)
 }
 
 pub fn explain(job: Job, engine: EngineName) -> Result<Vec<Fact>, Halt> {
-    todo!()
+    let packed = pack(job)?;
+    let mut facts = packed.facts();
+    facts.extend(folding(job, engine, &packed)?.facts());
+    let mut is_lean = false;
+    if !matches!(job.model.query, Query::Explore) {
+        let estimator = Estimator::new(&packed, &job.tables.0)?;
+        let is_written = written_estimate(job, engine).is_some();
+        facts.extend(
+            estimator.facts().into_iter().filter(|fact| fact.topic != "estimate" || engine != Bfs && !is_written),
+        );
+        facts.extend(is_written.then(|| Fact { topic: "estimate", text: "the file's `@heuristic`".into() }));
+        is_lean =
+            engine == Idastar && !is_written && matches!(job.model.query, Query::Solve) && estimator.can_shuffle();
+    }
+    let bytes = 8 * packed.words() + if engine == Bfs { 20 } else { 44 };
+    let memory = if is_lean { "the tables alone".into() } else { format!("about {bytes} bytes for each state met") };
+    facts.push(Fact { topic: "memory", text: memory });
+    Ok(facts)
 }

@@ -1,0 +1,157 @@
+//! Bounds and proofs from counting Booleans: how far a count is from what the goal needs, and how fast moves change it.
+
+use itertools::Itertools;
+
+use crate::encode::packed::Packed;
+use crate::encode::packed::condition::Restater;
+use crate::encode::packed::layout::{FieldId, Home};
+use crate::encode::packed::masks::Cube;
+use crate::encode::packed::rule::{Rule, Write};
+use crate::model::{Expr, Node};
+
+/// How many of some Booleans differ from a cube, which a goal has between `least` and `most`.
+pub struct Gauge {
+    cube: Cube,
+    least: u32,
+    most: u32,
+    /// The best price of lowering the count and of raising it, as a cost and a change; `None` if no move does.
+    rates: [Option<(u64, u32)>; 2],
+}
+
+impl Gauge {
+    /// For the goal's own Booleans, for each class or family that the goal fixes whole, and for each count in the goal.
+    pub fn find(packed: &Packed) -> Vec<Gauge> {
+        let Packed { model, layout, goal, .. } = packed;
+        let wanted = |field: FieldId| goal.value_of(field).filter(|_| layout.fields[field].size == 2);
+        let own = goal.tests.iter().filter_map(|test| Some((test.field, wanted(test.field)?)));
+        let mut gauges = vec![Gauge::new(packed, own.collect(), 0, 0)];
+
+        let classes = model.pieces.iter().map(|class| class.placements.iter().map(|own| own.var).collect_vec());
+        for vars in classes.chain(model.families.iter().map(|family| family.vars().collect())) {
+            let field = |home: Home| if let Home::Own(field) = home { Some(field) } else { None };
+            let fields = vars.iter().filter_map(|var| field(layout.homes[var.index()])).collect_vec();
+            if let Some(ones) = fields.iter().map(|&field| wanted(field)).sum::<Option<u32>>() {
+                gauges.push(Gauge::new(packed, fields.iter().map(|&field| (field, 0)).collect(), ones, ones));
+            }
+        }
+        if !goal.rest.is_empty() {
+            let mut restater = Restater::new(&model.exprs, layout);
+            gauges.extend(goal.rest.iter().filter_map(|&truth| Gauge::of_count(packed, &mut restater, truth)));
+        }
+        gauges.retain(|gauge| {
+            !gauge.cube.0.is_empty() && (gauge.rates != [None; 2] || gauge.of(&packed.start).is_none())
+        });
+        gauges
+    }
+
+    fn of_count(packed: &Packed, restater: &mut Restater, truth: Expr) -> Option<Gauge> {
+        let exprs = &packed.model.exprs;
+        let Node::Within(number, least, most) = exprs[truth] else { return None };
+        let Node::Sum(sum) = &exprs[number] else { return None };
+        let (mut bits, mut constant) = (Vec::new(), sum.constant);
+        for &(factor, term) in &sum.terms {
+            match (restater.constant(term), restater.tabulated(term)) {
+                (Some(value), _) => constant += factor * value,
+                (_, Some((field, table))) if factor == 1 && *table == [0, 1] => bits.push((field, 0)),
+                (_, Some((field, table))) if factor == 1 && *table == [1, 0] => bits.push((field, 1)),
+                _ => return None,
+            }
+        }
+        let bound = |bound: i64| bound.saturating_sub(constant).clamp(0, u32::MAX.into()) as u32;
+        bits.sort_unstable();
+        bits.iter().map(|bit| bit.0).all_unique().then(|| Gauge::new(packed, bits, bound(least), bound(most)))
+    }
+
+    /// `bits` are in order of field.
+    fn new(packed: &Packed, bits: Vec<(FieldId, u32)>, least: u32, most: u32) -> Self {
+        let mut gauge = Gauge { cube: Cube::default(), least, most, rates: [None; 2] };
+        bits.iter().for_each(|&(field, value)| gauge.cube.add(packed.layout.fields[field], value));
+        for rule in packed.rules.iter().filter(|_| !bits.is_empty()) {
+            let mut changes = [0_i64; 2];
+            for &(field, write) in &rule.writes {
+                let Ok(at) = bits.binary_search_by_key(&field, |bit| bit.0) else { continue };
+                let differs = |value: Option<u32>| value.map(|value| i64::from(value != bits[at].1));
+                let (before, after) = (differs(rule.guard.value_of(field)), differs(written(rule, field, write)));
+                changes[0] += before.unwrap_or(1) - after.unwrap_or(0);
+                changes[1] += after.unwrap_or(1) - before.unwrap_or(0);
+            }
+            for (rate, change) in gauge.rates.iter_mut().zip(changes).filter(|&(_, change)| change > 0) {
+                let is_better = |(cost, by): (u64, u32)| {
+                    i128::from(rule.least_cost) * i128::from(by) < i128::from(cost) * i128::from(change)
+                };
+                if rate.is_none_or(is_better) {
+                    *rate = Some((rule.least_cost, change as u32));
+                }
+            }
+        }
+        gauge
+    }
+
+    /// `None` if the count is wrong and no move changes it the right way.
+    #[inline]
+    pub fn of(&self, state: &[u64]) -> Option<u64> {
+        let count = self.cube.distance(state);
+        let (gap, rate) = match count {
+            _ if count > self.most => (count - self.most, self.rates[0]),
+            _ if count < self.least => (self.least - count, self.rates[1]),
+            _ => return Some(0),
+        };
+        rate.map(|(cost, change)| cost.saturating_mul(gap.into()).div_ceil(change.into()))
+    }
+}
+
+fn written(rule: &Rule, field: FieldId, write: Write) -> Option<u32> {
+    match write {
+        Write::Const(value) => Some(value),
+        Write::Copy(source) => rule.guard.value_of(source),
+        Write::Flip => rule.guard.value_of(field).map(|value| 1 - value),
+        Write::Computed(_) => None,
+    }
+}
+
+/// Whether the Booleans that must change are no sum, modulo 2, of the sets that the moves flip.
+pub fn has_wrong_flips(packed: &Packed) -> bool {
+    const MOST_WORK: usize = 1 << 24;
+    let Packed { layout, goal, rules, start, .. } = packed;
+    let flips = |rule: &Rule, field: FieldId, write: Write| match write {
+        Write::Flip => Some(true),
+        _ => Some(written(rule, field, write)? != rule.guard.value_of(field)?),
+    };
+    let mut counts = (0..layout.fields.len())
+        .map(|field| layout.fields[field].size == 2 && goal.value_of(field).is_some())
+        .collect_vec();
+    for rule in rules {
+        rule.writes
+            .iter()
+            .for_each(|&(field, write)| counts[field] = counts[field] && flips(rule, field, write).is_some());
+    }
+    let counted = counts.iter().positions(|&counts| counts).collect_vec();
+    if counted.is_empty() || counted.len() * rules.len() * start.len() > MOST_WORK {
+        return false;
+    }
+    let vector = |fields: &mut dyn Iterator<Item = FieldId>| {
+        let mut vector = vec![0; start.len()];
+        fields.for_each(|field| layout.fields[field].set(&mut vector, 1));
+        vector
+    };
+    // Gaussian elimination. Each vector of the basis comes with a bit that all later ones lack.
+    let mut basis = Vec::<(usize, u64, Vec<u64>)>::new();
+    let mut is_new = |mut vector: Vec<u64>| {
+        for (word, bit, other) in &basis {
+            if vector[*word] & bit != 0 {
+                vector.iter_mut().zip(other).for_each(|(own, other)| *own ^= other);
+            }
+        }
+        let word = vector.iter().position(|&word| word != 0);
+        basis.extend(word.map(|word| (word, 1 << vector[word].trailing_zeros(), vector)));
+        word.is_some()
+    };
+    for rule in rules {
+        let flipped =
+            rule.writes.iter().filter(|&&(field, write)| counts[field] && flips(rule, field, write) == Some(true));
+        is_new(vector(&mut flipped.map(|write| write.0)));
+    }
+    is_new(vector(
+        &mut counted.into_iter().filter(|&field| goal.value_of(field) != Some(layout.fields[field].get(start))),
+    ))
+}

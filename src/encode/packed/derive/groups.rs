@@ -1,0 +1,172 @@
+//! Finds sets of fields whose values the moves only carry from one to another.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use crate::encode::packed::Packed;
+use crate::encode::packed::condition::{Condition, Test};
+use crate::encode::packed::layout::{FieldId, Home, Meaning};
+use crate::encode::packed::rule::{Rule, Write};
+use crate::model::Value;
+
+/// Fields that the moves permute. A *place* is a position in `fields`.
+pub struct Group {
+    pub fields: Vec<FieldId>,
+    /// For each rule, the places whose values it moves, and where to.
+    pub carries: Vec<Vec<(usize, usize)>>,
+    /// The class of identical pieces, if the fields are its placements.
+    pub class: Option<usize>,
+}
+
+/// What the moves conserve.
+pub struct Structure {
+    /// Each rule's guard, and the goal, with the tests that follow from what is conserved.
+    pub guards: Vec<Condition>,
+    pub goal: Condition,
+    pub groups: Vec<Group>,
+    /// Sets of variables that always differ, as the positions of things do.
+    pub apart: Vec<Vec<FieldId>>,
+    /// Variables that only say where in a group its one copy of some value is.
+    pub pointers: Vec<FieldId>,
+}
+
+impl Structure {
+    pub fn new(packed: &Packed) -> Self {
+        let Packed { model, layout, rules, .. } = packed;
+        let guards = rules.iter().map(|rule| with_covered_cells(packed, &rule.guard)).collect();
+        let mut found =
+            Self { guards, goal: packed.goal.clone(), groups: Vec::new(), apart: Vec::new(), pointers: Vec::new() };
+        for (class, pieces) in model.pieces.iter().enumerate() {
+            found.try_group(packed, own_fields(packed, pieces.placements.iter().map(|own| own.var)), Some(class));
+        }
+        if found.groups.is_empty() {
+            found.try_group(packed, layout.covered.values().copied().collect(), None);
+        }
+        let declared = model.families.iter().map(|family| own_fields(packed, family.vars()));
+        let mut by_domain = Vec::<Vec<Vec<FieldId>>>::new();
+        for fields in declared.filter(|fields| fields.iter().map(|&field| domain(packed, field)).dedup().count() == 1) {
+            match by_domain.iter_mut().find(|same| domain(packed, same[0][0]) == domain(packed, fields[0])) {
+                Some(same) => same.push(fields),
+                None => by_domain.push(vec![fields]),
+            }
+        }
+        for families in &by_domain {
+            let together = families.concat();
+            if found.holds_positions(packed, &together) {
+                found.apart.push(together);
+                continue;
+            }
+            families.iter().for_each(|fields| found.find_pointers(packed, fields));
+            let others = families.iter().filter(|&fields| !found.try_group(packed, fields.clone(), None));
+            let others = others.cloned().collect_vec();
+            if others.len() > 1 {
+                found.try_group(packed, others.concat(), None);
+            }
+        }
+        found
+    }
+
+    fn try_group(&mut self, packed: &Packed, fields: Vec<FieldId>, class: Option<usize>) -> bool {
+        let carries = packed.rules.iter().zip(&self.guards).map(|(rule, guard)| carries(&fields, rule, guard));
+        let Some(carries) = carries.collect::<Option<Vec<_>>>().filter(|_| fields.len() > 1) else { return false };
+        self.groups.push(Group { fields, carries, class });
+        true
+    }
+
+    /// Whether the variables always differ, and are better seen as things than as the places of things.
+    fn holds_positions(&self, packed: &Packed, fields: &[FieldId]) -> bool {
+        let keeps_apart = |(rule, guard): (&Rule, &Condition)| {
+            let mut writes = rule.writes.iter().filter(|write| fields.binary_search(&write.0).is_ok());
+            writes.all(|&(field, write)| {
+                let Write::Const(value) = write else { return false };
+                let holder = fields.iter().find(|&&other| guard.value_of(other) == Some(value));
+                fields.iter().filter(|&&other| other != field).all(|other| match rule.write_to(*other) {
+                    Some(own) => own != write,
+                    None if holder.is_some() => holder != Some(other),
+                    None => guard.allowed(*other).is_some_and(|values| !values.contains(value)),
+                })
+            })
+        };
+        let is_pivot = |&field: &FieldId| self.guards.iter().all(|guard| guard.value_of(field).is_some());
+        fields.len() > 1
+            && (matches!(domain(packed, fields[0]), [Value::Cell(_), ..]) || fields.iter().any(is_pivot))
+            && fields.iter().map(|&field| packed.layout.fields[field].get(&packed.start)).all_unique()
+            && packed.rules.iter().zip(&self.guards).all(keeps_apart)
+    }
+
+    /// Looks for variables `p` that keep `family[p]` the same, and adds that knowledge to the guards.
+    fn find_pointers(&mut self, packed: &Packed, fields: &[FieldId]) {
+        let Packed { model, layout, start, rules, .. } = packed;
+        let Meaning::Variable(first) = layout.meanings[fields[0]] else { return };
+        let Some(family) = model.families.iter().rfind(|family| family.first <= first) else { return };
+        let lone = model.families.iter().filter(|other| other.arity == 0 && family.indices.len() == fields.len());
+        for pointer in own_fields(packed, lone.map(|other| other.first)) {
+            if domain(packed, pointer) != &*family.indices {
+                continue;
+            }
+            let value_at = |field: FieldId| layout.fields[field].get(start);
+            let value = value_at(fields[value_at(pointer) as usize]);
+            let keeps_pointing = |rule: &Rule| {
+                let Some(from) = rule.guard.value_of(pointer) else {
+                    return rule.writes.iter().all(|write| write.0 != pointer && !fields.contains(&write.0));
+                };
+                let Write::Const(to) = rule.write_to(pointer).unwrap_or(Write::Const(from)) else { return false };
+                let (from, to) = (fields[from as usize], fields[to as usize]);
+                [Write::Const(value), Write::Copy(from)].contains(&rule.write_to(to).unwrap_or(Write::Copy(to)))
+            };
+            if fields.iter().filter(|&&field| value_at(field) == value).count() == 1 && rules.iter().all(keeps_pointing)
+            {
+                self.pointers.push(pointer);
+                for condition in self.guards.iter_mut().chain([&mut self.goal]) {
+                    if let Some(at) = condition.value_of(pointer) {
+                        condition.require(Test::is(fields[at as usize], value));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn own_fields(packed: &Packed, vars: impl Iterator<Item = crate::model::VarId>) -> Vec<FieldId> {
+    let field = |home: Home| if let Home::Own(field) = home { Some(field) } else { None };
+    vars.filter_map(|var| field(packed.layout.homes[var.index()])).collect()
+}
+
+fn domain<'a>(packed: &Packed<'a>, field: FieldId) -> &'a [Value] {
+    match packed.layout.meanings[field] {
+        Meaning::Variable(var) => &packed.model.variables[var.index()].domain,
+        Meaning::Position { .. } | Meaning::Covered(_) => &[],
+    }
+}
+
+fn with_covered_cells(packed: &Packed, guard: &Condition) -> Condition {
+    let mut known = guard.clone();
+    for test in &guard.tests {
+        let cells = test.values.only().map_or(&[][..], |value| packed.layout.cells(packed.model, test.field, value));
+        let bits = cells.iter().filter_map(|cell| packed.layout.covered.get(cell));
+        bits.for_each(|&bit| known.require(Test::is(bit, 1)));
+    }
+    known
+}
+
+/// The rule's writes to `fields`, which are sorted, as a permutation of their values, if they are one.
+fn carries(fields: &[FieldId], rule: &Rule, guard: &Condition) -> Option<Vec<(usize, usize)>> {
+    let place = |field: FieldId| fields.binary_search(&field).ok();
+    let is_change = |&&(field, write): &&(FieldId, Write)| guard.value_of(field).map(Write::Const) != Some(write);
+    let writes = rule.writes.iter().filter(is_change).filter_map(|&(field, write)| Some((place(field)?, write)));
+    let writes: BTreeMap<usize, Write> = writes.collect();
+    let mut sources = writes.keys().copied().collect_vec();
+    let mut carries = Vec::new();
+    // Copies choose their sources first; any source that is left and has the value serves a constant.
+    for (&to, &write) in writes.iter().sorted_by_key(|(_, write)| matches!(write, Write::Const(_))) {
+        let is_source = |&from: &usize| match write {
+            Write::Copy(source) => fields[from] == source,
+            Write::Const(value) => guard.value_of(fields[from]) == Some(value),
+            Write::Flip | Write::Computed(_) => false,
+        };
+        carries.push((sources.remove(sources.iter().position(is_source)?), to));
+    }
+    carries.retain(|(from, to)| from != to);
+    Some(carries)
+}

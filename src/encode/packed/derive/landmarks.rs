@@ -1,0 +1,166 @@
+//! A bound for puzzles that use things up: parts of the goal that no one move can mend together each need their own.
+//!
+//! Only moves that are still possible count. A move is gone for good once a Boolean that it needs has changed and no
+//! move changes it back, or once the moves that are left cannot bring the walker to it and from it to the goal. A
+//! part of the goal with no move left is a dead end.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use crate::control::Stop;
+use crate::encode::packed::Packed;
+use crate::encode::packed::condition::{Condition, Test};
+use crate::encode::packed::layout::{Field, FieldId};
+use crate::encode::packed::masks::Clause;
+use crate::encode::packed::rule::{Rule, Write};
+use crate::encode::packed::sieve::Sieve;
+
+/// A set of parts of the goal, or of the walker's places.
+type Set = u128;
+const MOST: usize = Set::BITS as usize;
+
+/// Rules that look alike from here.
+struct Chance {
+    from: u8,
+    to: u8,
+    mends: Set,
+}
+
+pub struct Landmarks {
+    /// Each with the least cost of a move that mends it.
+    parts: Vec<(Clause, u64)>,
+    chances: Vec<Chance>,
+    sieve: Sieve,
+    /// A field that every move tests for one value, and the values that a goal may have.
+    walker: Option<(Field, Set)>,
+}
+
+impl Landmarks {
+    /// `None` unless something is used up or the goal has clauses, which tables cannot see.
+    pub fn new(packed: &Packed) -> Result<Option<Self>, Stop> {
+        let Packed { layout, goal, rules, control, .. } = packed;
+        // For each Boolean, whether some move may set it to 0, and to 1.
+        let mut may_become = vec![[false; 2]; layout.fields.len()];
+        for &(field, write) in rules.iter().flat_map(|rule| &rule.writes) {
+            (0..2).for_each(|value| {
+                may_become[field][value] |= !matches!(write, Write::Const(own) if own != value as u32)
+            });
+        }
+        let is_perishable = |test: &&Test| {
+            layout.fields[test.field].size == 2
+                && test.values.only().is_some_and(|value| !may_become[test.field][value as usize])
+        };
+        let uses_up = rules.iter().any(|rule| rule.guard.tests.iter().any(|test| is_perishable(&test)));
+        let parts = goal.clauses.iter().map(Vec::as_slice).chain(goal.tests.chunks(1)).take(MOST).collect_vec();
+        if parts.is_empty() || !uses_up && goal.clauses.is_empty() {
+            return Ok(None);
+        }
+
+        let place_after = |rule: &Rule, field| match rule.write_to(field) {
+            Some(Write::Const(value)) => Some(value),
+            Some(_) => None,
+            None => rule.guard.value_of(field),
+        };
+        let walks = |&field: &FieldId| {
+            (3..=MOST as u32).contains(&layout.fields[field].size)
+                && rules.iter().all(|rule| rule.guard.value_of(field).and(place_after(rule, field)).is_some())
+        };
+        let walker = (0..layout.fields.len()).filter(walks).max_by_key(|&field| layout.fields[field].size);
+        let mut readers = vec![Vec::new(); layout.fields.len()];
+        for (part, tests) in parts.iter().enumerate() {
+            tests.iter().for_each(|test| readers[test.field].push((part, &test.values)));
+        }
+        let mut costs = vec![u64::MAX; parts.len()];
+        let mut alike = BTreeMap::new();
+        for rule in rules {
+            control.check()?;
+            let mut mends = 0;
+            for &(field, write) in &rule.writes {
+                for &(part, values) in &readers[field] {
+                    if !matches!(write, Write::Const(value) if !values.contains(value)) {
+                        mends |= 1 << part;
+                        costs[part] = costs[part].min(rule.least_cost);
+                    }
+                }
+            }
+            let ends = walker.and_then(|field| rule.guard.value_of(field).zip(place_after(rule, field)));
+            let needs = rule.guard.tests.iter().filter(is_perishable).collect_vec();
+            let key = (ends.unwrap_or_default(), needs.iter().map(|test| test.field).collect_vec(), mends);
+            alike
+                .entry(key)
+                .or_insert_with(|| Condition { tests: needs.into_iter().cloned().collect(), ..Condition::default() });
+        }
+        let homes = |field| goal.allowed(field).map_or(Set::MAX, |values| values.iter().map(|value| 1 << value).sum());
+        Ok(Some(Self {
+            parts: parts.iter().map(|tests| Clause::new(layout, tests)).zip(costs).collect(),
+            chances: alike
+                .keys()
+                .map(|&((from, to), _, mends)| Chance { from: from as u8, to: to as u8, mends })
+                .collect(),
+            sieve: Sieve::new(layout, &alike.values().collect_vec()),
+            walker: walker.map(|field| (layout.fields[field], homes(field))),
+        }))
+    }
+
+    /// `None` at a dead end. `left` is scratch.
+    pub fn of(&self, state: &[u64], left: &mut Vec<u32>) -> Option<u64> {
+        let misses = self.parts.iter().enumerate().map(|(part, (clause, _))| Set::from(!clause.holds(state)) << part);
+        let unmet = misses.fold(0, |all, one| all | one);
+        if unmet == 0 {
+            return Some(0);
+        }
+        self.sieve.sift(state, left);
+        let chances = || left.iter().map(|&at| &self.chances[at as usize]);
+        let useful = match self.walker {
+            Some((field, homes)) => {
+                let mut onward = [0; MOST];
+                chances().for_each(|chance| onward[chance.from as usize % MOST] |= 1 << chance.to);
+                useful_places(&onward, field.get(state), homes)
+            }
+            None => 1,
+        };
+
+        // For each part, those that one move could mend with it.
+        let mut together = [0; MOST];
+        for chance in chances().filter(|chance| useful >> chance.from & useful >> chance.to & 1 == 1) {
+            let mends = chance.mends & unmet;
+            members(mends).for_each(|part| together[part] |= mends);
+        }
+        if members(unmet).any(|part| together[part] == 0) {
+            return None;
+        }
+        let (mut open, mut bound) = (unmet, 0_u64);
+        while let Some(part) = members(open).min_by_key(|&part| (together[part] & open).count_ones()) {
+            open &= !together[part];
+            bound = bound.saturating_add(self.parts[part].1);
+        }
+        Some(bound)
+    }
+}
+
+/// The places on some way from `place` to one of `homes`.
+fn useful_places(onward: &[Set; MOST], place: u32, homes: Set) -> Set {
+    let (mut reached, mut newest) = (0, 1 << place);
+    while newest != 0 {
+        reached |= newest;
+        newest = members(newest).fold(0, |all, place| all | onward[place]) & !reached;
+    }
+    let mut useful = reached & homes;
+    loop {
+        let before = useful;
+        members(reached & !useful).for_each(|place| useful |= Set::from(onward[place] & useful != 0) << place);
+        if useful == before {
+            return useful;
+        }
+    }
+}
+
+#[inline]
+fn members(mut set: Set) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(member)
+    })
+}

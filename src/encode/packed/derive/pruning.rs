@@ -1,0 +1,96 @@
+//! Prunes sequences of moves that a shorter one, or an earlier one as long, does the work of.
+//!
+//! That covers a move and its inverse, moves that commute, and longer coincidences such as the two ways round a block
+//! of tiles. The first shortest solution contains no such sequence, so it survives. They are found by trying all
+//! short sequences, and recognised by an automaton (Taylor and Korf's method).
+
+use ahash::AHashSet;
+
+use super::shuffle::{Board, Shuffle};
+use crate::control::{Control, Stop};
+
+/// A shape that may be played, and the context after it.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    pub shape: u16,
+    pub context: u32,
+}
+
+/// A *context* is as much of the last few moves as matters. The first ones, with no moves, are the pivot's slots.
+pub struct Pruning {
+    firsts: Vec<u32>,
+    turns: Vec<Turn>,
+}
+
+/// A sequence that nothing replaces.
+struct Word {
+    /// The pivot's slot before and after.
+    pivot: [u8; 2],
+    board: Board,
+    /// Less its last move and less its first; the empty word has neither.
+    shorter: Option<[usize; 2]>,
+    /// Its continuations that nothing replaces.
+    longer: Vec<(u16, usize)>,
+    /// Whether it begins some sequence that is pruned.
+    matters: bool,
+}
+
+impl Pruning {
+    /// Tries about `budget` sequences.
+    pub fn new(shuffle: &Shuffle, budget: usize, control: &Control) -> Result<Self, Stop> {
+        let slots = if shuffle.pivot.is_some() { shuffle.slots } else { 1 };
+        let mut playable = vec![Vec::new(); slots];
+        (0..).zip(&shuffle.shapes).for_each(|(number, shape)| playable[shape.pivot[0] as usize].push(number));
+        let board = std::array::from_fn(|slot| slot as u8);
+        let empty = |slot| Word { pivot: [slot as u8; 2], board, shorter: None, longer: Vec::new(), matters: true };
+        let mut words: Vec<Word> = (0..slots).map(empty).collect();
+        let mut seen: AHashSet<(u8, Board)> = words.iter().map(|word| (word.pivot[0], word.board)).collect();
+
+        let mut tried = 0;
+        for at in 0.. {
+            let Some(word) = words.get(at).filter(|_| at < slots || tried < budget) else { break };
+            control.check()?;
+            let Word { pivot, board, shorter, .. } = *word;
+            for &shape in &playable[pivot[1] as usize] {
+                tried += 1;
+                let after = shuffle.shapes[shape as usize].pivot[1];
+                let tail = shorter.map(|[_, tail]| words[tail].longer.iter().find(|entry| entry.0 == shape));
+                let Some(tail) = tail.map_or(Some(after as usize), |entry| entry.map(|entry| entry.1)) else {
+                    continue;
+                };
+                let mut board = board;
+                shuffle.play(shape, &mut board);
+                if seen.insert((pivot[0], board)) {
+                    let (pivot, number) = ([pivot[0], after], words.len());
+                    words[at].longer.push((shape, number));
+                    words.push(Word { pivot, board, shorter: Some([at, tail]), longer: Vec::new(), matters: false });
+                } else {
+                    let mut head = Some(at);
+                    while let Some(word) = head.map(|at| &mut words[at]).filter(|word| !word.matters) {
+                        (word.matters, head) = (true, word.shorter.map(|[head, _]| head));
+                    }
+                }
+            }
+        }
+
+        let mut contexts = Vec::with_capacity(words.len());
+        let mut count = 0;
+        for word in &words {
+            // That of its longest end that matters.
+            contexts.push(word.shorter.filter(|_| !word.matters).map_or(count, |[_, tail]| contexts[tail]));
+            count += u32::from(word.matters);
+        }
+        let mut pruning = Self { firsts: vec![0], turns: Vec::new() };
+        for word in words.iter().filter(|word| word.matters) {
+            pruning.turns.extend(word.longer.iter().map(|&(shape, longer)| Turn { shape, context: contexts[longer] }));
+            pruning.firsts.push(pruning.turns.len() as u32);
+        }
+        Ok(pruning)
+    }
+
+    /// In order of shape.
+    #[inline]
+    pub fn turns(&self, context: u32) -> &[Turn] {
+        &self.turns[self.firsts[context as usize] as usize..self.firsts[context as usize + 1] as usize]
+    }
+}

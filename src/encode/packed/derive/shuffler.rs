@@ -1,0 +1,214 @@
+//! One run's view of a `Shuffle`: its start, its pruning, and tables whose indices are updated move by move.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use itertools::Itertools;
+
+use super::ladder::{Ladder, Lookup, Rung};
+use super::pruning::Pruning;
+use super::shuffle::{Board, Shuffle};
+use super::sketch::Place;
+use super::tokens::Locator;
+use crate::control::{Halt, Stop};
+use crate::encode::packed::{Packed, Step, Successors};
+
+/// How many entries of a table take as long to fill as one state takes to expand.
+const ENTRIES_FOR_A_STATE: u64 = 2;
+/// Sequences tried for pruning, in a short search and in a long one, and the work after which a search is long.
+const SEQUENCES: [usize; 2] = [400, 60_000];
+const LONG_SEARCH: u64 = 300_000;
+const MOST_MIRRORS: usize = 3;
+
+pub struct Shuffler<'a> {
+    packed: &'a Packed<'a>,
+    locator: &'a Locator,
+    ladder: &'a Ladder,
+    shuffle: &'a Shuffle,
+    pruning: &'a Pruning,
+    rung: Arc<Rung>,
+    can_climb: bool,
+    /// Maps of slots and of tokens, the identity first.
+    views: Vec<(Vec<u8>, Vec<u8>)>,
+    places: Vec<Place>,
+    cost: u64,
+}
+
+impl<'a> Shuffler<'a> {
+    pub(super) fn new(
+        packed: &'a Packed<'a>,
+        locator: &'a Locator,
+        ladder: &'a Ladder,
+        shuffle: &'a Shuffle,
+        cost: u64,
+    ) -> Result<Self, Stop> {
+        let mut places = Vec::new();
+        locator.locate(packed.start(), &mut places);
+        let identity = (0..shuffle.slots as u8).collect_vec();
+        let views = [(identity.clone(), identity)].into_iter().chain(shuffle.mirrors(MOST_MIRRORS)).collect();
+        let (pruning, rung) = (pruning(packed, ladder, shuffle, 0)?, ladder.first(packed.control)?);
+        Ok(Self { packed, locator, ladder, shuffle, pruning, rung, can_climb: true, views, places, cost })
+    }
+
+    /// Climbs as far as the work of all runs on this sketch has earned, or another run has built.
+    pub fn improve(&mut self, work: u64) -> Result<(), Stop> {
+        let Self { ladder, packed, .. } = *self;
+        // The next pass will take a few times as long as the last.
+        let effort = ladder.pool(work) + 3 * work;
+        if effort >= LONG_SEARCH {
+            self.pruning = pruning(packed, ladder, self.shuffle, 1)?;
+        }
+        while let Some((height, price)) = self.rung.next.filter(|_| self.can_climb) {
+            let builds = !ladder.is_built(height);
+            if builds && (effort * ENTRIES_FOR_A_STATE < price || ladder.is_building.swap(true, Acquire)) {
+                break;
+            }
+            let above = ladder.above(&self.rung, packed.control);
+            if builds {
+                ladder.is_building.store(false, Release);
+            }
+            match above {
+                Ok(Some(rung)) => self.rung = rung,
+                Ok(None) | Err(Stop::Memory) => self.can_climb = false,
+                Err(stop) => return Err(stop),
+            }
+            packed.control.trace(|| format!("tables now of {} tokens", self.rung.describe()));
+        }
+        Ok(())
+    }
+
+    pub fn shuffle(&self) -> &Shuffle {
+        self.shuffle
+    }
+
+    pub fn pruning(&self) -> &Pruning {
+        self.pruning
+    }
+
+    /// Of every move.
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    pub fn start(&self) -> Board {
+        self.shuffle.board(&self.places)
+    }
+
+    pub fn first_context(&self) -> u32 {
+        self.shuffle.pivot_slot(&self.start()) as u32
+    }
+
+    /// In moves.
+    pub fn start_estimate(&self) -> Option<u32> {
+        self.rung.estimate(&self.places)
+    }
+
+    /// Each sum of each view, as far as there are lanes for them. Tables of one token look the same in every view.
+    fn sums(&self) -> impl Iterator<Item = (&(Vec<u8>, Vec<u8>), &[Lookup])> {
+        let is_single = |lookup: &Lookup| lookup.tokens.len() <= 1 + usize::from(self.shuffle.pivot.is_some());
+        let views = if self.rung.sums.iter().flatten().all(is_single) { &self.views[..1] } else { &self.views };
+        let sums = views.iter().flat_map(|view| self.rung.sums.iter().map(move |sum| (view, &sum[..])));
+        sums.scan(0, |lanes, (view, sum)| {
+            let is_first = *lanes == 0;
+            *lanes += sum.len();
+            (is_first || *lanes <= 16).then_some((view, sum))
+        })
+    }
+
+    pub fn lane_count(&self) -> usize {
+        self.sums().map(|(_, sum)| sum.len()).sum()
+    }
+
+    /// `L` is at least `lane_count`.
+    pub fn lanes<const L: usize>(&self) -> Lanes<'_, L> {
+        let slots = self.shuffle.slots;
+        let mut lanes = Lanes { slots, weights: vec![[0; L]; slots * slots], tables: [&[][..]; L], ends: Vec::new() };
+        let mut lane = 0;
+        for ((slot_images, token_images), sum) in self.sums() {
+            for Lookup { table, tokens } in sum {
+                for (token, slot) in (0..slots).cartesian_product(0..slots) {
+                    let (seen_as, seen_at) = (token_images[token] as usize, slot_images[slot]);
+                    let Some(digit) = tokens.iter().position(|&own| own == seen_as) else { continue };
+                    let place = self.shuffle.slots_of[seen_as].iter().position(|&own| own == seen_at);
+                    lanes.weights[token * slots + slot][lane] = place.unwrap_or(0) as u32 * table.strides[digit];
+                }
+                lanes.tables[lane] = &table.distances;
+                lane += 1;
+            }
+            lanes.ends.push(lane);
+        }
+        lanes
+    }
+
+    /// The moves that make these shapes from the start.
+    pub fn route(&self, shapes: &[u16]) -> Result<Vec<Step>, Halt> {
+        let kinds = self.ladder.sketch.token_kinds();
+        let (mut player, mut successors, mut places) = (self.packed.player(), Successors::default(), Vec::new());
+        let (mut state, mut board, mut route) = (self.packed.start().to_vec(), self.start(), Vec::new());
+        for &shape in shapes {
+            self.shuffle.play(shape, &mut board);
+            successors.clear();
+            player.expand(&state, &mut successors)?;
+            let arrives = |(_, next): &(Step, &[u64])| {
+                self.locator.locate(next, &mut places);
+                let there = self.shuffle.board(&places);
+                (0..self.shuffle.slots).all(|slot| kinds[there[slot] as usize] == kinds[board[slot] as usize])
+            };
+            let (step, next) = successors.iter(state.len()).find(arrives).expect("every shape is some move's");
+            state.copy_from_slice(next);
+            route.push(step);
+        }
+        Ok(route)
+    }
+}
+
+fn pruning<'a>(packed: &Packed, ladder: &'a Ladder, shuffle: &Shuffle, size: usize) -> Result<&'a Pruning, Stop> {
+    if let Some(pruning) = ladder.prunings[size].get() {
+        return Ok(pruning);
+    }
+    let pruning = Pruning::new(shuffle, SEQUENCES[size], packed.control)?;
+    Ok(ladder.prunings[size].get_or_init(|| pruning))
+}
+
+/// Look-ups side by side: a move updates the indices into all the tables with a few vector additions.
+pub struct Lanes<'a, const L: usize> {
+    slots: usize,
+    /// What each token in each slot adds to each index.
+    weights: Vec<[u32; L]>,
+    tables: [&'a [u8]; L],
+    /// Where each sum's lanes end.
+    ends: Vec<usize>,
+}
+
+impl<const L: usize> Lanes<'_, L> {
+    pub fn index(&self, board: &Board) -> [u32; L] {
+        let weights = |slot: usize| &self.weights[board[slot] as usize * self.slots + slot];
+        std::array::from_fn(|lane| (0..self.slots).map(|slot| weights(slot)[lane]).sum())
+    }
+
+    /// The indices once these tokens of the board have been carried.
+    #[inline]
+    pub fn after(&self, index: &[u32; L], carries: &[(u8, u8)], board: &Board) -> [u32; L] {
+        let mut index = *index;
+        for &(from, to) in carries {
+            let row = board[from as usize % Shuffle::MOST_SLOTS] as usize * self.slots;
+            let (old, new) = (&self.weights[row + from as usize], &self.weights[row + to as usize]);
+            index = std::array::from_fn(|lane| index[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]));
+        }
+        index
+    }
+
+    /// In moves. It looks no further once it has `enough`.
+    #[inline]
+    pub fn estimate(&self, index: &[u32; L], enough: u32) -> u32 {
+        let (mut best, mut first) = (0, 0);
+        for &end in &self.ends {
+            best = best.max((first..end).map(|lane| u32::from(self.tables[lane % L][index[lane % L] as usize])).sum());
+            if best >= enough {
+                break;
+            }
+            first = end;
+        }
+        best
+    }
+}

@@ -1,0 +1,391 @@
+//! Finds the tokens of a puzzle, draws its `Sketch`, and finds the tokens again in any state.
+
+use ahash::RandomState;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use num_integer::Integer;
+
+use super::groups::Structure;
+use super::sketch::{ANYWHERE, BLOCKED, Claims, Kind, Move, Payer, Place, Sketch, Transition, shifts};
+use crate::control::Stop;
+use crate::encode::packed::Packed;
+use crate::encode::packed::condition::Condition;
+use crate::encode::packed::layout::{Field, FieldId, Meaning};
+use crate::encode::packed::rule::{Rule, Write};
+
+const MOST_PLACES: usize = 1024;
+/// A value with more copies than this is background.
+const MOST_COPIES: usize = 24;
+/// The most that rules times places, over all kinds, may come to.
+const LARGEST_SKETCH: usize = 40_000_000;
+/// The most units that one move costs, so that distances fit a byte.
+const MOST_UNITS: u64 = 32;
+
+#[derive(Clone, Copy)]
+enum Source {
+    /// The field's value is the token's place.
+    Field(FieldId),
+    /// The tokens are wherever a field of the group has the value.
+    Crowd { group: usize, value: u32 },
+}
+
+/// Finds the place of every token in a state.
+pub struct Locator {
+    tokens: usize,
+    fields: Vec<(usize, Field)>,
+    /// The first token of a value, the value, and the fields that may have it: for a value of Booleans, a word at a time.
+    bits: Vec<(usize, Vec<Word>)>,
+    /// A group's fields, and the first token of each value that has any.
+    values: Vec<(Vec<Field>, Vec<Option<usize>>)>,
+    /// Of each kind, in the user's words.
+    sources: Vec<(FieldId, Option<u32>)>,
+}
+
+struct Word {
+    word: usize,
+    mask: u64,
+    flip: u64,
+    places: [Place; 64],
+}
+
+impl Locator {
+    #[inline]
+    pub fn locate(&self, state: &[u64], places: &mut Vec<Place>) {
+        places.resize(self.tokens, 0);
+        self.fields.iter().for_each(|&(token, field)| places[token] = field.get(state) as Place);
+        for (first, words) in &self.bits {
+            let mut token = *first;
+            for word in words {
+                let mut bits = (state[word.word] ^ word.flip) & word.mask;
+                while bits != 0 {
+                    places[token] = word.places[bits.trailing_zeros() as usize % 64];
+                    (token, bits) = (token + 1, bits & (bits - 1));
+                }
+            }
+        }
+        for (fields, firsts) in &self.values {
+            let mut next = smallvec::SmallVec::<[Option<usize>; 32]>::from_slice(firsts);
+            for (place, field) in (0..).zip(fields) {
+                if let Some(token) = &mut next[field.get(state) as usize] {
+                    places[*token] = place;
+                    *token += 1;
+                }
+            }
+        }
+    }
+
+    pub fn kind_name(&self, packed: &Packed, kind: usize) -> String {
+        let (field, value) = self.sources[kind];
+        let Some((Meaning::Variable(var), value)) = value.map(|value| (&packed.layout.meanings[field], value)) else {
+            return packed.field_name(field);
+        };
+        let class = packed.model.pieces.iter().find(|class| class.placements.iter().any(|own| own.var == *var));
+        let value = &packed.model.variables[var.index()].domain[value as usize];
+        class.map_or_else(|| format!("the value {}", value.brief()), |class| class.name())
+    }
+}
+
+/// `None` if there is nothing to draw, or too much.
+pub fn find(packed: &Packed) -> Result<Option<(Sketch, Locator)>, Stop> {
+    let places: usize =
+        packed.layout.fields.iter().map(|field| field.size as usize).filter(|&size| size <= MOST_PLACES).sum();
+    if places.saturating_mul(packed.rules.len()) > LARGEST_SKETCH || packed.rules.is_empty() {
+        return Ok(None);
+    }
+    let mut finder = Finder { packed, structure: Structure::new(packed), sources: Vec::new(), kinds: Vec::new() };
+    let is_whole = finder.find_kinds();
+    let places: usize = finder.kinds.iter().map(Kind::places).sum();
+    if finder.kinds.is_empty() || places * packed.rules.len() > LARGEST_SKETCH {
+        return Ok(None);
+    }
+    let locator = finder.locator();
+    Ok(Some((finder.sketch(is_whole)?, locator)))
+}
+
+struct Finder<'a> {
+    packed: &'a Packed<'a>,
+    structure: Structure,
+    sources: Vec<Source>,
+    kinds: Vec<Kind>,
+}
+
+impl Finder<'_> {
+    /// Tells whether the tokens account for every field.
+    fn find_kinds(&mut self) -> bool {
+        let Packed { model, layout, start, .. } = self.packed;
+        let cell = |cell| model.grid.as_ref().and_then(|grid| grid.position_index(cell)).unwrap_or_default() as u32;
+        let on_cells = |cells: &[_]| cells.iter().copied().map(cell).collect::<Claims>();
+        let mut unclaimed = model.grid.as_ref().map_or(0, |grid| grid.holes.len() as u32);
+        let mut fresh = |count: usize| {
+            unclaimed += count as u32;
+            (unclaimed - count as u32..unclaimed).map(|claim| Claims::from_slice(&[claim])).collect_vec()
+        };
+        let mut is_told = vec![false; layout.fields.len()];
+        let mut found = Vec::new();
+        for (index, group) in
+            self.structure.groups.iter().enumerate().filter(|(_, group)| group.fields.len() <= MOST_PLACES)
+        {
+            let claims = |(&field, fresh): (&FieldId, Claims)| match (&layout.meanings[field], group.class) {
+                (Meaning::Covered(at), _) => on_cells(&[*at]),
+                (Meaning::Variable(var), Some(class)) => {
+                    let placements = &model.pieces[class].placements;
+                    on_cells(&placements[var.index() - placements[0].var.index()].cells)
+                }
+                _ => fresh,
+            };
+            let claims = group.fields.iter().zip(fresh(group.fields.len())).map(claims).collect_vec();
+            let counts = group.fields.iter().map(|&field| layout.fields[field].get(start)).sorted().dedup_with_count();
+            let mut counts = counts.collect_vec();
+            let all = counts.len();
+            match layout.meanings[group.fields[0]] {
+                // Pieces without a position field leave the cells that they cover looking free.
+                Meaning::Covered(_)
+                    if model.pieces.iter().flat_map(|class| &class.placements).any(|own| {
+                        matches!(layout.homes[own.var.index()], crate::encode::packed::layout::Home::Own(_))
+                    }) =>
+                {
+                    continue;
+                }
+                Meaning::Covered(_) => counts.retain(|&count| count == (1, 0)),
+                _ if group.class.is_some() => counts.retain(|&(_, value)| value == 1),
+                _ if layout.fields[group.fields[0]].size == 2 => {
+                    counts = counts.into_iter().min().into_iter().collect()
+                }
+                _ if layout.fields[group.fields[0]].size as usize > MOST_PLACES => continue,
+                _ => {}
+            }
+            counts.retain(|&(copies, _)| copies <= MOST_COPIES);
+            if counts.is_empty() {
+                continue;
+            }
+            let is_told_in_full =
+                counts.len() == all || matches!(layout.meanings[group.fields[0]], Meaning::Covered(_));
+            group.fields.iter().for_each(|&field| is_told[field] = true);
+            for (copies, value) in counts {
+                found.push((Source::Crowd { group: index, value }, copies, claims.clone(), is_told_in_full));
+            }
+        }
+        let apart = self.structure.apart.iter().map(|fields| (fields, fresh(MOST_PLACES))).collect_vec();
+        for (field, meaning) in layout.meanings.iter().enumerate() {
+            let size = layout.fields[field].size;
+            let is_pointer = self.structure.pointers.contains(&field);
+            if !is_told[field] && !is_pointer && size as usize <= MOST_PLACES && !matches!(meaning, Meaning::Covered(_))
+            {
+                let claims = match apart.iter().find(|(fields, _)| fields.contains(&field)) {
+                    Some((_, claims)) => claims[..size as usize].to_vec(),
+                    None => (0..size).map(|value| on_cells(layout.cells(model, field, value))).collect(),
+                };
+                found.push((Source::Field(field), 1, claims, true));
+                is_told[field] = true;
+            }
+        }
+        let goal = &self.structure.goal;
+        for &pointer in &self.structure.pointers {
+            let is_pinned = |condition: &Condition| condition.allowed(pointer).is_none_or(|values| values.len() == 1);
+            is_told[pointer] = self.structure.guards.iter().chain([goal]).all(is_pinned);
+        }
+        let is_whole = is_told.iter().all(|&told| told) && found.iter().all(|entry| entry.3);
+        for (source, copies, claims, _) in found {
+            let group = if let Source::Crowd { group, .. } = source { Some(group) } else { None };
+            self.sources.push(source);
+            self.kinds.push(Kind { copies, group, goal: vec![true; claims.len()], claims });
+        }
+        is_whole
+    }
+
+    /// The places where a condition demands a token, kind by kind.
+    fn pinned(&self, condition: &Condition) -> Vec<(usize, usize)> {
+        let mut pinned = Vec::new();
+        for (kind, source) in self.sources.iter().enumerate() {
+            match *source {
+                Source::Field(field) => pinned.extend(condition.value_of(field).map(|value| (kind, value as usize))),
+                Source::Crowd { group, value } => {
+                    let fields = &self.structure.groups[group].fields;
+                    let tests = condition.tests.iter().filter(|test| test.values.only() == Some(value));
+                    pinned.extend(tests.filter_map(|test| Some((kind, fields.binary_search(&test.field).ok()?))));
+                }
+            }
+        }
+        pinned
+    }
+
+    /// For each place, whether a token of the kind can be there while the condition holds.
+    fn allowed(&self, kind: usize, condition: &Condition, pinned: &[(usize, usize)], allowed: &mut Vec<bool>) {
+        let Packed { layout, model, invariant, .. } = self.packed;
+        let Kind { copies, claims, .. } = &self.kinds[kind];
+        let own = || pinned.iter().filter(|pin| pin.0 == kind).map(|pin| pin.1);
+        allowed.clear();
+        allowed.resize(claims.len(), own().count() < *copies);
+        if own().count() < *copies {
+            let taken = pinned.iter().flat_map(|&(other, place)| &self.kinds[other].claims[place]).copied();
+            let mut taken: smallvec::SmallVec<[u32; 16]> = taken.collect();
+            if matches!(self.sources[kind], Source::Field(field) if layout.positions().contains(&field)) {
+                let free = condition.tests.iter().filter_map(|test| match layout.meanings[test.field] {
+                    Meaning::Covered(cell) if test.values.contains(0) => model.grid.as_ref()?.position_index(cell),
+                    _ => None,
+                });
+                taken.extend(free.map(|cell| cell as u32));
+            }
+            for (allowed, claims) in allowed.iter_mut().zip(claims) {
+                *allowed = !claims.iter().any(|claim| taken.contains(claim));
+            }
+        }
+        own().for_each(|place| allowed[place] = true);
+        for condition in [condition, invariant] {
+            match self.sources[kind] {
+                Source::Field(field) => {
+                    let Some(values) = condition.allowed(field) else { continue };
+                    (0..).zip(allowed.iter_mut()).for_each(|(value, allowed)| *allowed &= values.contains(value));
+                }
+                Source::Crowd { group, value } => {
+                    let refusals = condition.tests.iter().filter(|test| !test.values.contains(value));
+                    let places =
+                        refusals.filter_map(|test| self.structure.groups[group].fields.binary_search(&test.field).ok());
+                    places.for_each(|place| allowed[place] = false);
+                }
+            }
+        }
+    }
+
+    fn transition(&self, kind: usize, index: usize, allowed: &[bool], transition: &mut Vec<Place>) {
+        let (rule, exprs) = (&self.packed.rules[index], &self.packed.model.exprs);
+        transition.clear();
+        transition.extend(0..allowed.len() as Place);
+        match self.sources[kind] {
+            Source::Crowd { group, .. } => {
+                self.structure.groups[group].carries[index]
+                    .iter()
+                    .for_each(|&(from, to)| transition[from] = to as Place);
+            }
+            Source::Field(field) => match (rule.write_to(field), &self.packed.layout.meanings[field]) {
+                (None, _) => {}
+                (Some(Write::Const(value)), _) => transition.fill(value as Place),
+                (Some(Write::Flip), _) => transition.reverse(),
+                (Some(Write::Computed(value)), Meaning::Variable(var)) if exprs.sole_var(value) == Some(*var) => {
+                    for place in transition.iter_mut() {
+                        let to = exprs.value_when(&exprs[value], (*place).into());
+                        *place = if (0..allowed.len() as i64).contains(&to) { to as Place } else { BLOCKED };
+                    }
+                }
+                (Some(Write::Copy(source)), _) => {
+                    transition.fill(rule.guard.value_of(source).map_or(ANYWHERE, |value| value as Place));
+                }
+                (Some(Write::Computed(_)), _) => transition.fill(ANYWHERE),
+            },
+        }
+        transition.iter_mut().zip(allowed).filter(|(_, allowed)| !**allowed).for_each(|(to, _)| *to = BLOCKED);
+    }
+
+    fn sketch(mut self, is_whole: bool) -> Result<Sketch, Stop> {
+        let Packed { rules, goal, control, has_rules, .. } = self.packed;
+        let (mut allowed, mut transition) = (Vec::new(), Vec::new());
+        let pinned = self.pinned(&self.structure.goal);
+        for kind in 0..self.kinds.len() {
+            self.allowed(kind, &self.structure.goal, &pinned, &mut allowed);
+            self.kinds[kind].goal.clone_from(&allowed);
+        }
+
+        let costs = || rules.iter().map(|rule| rule.least_cost);
+        let common = costs().fold(0, |common: u64, cost| common.gcd(&cost)).max(1);
+        let unit = common * (costs().max().unwrap_or(0) / common).div_ceil(MOST_UNITS).max(1);
+        let mut transitions = IndexSet::<Transition, RandomState>::default();
+        let mut is_pivot = self.kinds.iter().map(|kind| kind.copies == 1 && kind.places() > 2).collect_vec();
+        let mut moves = Vec::new();
+        for (index, guard) in self.structure.guards.iter().enumerate().filter(|(_, guard)| !guard.is_impossible()) {
+            control.check()?;
+            let pinned = self.pinned(guard);
+            let mut number = |kind: usize| {
+                is_pivot[kind] &= pinned.iter().any(|pin| pin.0 == kind);
+                self.allowed(kind, guard, &pinned, &mut allowed);
+                self.transition(kind, index, &allowed, &mut transition);
+                let known = transitions.get_index_of(&transition[..]);
+                known.unwrap_or_else(|| transitions.insert_full(transition[..].into()).0) as u32
+            };
+            let transitions = (0..self.kinds.len()).map(&mut number).collect();
+            moves.push(Move { transitions, payer: Payer::Nobody, cost: (rules[index].least_cost / unit) as u8 });
+        }
+
+        // Sorted, so that the order of the operators leaves no trace.
+        let sorted = transitions.iter().cloned().sorted().collect_vec();
+        let ranks = transitions.iter().map(|own| sorted.partition_point(|other| other < own) as u32).collect_vec();
+        moves.iter_mut().flat_map(|step| &mut step.transitions).for_each(|number| *number = ranks[*number as usize]);
+        moves.sort_unstable();
+        moves.dedup();
+        let pivot = is_pivot.iter().positions(|&is_pivot| is_pivot).max_by_key(|&kind| self.kinds[kind].places());
+        let is_told = |rule: &Rule| rule.is_plain() && rule.guard.is_only_tests();
+        let is_exact = is_whole && !has_rules && goal.is_only_tests() && rules.iter().all(is_told);
+        let mut sketch =
+            Sketch { kinds: self.kinds, pivot, unit, transitions: sorted, moves, moves_singly: true, is_exact };
+        charge(&mut sketch);
+        Ok(sketch)
+    }
+
+    fn locator(&self) -> Locator {
+        let all = &self.packed.layout.fields;
+        let mut locator =
+            Locator { tokens: 0, fields: Vec::new(), bits: Vec::new(), values: Vec::new(), sources: Vec::new() };
+        let mut last_group = None;
+        for (source, kind) in self.sources.iter().zip(&self.kinds) {
+            let first = locator.tokens;
+            locator.tokens += kind.copies;
+            let (group, value) = match *source {
+                Source::Field(field) => {
+                    locator.fields.push((first, all[field]));
+                    locator.sources.push((field, None));
+                    continue;
+                }
+                Source::Crowd { group, value } => (group, value),
+            };
+            locator.sources.push((self.structure.groups[group].fields[0], Some(value)));
+            let fields = self.structure.groups[group].fields.iter().map(|&field| all[field]).collect_vec();
+            if fields[0].size == 2 {
+                let mut words = Vec::new();
+                for (word, members) in &(0..).zip(fields).chunk_by(|(_, field)| field.word as usize) {
+                    let mut word = Word { word, mask: 0, flip: if value == 0 { u64::MAX } else { 0 }, places: [0; 64] };
+                    for (place, field) in members {
+                        word.mask |= field.bits();
+                        word.places[field.shift as usize] = place;
+                    }
+                    words.push(word);
+                }
+                locator.bits.push((first, words));
+                continue;
+            }
+            if last_group.replace(group) != Some(group) {
+                let firsts = vec![None; fields[0].size as usize];
+                locator.values.push((fields, firsts));
+            }
+            locator.values.last_mut().into_iter().for_each(|(_, firsts)| firsts[value as usize] = Some(first));
+        }
+        locator
+    }
+}
+
+/// Charges each move to a token that it shifts: one with a goal if it can, and of those the one least often shifted.
+fn charge(sketch: &mut Sketch) {
+    let shifted = |step: &Move| {
+        let mut shifted = Vec::new();
+        for (index, kind) in sketch.kinds.iter().enumerate().filter(|&(index, _)| Some(index) != sketch.pivot) {
+            let transition = sketch.transition(step, index);
+            match kind.group {
+                None if shifts(transition) => shifted.push((Payer::Kind(index), kind.has_goal())),
+                None => {}
+                Some(group) => {
+                    let places = (0..).zip(transition).filter(|&(from, &to)| to != BLOCKED && to != from);
+                    shifted.extend(places.map(|(place, _)| (Payer::At { group, place }, kind.has_goal())));
+                }
+            }
+        }
+        shifted.sort_unstable_by(|a, b| b.cmp(a));
+        shifted.dedup_by_key(|entry| entry.0);
+        shifted
+    };
+    let shifted = sketch.moves.iter().map(shifted).collect_vec();
+    let mut counts = std::collections::BTreeMap::<Payer, usize>::new();
+    shifted.iter().flatten().for_each(|entry| *counts.entry(entry.0).or_default() += 1);
+    sketch.moves_singly = shifted.iter().all(|payers| payers.len() <= 1);
+    for (step, payers) in sketch.moves.iter_mut().zip(shifted) {
+        let best = payers.into_iter().min_by_key(|&(payer, has_goal)| (!has_goal, counts[&payer]));
+        step.payer = best.map_or(Payer::Nobody, |(payer, _)| payer);
+    }
+}

@@ -1,0 +1,352 @@
+//! Breadth-first search, a layer at a time on every thread.
+//!
+//! States are dealt to shards by their hash. Threads expand stretches of a layer into outboxes, then each shard takes
+//! its share from the outboxes in order, so no two threads write one place and the order never depends on them.
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::table::{StateTable, hash};
+use super::{CostMap, Found, Route, Search, Want, costs_overflow};
+use crate::control::{Control, Halt, Stop};
+use crate::encode::packed::{Successors, Walker};
+
+const SHARDS: usize = 32;
+const OUTBOXES: usize = 16;
+/// About how many words an outbox is filled with at a time.
+const OUTBOX_WORDS: usize = 1 << 16;
+/// Smaller layers are not worth waking another thread for.
+const PARALLEL_LAYER: usize = 1 << 11;
+
+/// What is kept beside each state.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Keep {
+    Parent,
+    Depth,
+    /// How many shortest sequences lead to it, while it is in the newest layer.
+    Ways,
+    /// How many sequences of any kind do. Earlier layers are forgotten.
+    Walks,
+}
+
+struct Shard {
+    table: StateTable,
+    /// The parent's address or the depth of each state.
+    marks: Vec<u32>,
+    /// The first state of the layer that is being filled, and the counts of those from there on.
+    first_new: usize,
+    ways: Vec<u64>,
+}
+
+#[derive(Default)]
+struct Layer {
+    states: Vec<u64>,
+    /// For each state, its number within its shard times `SHARDS`, plus the shard.
+    addresses: Vec<u32>,
+    /// `limbs` words for each state, the least significant first.
+    ways: Vec<u64>,
+    limbs: usize,
+}
+
+struct Outbox<'a> {
+    walker: Walker<'a>,
+    successors: Successors,
+    /// For each shard, records of a place in the layer followed by a successor of the state there.
+    mail: [Vec<u64>; SHARDS],
+}
+
+struct Sweep<'s, 'a> {
+    search: &'s mut Search<'a>,
+    keep: Keep,
+    words: usize,
+    depth: u64,
+    layer: Layer,
+    shards: Vec<Shard>,
+    outboxes: Vec<Outbox<'a>>,
+    /// Words of mail for each state, in the last batch.
+    mail_rate: usize,
+}
+
+/// A cheapest sequence or all of them, where every move costs `cost`, which is not 0.
+pub fn run(search: &mut Search, cost: u64, want: Want) -> Result<Found, Halt> {
+    let mut sweep = Sweep::new(search, if want == Want::One { Keep::Parent } else { Keep::Depth })?;
+    let Some(goals) = sweep.reach_goals(cost)? else { return Ok(Found::Nothing) };
+    if want == Want::One {
+        return Ok(Found::One(sweep.route_to(goals[0])?));
+    }
+    let firsts = sweep.shards.iter().scan(0, |total, shard| Some(std::mem::replace(total, *total + shard.table.len())));
+    let depths = Depths { firsts: firsts.collect(), shards: sweep.shards, cost };
+    Ok(Found::All(sweep.search.floor, Box::new(depths)))
+}
+
+/// How many cheapest sequences there are, where every move costs `cost`, which is not 0.
+pub fn count(search: &mut Search, cost: u64) -> Result<BigUint, Halt> {
+    let mut sweep = Sweep::new(search, Keep::Ways)?;
+    let goals = sweep.reach_goals(cost)?.unwrap_or_default();
+    Ok(sweep.layer.total_ways(goals))
+}
+
+/// How many sequences of exactly `length` moves end at a goal.
+pub fn count_after(search: &mut Search, length: u64) -> Result<BigUint, Halt> {
+    let mut sweep = Sweep::new(search, Keep::Walks)?;
+    while sweep.depth < length && !sweep.layer.addresses.is_empty() {
+        sweep.advance()?;
+    }
+    let goals = sweep.goals()?;
+    Ok(sweep.layer.total_ways(goals))
+}
+
+/// Adds the number of states at each number of moves to `sizes` as it goes, and gives the way to a farthest one.
+pub fn explore(search: &mut Search, sizes: &mut Vec<u64>) -> Result<Route, Halt> {
+    let mut walker = search.walker();
+    let mut sweep = Sweep::new(search, Keep::Parent)?;
+    let mut farthest = 0;
+    while let Some(&first) = sweep.layer.addresses.first() {
+        sizes.push(sweep.layer.states.chunks(sweep.words).map(|state| walker.images(state)).sum());
+        farthest = first;
+        sweep.advance()?;
+    }
+    sweep.route_to_address(farthest)
+}
+
+/// Whether a goal can be reached, if about `limit` states are enough to tell.
+pub fn probe(search: &mut Search, limit: u64) -> Result<Option<bool>, Halt> {
+    let last = search.expanded + limit;
+    let mut sweep = Sweep::new(search, Keep::Parent)?;
+    while sweep.goals()?.is_empty() {
+        match sweep.layer.addresses.len() as u64 {
+            0 => return Ok(Some(false)),
+            size if sweep.search.expanded + size > last => return Ok(None),
+            _ => sweep.expand_layer()?,
+        }
+    }
+    Ok(Some(true))
+}
+
+impl<'s, 'a> Sweep<'s, 'a> {
+    fn new(search: &'s mut Search<'a>, keep: Keep) -> Result<Self, Stop> {
+        let start = search.walker().start();
+        let words = start.len();
+        let shard = |_| Shard { table: StateTable::new(words), marks: Vec::new(), first_new: 0, ways: Vec::new() };
+        let mut shards: Vec<Shard> = (0..SHARDS).map(shard).collect();
+        let home = shard_of(&start);
+        shards[home].table.reserve(1, search.control)?;
+        shards[home].table.insert(&start);
+        shards[home].marks.push(0);
+        let limbs = usize::from(matches!(keep, Keep::Ways | Keep::Walks));
+        let layer = Layer { states: start, addresses: vec![home as u32], ways: vec![1; limbs], limbs };
+        Ok(Self { search, keep, words, depth: 0, layer, shards, outboxes: Vec::new(), mail_rate: OUTBOX_WORDS })
+    }
+
+    /// Advances to the first layer that has goals, and gives their places in it.
+    fn reach_goals(&mut self, cost: u64) -> Result<Option<Vec<usize>>, Halt> {
+        while !self.layer.addresses.is_empty() {
+            let goals = self.goals()?;
+            if !goals.is_empty() {
+                return Ok(Some(goals));
+            }
+            let floor = (self.depth + 1).checked_mul(cost).filter(|&floor| floor <= i64::MAX as u64);
+            self.search.floor = floor.ok_or_else(costs_overflow)?;
+            self.advance()?;
+        }
+        Ok(None)
+    }
+
+    fn goals(&self) -> Result<Vec<usize>, Stop> {
+        let (search, words) = (&*self.search, self.words);
+        let goals_of = |(stretch, states): (usize, &[u64])| {
+            let (mut walker, mut goals) = (search.walker(), Vec::new());
+            for (place, state) in (stretch * PARALLEL_LAYER..).zip(states.chunks(words)) {
+                search.control.check()?;
+                goals.extend(walker.is_goal(state).then_some(place));
+            }
+            Ok(goals)
+        };
+        let stretches = self.layer.states.par_chunks(PARALLEL_LAYER * words).enumerate();
+        Ok(stretches.map(goals_of).collect::<Result<Vec<_>, Stop>>()?.concat())
+    }
+
+    fn advance(&mut self) -> Result<(), Halt> {
+        self.search.control.trace(|| {
+            let seen: usize = self.shards.iter().map(|shard| shard.table.len()).sum();
+            format!("depth {}  states {}  held {seen}", self.depth, self.layer.addresses.len())
+        });
+        self.expand_layer()
+    }
+
+    fn expand_layer(&mut self) -> Result<(), Halt> {
+        let size = self.layer.addresses.len();
+        let limbs = self.layer.limbs_of_next(self.search.packed.rule_count());
+        for shard in &mut self.shards {
+            if self.keep == Keep::Walks {
+                shard.table.clear();
+            }
+            shard.first_new = shard.table.len();
+        }
+        self.depth += 1;
+        let mut done = 0;
+        while done < size {
+            let stretch = (OUTBOX_WORDS / self.mail_rate).max(1);
+            let batch = done..size.min(done + stretch * OUTBOXES);
+            let used = self.post(batch.clone(), stretch)?;
+            self.deliver(used, limbs)?;
+            self.search.expanded += batch.len() as u64;
+            if size >= PARALLEL_LAYER || self.depth.is_multiple_of(256) {
+                self.search.report(format!("depth {}", self.depth));
+            }
+            done = batch.end;
+        }
+        Ok(self.gather(limbs)?)
+    }
+
+    /// How many items to give a thread at least.
+    fn grain(&self) -> usize {
+        if self.layer.addresses.len() < PARALLEL_LAYER { usize::MAX } else { 1 }
+    }
+
+    /// Expands some of the layer into outboxes, `stretch` states to each, and tells how many it used.
+    fn post(&mut self, batch: std::ops::Range<usize>, stretch: usize) -> Result<usize, Halt> {
+        let (used, grain) = (batch.len().div_ceil(stretch), self.grain());
+        while self.outboxes.len() < used {
+            let walker = self.search.walker();
+            self.outboxes.push(Outbox { walker, successors: Successors::default(), mail: Default::default() });
+        }
+        let (words, control) = (self.words, self.search.control);
+        let stretches = self.layer.states[batch.start * words..batch.end * words].par_chunks(stretch * words);
+        let work = self.outboxes.par_iter_mut().zip(stretches).enumerate().with_min_len(grain);
+        let filled = work.map(|(at, (outbox, states))| outbox.fill(batch.start + at * stretch, states, words, control));
+        filled.find_first(Result::is_err).unwrap_or(Ok(()))?;
+        let mail: usize = self.outboxes[..used].iter().flat_map(|outbox| &outbox.mail).map(Vec::len).sum();
+        self.mail_rate = (mail / batch.len()).max(self.mail_rate / 2).max(4 * words);
+        Ok(used)
+    }
+
+    fn deliver(&mut self, used: usize, limbs: usize) -> Result<(), Stop> {
+        let Self { keep, words, depth, ref layer, .. } = *self;
+        let (control, grain) = (self.search.control, self.grain());
+        let mail: Vec<&[Vec<u64>; SHARDS]> = self.outboxes[..used].iter().map(|outbox| &outbox.mail).collect();
+        let records = mail.iter().flat_map(|mail| mail.iter()).map(Vec::len).sum::<usize>() / (words + 1);
+        control.room_for((8 * records * (words + limbs + 2)) as u64)?;
+        self.shards.par_iter_mut().enumerate().with_min_len(grain).try_for_each(|(home, shard)| {
+            for letters in mail.iter().flat_map(|mail| mail[home].chunks(32 * (words + 1))) {
+                shard.table.reserve(letters.len() / (words + 1), control)?;
+                letters.chunks_exact(words + 1).for_each(|record| shard.table.touch(&record[1..]));
+                for record in letters.chunks_exact(words + 1) {
+                    let (parent, (number, is_new)) = (record[0] as usize, shard.table.insert(&record[1..]));
+                    match keep {
+                        Keep::Parent if is_new => shard.marks.push(layer.addresses[parent]),
+                        Keep::Depth if is_new => shard.marks.push(depth as u32),
+                        Keep::Ways | Keep::Walks if number >= shard.first_new => {
+                            if is_new {
+                                (0..limbs).for_each(|_| shard.ways.push(0));
+                            }
+                            add(&mut shard.ways[(number - shard.first_new) * limbs..][..limbs], layer.ways_of(parent));
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            if shard.table.len() > u32::MAX as usize / SHARDS { Err(Stop::Memory) } else { Ok(()) }
+        })
+    }
+
+    /// Makes the new states the layer.
+    fn gather(&mut self, limbs: usize) -> Result<(), Stop> {
+        let size: usize = self.shards.iter().map(|shard| shard.table.len() - shard.first_new).sum();
+        let growth = size.saturating_sub(self.layer.addresses.len());
+        self.search.control.room_for((growth * (8 * (self.words + limbs) + 4)) as u64)?;
+        let layer = &mut self.layer;
+        layer.states.clear();
+        layer.addresses.clear();
+        layer.ways.clear();
+        layer.limbs = limbs;
+        for (home, shard) in self.shards.iter_mut().enumerate() {
+            self.search.control.check()?;
+            layer.states.extend(shard.table.states_from(shard.first_new));
+            layer.addresses.extend((shard.first_new..shard.table.len()).map(|number| (number * SHARDS + home) as u32));
+            layer.ways.append(&mut shard.ways);
+        }
+        Ok(())
+    }
+
+    fn route_to(&self, place: usize) -> Result<Route, Halt> {
+        self.route_to_address(self.layer.addresses[place])
+    }
+
+    fn route_to_address(&self, mut address: u32) -> Result<Route, Halt> {
+        let start = shard_of(&self.search.walker().start()) as u32;
+        let mut way = Vec::new();
+        while address != start {
+            let (shard, number) = (&self.shards[address as usize % SHARDS], address as usize / SHARDS);
+            way.push(shard.table.state(number));
+            address = shard.marks[number];
+        }
+        self.search.route_through(way.into_iter().rev())
+    }
+}
+
+impl Outbox<'_> {
+    fn fill(&mut self, first: usize, states: &[u64], words: usize, control: &Control) -> Result<(), Halt> {
+        self.mail.iter_mut().for_each(Vec::clear);
+        for (place, state) in (first as u64..).zip(states.chunks_exact(words)) {
+            control.check()?;
+            self.successors.clear();
+            self.walker.expand(state, &mut self.successors)?;
+            for next in self.successors.states.chunks_exact(words) {
+                let mail = &mut self.mail[shard_of(next)];
+                mail.push(place);
+                next.iter().for_each(|&word| mail.push(word));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Layer {
+    fn ways_of(&self, place: usize) -> &[u64] {
+        &self.ways[place * self.limbs..][..self.limbs]
+    }
+
+    /// No count in the next layer exceeds this layer's total times the number of rules.
+    fn limbs_of_next(&self, rules: usize) -> usize {
+        let tops = self.ways.chunks(self.limbs.max(1)).map(|ways| u128::from(ways[self.limbs - 1]) + 1);
+        self.limbs + usize::from(tops.sum::<u128>() * rules as u128 >= 1 << 64)
+    }
+
+    fn total_ways(&self, places: Vec<usize>) -> BigUint {
+        let halves = |place| self.ways_of(place).iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect();
+        places.into_iter().map(|place| BigUint::new(halves(place))).sum()
+    }
+}
+
+#[inline]
+fn add(total: &mut [u64], term: &[u64]) {
+    let mut carry = false;
+    for (at, limb) in total.iter_mut().enumerate() {
+        (*limb, carry) = limb.carrying_add(term.get(at).copied().unwrap_or(0), carry);
+    }
+}
+
+#[inline]
+fn shard_of(state: &[u64]) -> usize {
+    hash(state) as usize % SHARDS
+}
+
+struct Depths {
+    shards: Vec<Shard>,
+    /// How many states the shards before each hold.
+    firsts: Vec<usize>,
+    cost: u64,
+}
+
+impl CostMap for Depths {
+    fn state_count(&self) -> usize {
+        self.shards.iter().map(|shard| shard.table.len()).sum()
+    }
+
+    fn find(&self, state: &[u64]) -> Option<(usize, u64)> {
+        let home = shard_of(state);
+        let number = self.shards[home].table.find(state)?;
+        Some((self.firsts[home] + number, u64::from(self.shards[home].marks[number]) * self.cost))
+    }
+}

@@ -1,0 +1,155 @@
+//! Iterative deepening A* for any puzzle: depth-first passes under a rising threshold on cost plus estimate.
+//!
+//! While memory lasts it remembers the least cost at which it met each state, so a pass expands each about once.
+
+use super::table::StateTable;
+use super::{CostMap, Found, Search, Want, add_cost};
+use crate::control::{Halt, Stop};
+use crate::encode::packed::{Estimate, Successors, Walker};
+
+const DEAD_END: u64 = u64::MAX;
+
+struct Visit {
+    g: u64,
+    h: u64,
+    /// The last pass that met the state at `g`.
+    pass: u32,
+    /// How often the estimate had improved when `h` was taken.
+    edition: u8,
+}
+
+struct Memory {
+    table: StateTable,
+    visits: Vec<Visit>,
+    is_full: bool,
+}
+
+impl CostMap for Memory {
+    fn state_count(&self) -> usize {
+        self.visits.len()
+    }
+
+    fn find(&self, state: &[u64]) -> Option<(usize, u64)> {
+        self.table.find(state).map(|number| (number, self.visits[number].g))
+    }
+}
+
+/// A state on the path. Its moves lie in a shared `Successors` from `first` on, and `next` is the one to try.
+struct Frame {
+    g: u64,
+    first: usize,
+    next: usize,
+}
+
+struct Deepening<'s, 'a> {
+    search: &'s mut Search<'a>,
+    estimate: &'s mut dyn Estimate,
+    walker: Walker<'a>,
+    want: Want,
+    memory: Memory,
+    pass: u32,
+    edition: u8,
+    cheapest: Option<u64>,
+}
+
+/// The first `patience` thresholds are the least that can be. After those, a pass that did not double the work
+/// doubles the stride, and goes on past its first solution to look for a cheaper one.
+pub fn run(search: &mut Search, estimate: &mut dyn Estimate, want: Want, patience: u32) -> Result<Found, Halt> {
+    let mut walker = search.walker();
+    let start = walker.start();
+    let Some(h) = estimate.of(&start)? else { return Ok(Found::Nothing) };
+    search.floor = h;
+    let memory = Memory { table: StateTable::new(start.len()), visits: Vec::new(), is_full: false };
+    let mut run = Deepening { search, estimate, walker, want, memory, pass: 0, edition: 0, cheapest: None };
+    let (mut stride, mut last_work) = (0_u64, 0);
+    loop {
+        run.pass += 1;
+        let (before, threshold) = (run.search.expanded, run.search.floor.saturating_add(stride));
+        let least_cut = run.descend(&start, threshold)?;
+        let work = run.search.expanded - before;
+        run.search.control.trace(|| format!("threshold {threshold}  expanded {work}"));
+        match (run.cheapest, least_cut) {
+            (Some(cost), _) if want == Want::All => return Ok(Found::All(cost, Box::new(run.memory))),
+            (None, Some(least)) => run.search.floor = least,
+            _ => return Ok(run.search.best.take().map_or(Found::Nothing, Found::One)),
+        }
+        if run.pass > patience && work < 2 * last_work {
+            stride = stride.saturating_mul(2).max(1);
+        }
+        last_work = work;
+    }
+}
+
+impl Deepening<'_, '_> {
+    /// One pass. It gives the least f that was over the threshold.
+    fn descend(&mut self, start: &[u64], mut threshold: u64) -> Result<Option<u64>, Halt> {
+        let words = start.len();
+        let (mut moves, mut path, mut states) = (Successors::default(), Vec::<Frame>::new(), Vec::new());
+        let (mut state, mut g) = (start.to_vec(), 0);
+        let mut least_cut: Option<u64> = None;
+        loop {
+            match self.meet(&state, g, &states)? {
+                Some(f) if f > threshold => least_cut = Some(least_cut.map_or(f, |least| least.min(f))),
+                Some(_) => {
+                    states.extend_from_slice(&state);
+                    if self.walker.is_goal(&state) {
+                        self.cheapest = Some(g);
+                        threshold = g;
+                        if self.want == Want::One {
+                            self.search.best = Some(self.search.route_through(states.chunks(words).skip(1))?);
+                            if g <= self.search.floor {
+                                return Ok(None);
+                            }
+                            threshold -= 1;
+                        }
+                    }
+                    self.search.tick(|| format!("threshold {threshold}"))?;
+                    self.edition += u8::from(self.estimate.improve(self.search.expanded)?);
+                    path.push(Frame { g, first: moves.steps.len(), next: moves.steps.len() });
+                    self.walker.expand(&state, &mut moves)?;
+                }
+                None => {}
+            }
+            loop {
+                let Some(frame) = path.last_mut() else { return Ok(least_cut) };
+                if let Some((step, next)) = moves.get(frame.next, words) {
+                    frame.next += 1;
+                    g = add_cost(frame.g, step)?;
+                    state.copy_from_slice(next);
+                    break;
+                }
+                moves.truncate(frame.first, words);
+                states.truncate(states.len() - words);
+                path.pop();
+            }
+        }
+    }
+
+    /// The state's f, unless it is a dead end or a way to it that is no worse makes this one needless.
+    fn meet(&mut self, state: &[u64], g: u64, path: &[u64]) -> Result<Option<u64>, Halt> {
+        let Self { memory, pass, edition, .. } = self;
+        if !memory.is_full {
+            match memory.table.reserve(1, self.search.control) {
+                Err(Stop::Memory) if self.want == Want::One => memory.is_full = true,
+                other => other?,
+            }
+        }
+        let number = if memory.is_full { memory.table.find(state) } else { Some(memory.table.insert(state).0) };
+        let Some(number) = number else {
+            let is_cycle = path.chunks(state.len()).any(|earlier| earlier == state);
+            return Ok(if is_cycle { None } else { self.estimate.of(state)?.map(|h| g.saturating_add(h)) });
+        };
+        if number == memory.visits.len() {
+            memory.visits.push(Visit { g, h: 0, pass: 0, edition: u8::MAX });
+        }
+        let visit = &mut memory.visits[number];
+        if g > visit.g || g == visit.g && visit.pass == *pass {
+            return Ok(None);
+        }
+        (visit.g, visit.pass) = (g, *pass);
+        if visit.edition != *edition {
+            (visit.h, visit.edition) = (visit.h.max(self.estimate.of(state)?.unwrap_or(DEAD_END)), *edition);
+        }
+        Ok((visit.h != DEAD_END).then(|| g.saturating_add(visit.h)))
+    }
+}

@@ -1,0 +1,108 @@
+//! Depth-first search for some sequence, not a cheapest one. It tries the moves that look best first.
+//!
+//! A wrong early move can hide a huge barren subtree, so the search starts over, with ties broken another way, each
+//! time it has done twice the work. States that are known to lead nowhere stay known.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::table::StateTable;
+use super::{Found, Search};
+use crate::control::Halt;
+use crate::encode::packed::{Estimate, Successors, Walker};
+
+/// Dead ends met before the search first starts over.
+const FIRST_ALLOWANCE: u64 = 1 << 10;
+/// In place of an attempt's number: no goal can be reached from the state.
+const HOPELESS: u32 = u32::MAX;
+
+/// A state on the path. The states that it leads to are the choices from `first` on, the best last.
+struct Frame {
+    number: usize,
+    first: usize,
+    /// Whether all that has been tried from it is hopeless, and not merely visited.
+    is_hopeless: bool,
+}
+
+struct Dive<'s, 'a> {
+    search: &'s mut Search<'a>,
+    estimate: &'s mut dyn Estimate,
+    walker: Walker<'a>,
+    table: StateTable,
+    /// For each state, the last attempt that entered it.
+    entered: Vec<u32>,
+    random: Xoshiro256PlusPlus,
+}
+
+pub fn run(search: &mut Search, estimate: &mut dyn Estimate) -> Result<Found, Halt> {
+    let mut walker = search.walker();
+    let start = walker.start();
+    let mut table = StateTable::new(start.len());
+    table.reserve(1, search.control)?;
+    table.insert(&start);
+    let random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut dive = Dive { search, estimate, walker, table, entered: vec![0], random };
+    let mut attempt = 1;
+    loop {
+        if let Some(found) = dive.attempt(attempt, FIRST_ALLOWANCE << (attempt - 1))? {
+            return Ok(found);
+        }
+        dive.search.control.trace(|| "start over".into());
+        attempt += 1;
+    }
+}
+
+impl Dive<'_, '_> {
+    /// `None` if it had to turn back more often than `allowance`.
+    fn attempt(&mut self, attempt: u32, mut allowance: u64) -> Result<Option<Found>, Halt> {
+        let mut successors = Successors::default();
+        let mut path = Vec::<Frame>::new();
+        // A rank, and a state's number.
+        let mut choices = vec![((0, 0), 0)];
+        loop {
+            while let Some(frame) = path.pop_if(|frame| frame.first == choices.len()) {
+                if frame.is_hopeless {
+                    self.entered[frame.number] = HOPELESS;
+                } else if let Some(parent) = path.last_mut() {
+                    parent.is_hopeless = false;
+                }
+                allowance = allowance.saturating_sub(1);
+            }
+            let Some(((h, _), number)) = choices.pop() else { return Ok(Some(Found::Nothing)) };
+            if allowance == 0 {
+                return Ok(None);
+            }
+            if self.entered[number] >= attempt {
+                path.last_mut().into_iter().for_each(|frame| frame.is_hopeless &= self.entered[number] == HOPELESS);
+                continue;
+            }
+            self.entered[number] = attempt;
+            let (state, depth) = (self.table.state(number), path.len());
+            self.search.control.trace(|| format!("depth {depth}  {}  h = {h}", self.search.packed.describe(state)));
+            path.push(Frame { number, first: choices.len(), is_hopeless: true });
+            if self.walker.is_goal(state) {
+                let way = path[1..].iter().map(|frame| self.table.state(frame.number));
+                return Ok(Some(Found::One(self.search.route_through(way)?)));
+            }
+            self.search.tick(|| format!("depth {depth}"))?;
+            self.estimate.improve(self.search.expanded)?;
+
+            let words = state.len();
+            successors.clear();
+            self.walker.expand(state, &mut successors)?;
+            self.table.reserve(successors.steps.len(), self.search.control)?;
+            for (_, next) in successors.iter(words) {
+                let (child, _) = self.table.insert(next);
+                self.entered.resize(self.table.len(), 0);
+                if self.entered[child] >= attempt {
+                    path[depth].is_hopeless &= self.entered[child] == HOPELESS;
+                } else if let Some(h) = self.estimate.of(next)? {
+                    choices.push(((h, self.random.random::<u32>()), child));
+                } else {
+                    self.entered[child] = HOPELESS;
+                }
+            }
+            choices[path[depth].first..].sort_unstable_by(|a, b| b.cmp(a));
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Iterative deepening A* for moves that only permute tokens: one board, changed in place, and no memory of states.
+//!
+//! It finds the first cheapest sequence in the order of the moves, whatever the tables and however many threads.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::{Found, Search, bfs};
+use crate::control::{Control, Halt, Stop};
+use crate::encode::packed::{Board, Lanes, Pruning, Shuffle, Shuffler};
+
+/// A pass is shared among threads once the last one took this many states, in about this many parts.
+const PARALLEL_PASS: u64 = 1 << 15;
+const PARTS: usize = 1 << 10;
+/// This search cannot see that it has been everywhere, so a breadth-first one gets a share of its work.
+const PROBE_SHARE: u64 = 256;
+
+/// What a pass, or a part of one, came to.
+#[derive(Default)]
+struct Pass {
+    /// Shapes, in order.
+    solution: Option<Vec<u16>>,
+    /// By how little a state was over the threshold.
+    least_excess: Option<u32>,
+    expanded: u64,
+}
+
+pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> {
+    let control = search.control;
+    let (mut threshold, mut last_work, mut probe_limit) = (0, 0, Some(0));
+    loop {
+        shuffler.improve(last_work)?;
+        let Some(h) = shuffler.start_estimate() else { return Ok(Found::Nothing) };
+        threshold = threshold.max(h);
+        let shown = u64::from(threshold).saturating_mul(shuffler.cost());
+        search.floor = shown;
+        search.report(format!("threshold {shown}"));
+        let is_shared = last_work >= PARALLEL_PASS && rayon::current_num_threads() > 1;
+        let pass = match shuffler.lane_count() {
+            ..=8 => pass::<8>(shuffler, threshold, is_shared, control),
+            9..=16 => pass::<16>(shuffler, threshold, is_shared, control),
+            _ => pass::<{ Shuffle::MOST_SLOTS }>(shuffler, threshold, is_shared, control),
+        };
+        search.expanded += pass.expanded;
+        control.check()?;
+        control.trace(|| format!("threshold {shown}  expanded {}", pass.expanded));
+        if let Some(shapes) = pass.solution {
+            return Ok(Found::One(shuffler.route(&shapes)?));
+        }
+        let Some(excess) = pass.least_excess else { return Ok(Found::Nothing) };
+        (threshold, last_work) = (threshold + excess, pass.expanded);
+
+        if let Some(limit) = probe_limit.filter(|&limit| search.expanded / PROBE_SHARE > 2 * limit) {
+            probe_limit = match bfs::probe(search, 2 * limit + 16) {
+                Ok(Some(false)) => return Ok(Found::Nothing),
+                Ok(Some(true)) | Err(Halt::Stopped(Stop::Memory)) => None,
+                Ok(None) => Some(search.expanded / PROBE_SHARE),
+                Err(halt) => return Err(halt),
+            };
+        }
+    }
+}
+
+/// If a limit stops it, what it gives is incomplete.
+fn pass<const L: usize>(shuffler: &Shuffler, threshold: u32, is_shared: bool, control: &Control) -> Pass {
+    let (shuffle, pruning, lanes) = (shuffler.shuffle(), shuffler.pruning(), shuffler.lanes::<L>());
+    let (next_part, solved_part) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+    let parts = if is_shared { openings(shuffler, threshold) } else { vec![(Vec::new(), shuffler.first_context())] };
+    let work = |_| {
+        let mut done = Vec::new();
+        loop {
+            let part = next_part.fetch_add(1, Relaxed);
+            let Some((opening, context)) = parts.get(part).filter(|_| part < solved_part.load(Relaxed)) else {
+                return done;
+            };
+            let mut board = shuffler.start();
+            opening.iter().for_each(|&shape| shuffle.play(shape, &mut board));
+            let is_needless = || control.check().is_err() || solved_part.load(Relaxed) < part;
+            let mut diver =
+                Diver { shuffle, pruning, lanes: &lanes, board, is_needless: &is_needless, tally: Tally::default() };
+            let (index, left) = (lanes.index(&board), threshold - opening.len() as u32);
+            let is_solved = shuffle.is_goal(&board) || diver.descend(*context, &index, left) == Flow::Solved;
+            if is_solved {
+                solved_part.fetch_min(part, Relaxed);
+            }
+            let Tally { expanded, least_excess, way_back } = diver.tally;
+            let solution = is_solved.then(|| opening.iter().copied().chain(way_back.into_iter().rev()).collect());
+            done.push((
+                part,
+                Pass { solution, least_excess: least_excess.checked_add(1).map(|_| least_excess), expanded },
+            ));
+        }
+    };
+    let threads = if is_shared { rayon::current_num_threads() } else { 1 };
+    let mut done: Vec<(usize, Pass)> = (0..threads).into_par_iter().flat_map_iter(work).collect();
+    done.sort_unstable_by_key(|&(part, _)| part);
+    Pass {
+        expanded: done.iter().map(|(_, pass)| pass.expanded).sum(),
+        least_excess: done.iter().filter_map(|(_, pass)| pass.least_excess).min(),
+        solution: done.into_iter().find_map(|(_, pass)| pass.solution),
+    }
+}
+
+/// All sequences of some length that pruning allows, in order, each with the context that it ends in.
+fn openings(shuffler: &Shuffler, threshold: u32) -> Vec<(Vec<u16>, u32)> {
+    let mut openings = vec![(Vec::new(), shuffler.first_context())];
+    for _ in 0..threshold / 2 {
+        if openings.len() >= PARTS {
+            break;
+        }
+        let longer = openings.iter().flat_map(|(opening, context)| {
+            let turns = shuffler.pruning().turns(*context).iter();
+            turns.map(move |turn| ([&opening[..], &[turn.shape]].concat(), turn.context))
+        });
+        openings = longer.collect();
+    }
+    openings
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flow {
+    Exhausted,
+    Solved,
+    Abandoned,
+}
+
+struct Tally {
+    expanded: u64,
+    least_excess: u32,
+    way_back: Vec<u16>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self { expanded: 0, least_excess: u32::MAX, way_back: Vec::new() }
+    }
+}
+
+struct Diver<'a, const L: usize> {
+    shuffle: &'a Shuffle,
+    pruning: &'a Pruning,
+    lanes: &'a Lanes<'a, L>,
+    board: Board,
+    is_needless: &'a (dyn Fn() -> bool + Sync),
+    tally: Tally,
+}
+
+impl<const L: usize> Diver<'_, L> {
+    /// Looks for a goal within `left` moves of the board, whose places in the tables are `index`.
+    fn descend(&mut self, context: u32, index: &[u32; L], left: u32) -> Flow {
+        self.tally.expanded += 1;
+        if self.tally.expanded.is_multiple_of(1 << 10) && (self.is_needless)() {
+            return Flow::Abandoned;
+        }
+        for turn in self.pruning.turns(context) {
+            let index = self.lanes.after(index, self.shuffle.carries(turn.shape), &self.board);
+            let h = self.lanes.estimate(&index, left);
+            if h >= left {
+                self.tally.least_excess = self.tally.least_excess.min(h + 1 - left);
+                continue;
+            }
+            self.shuffle.play(turn.shape, &mut self.board);
+            let is_goal = h == 0 && self.shuffle.is_goal(&self.board);
+            let flow = if is_goal { Flow::Solved } else { self.descend(turn.context, &index, left - 1) };
+            if flow != Flow::Exhausted {
+                self.tally.way_back.push(turn.shape);
+                return flow;
+            }
+            self.shuffle.undo(turn.shape, &mut self.board);
+        }
+        Flow::Exhausted
+    }
+}

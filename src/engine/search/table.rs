@@ -1,0 +1,134 @@
+//! A set of whole states, numbered in the order in which they came.
+
+use crate::control::{Control, Stop};
+
+/// Memory is asked about each time the states have grown by this many words.
+const WORDS_BETWEEN_QUESTIONS: usize = 1 << 15;
+const MOST_STATES: usize = 1 << 31;
+
+/// The same on every run and platform, since it decides the order of a breadth-first layer.
+#[inline]
+pub fn hash(state: &[u64]) -> u64 {
+    let mix = |hash: u64| {
+        let product = u128::from(hash) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    };
+    mix(state.iter().fold(0x243f_6a88_85a3_08d3, |hash, word| mix(hash ^ word)))
+}
+
+/// Slots carry half of the hash, so a miss costs one cache line and growth never reads the states.
+pub struct StateTable {
+    words: usize,
+    states: Vec<u64>,
+    /// The high half of a state's hash above one more than its number; 0 if empty.
+    slots: Vec<u64>,
+    len: usize,
+    /// How many states `reserve` has made room for.
+    room: usize,
+}
+
+impl StateTable {
+    pub fn new(words: usize) -> Self {
+        Self { words, states: Vec::new(), slots: Vec::new(), len: 0, room: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn clear(&mut self) {
+        if self.len > 0 {
+            self.states.clear();
+            self.slots.fill(0);
+            self.len = 0;
+        }
+    }
+
+    #[inline]
+    pub fn state(&self, number: usize) -> &[u64] {
+        &self.states[number * self.words..][..self.words]
+    }
+
+    pub fn states_from(&self, first: usize) -> &[u64] {
+        &self.states[first * self.words..]
+    }
+
+    /// Must come before `more` states are inserted. It leaves room for a few words of the caller's beside each.
+    #[inline]
+    pub fn reserve(&mut self, more: usize, control: &Control) -> Result<(), Stop> {
+        if self.len + more <= self.room { Ok(()) } else { self.grow(self.len + more, control) }
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize, control: &Control) -> Result<(), Stop> {
+        const OWN_WORDS: usize = 4;
+        let room = needed + needed.min(WORDS_BETWEEN_QUESTIONS / self.words);
+        if room > MOST_STATES {
+            return Err(Stop::Memory);
+        }
+        let size = (room + room / 3 + 1).next_power_of_two();
+        let new_slots = if size > self.slots.len() { size } else { 0 };
+        control.room_for(8 * (new_slots + (room - self.len) * (self.words + OWN_WORDS)) as u64)?;
+        if new_slots > 0 {
+            let mut slots = vec![0; size];
+            for stretch in self.slots.chunks(1 << 16) {
+                control.check()?;
+                for &slot in stretch.iter().filter(|&&slot| slot != 0) {
+                    let mut at = home(slot, size);
+                    while slots[at] != 0 {
+                        at = (at + 1) & (size - 1);
+                    }
+                    slots[at] = slot;
+                }
+            }
+            self.slots = slots;
+        }
+        self.room = room;
+        Ok(())
+    }
+
+    /// Starts to fetch the state's slot, so that several can be on their way at once.
+    #[inline]
+    pub fn touch(&self, state: &[u64]) {
+        std::hint::black_box(self.slots.get(home(hash(state), self.slots.len())).copied());
+    }
+
+    /// The state's number, or else the empty slot where it belongs.
+    #[inline]
+    fn probe(&self, state: &[u64], hash: u64) -> Result<usize, usize> {
+        let mut at = home(hash, self.slots.len());
+        while let Some(&slot @ 1..) = self.slots.get(at) {
+            let number = (slot as u32 - 1) as usize;
+            if slot >> 32 == hash >> 32 && self.state(number).iter().zip(state).all(|(a, b)| a == b) {
+                return Ok(number);
+            }
+            at = (at + 1) & (self.slots.len() - 1);
+        }
+        Err(at)
+    }
+
+    #[inline]
+    pub fn find(&self, state: &[u64]) -> Option<usize> {
+        self.probe(state, hash(state)).ok()
+    }
+
+    /// The state's number, and whether it is new.
+    #[inline]
+    pub fn insert(&mut self, state: &[u64]) -> (usize, bool) {
+        let hash = hash(state);
+        match self.probe(state, hash) {
+            Ok(number) => (number, false),
+            Err(at) => {
+                self.len += 1;
+                self.slots[at] = hash >> 32 << 32 | self.len as u64;
+                state.iter().for_each(|&word| self.states.push(word));
+                (self.len - 1, true)
+            }
+        }
+    }
+}
+
+#[inline]
+fn home(hash: u64, size: usize) -> usize {
+    (((hash >> 32) * size as u64) >> 32) as usize
+}
