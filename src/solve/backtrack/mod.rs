@@ -1,18 +1,169 @@
 //! Arrangements on `dfs`.
 
+mod conflict;
+mod count;
+mod enumerate;
+mod explain;
+mod optimize;
+mod sample;
+#[cfg(test)]
+mod tests;
+
+use std::cell::{Cell, OnceCell};
+use std::ops::ControlFlow;
+
+use num_bigint::BigInt;
+
+pub use conflict::conflict;
+pub use explain::explain;
+
 use super::{Job, Sink};
-use crate::control::Halt;
-use crate::model::{Conflict, Fact, Outcome};
+use crate::control::{Control, Halt, Stop};
+use crate::encode::domains::{Domains, Lit, Lowering, Network, Part, Values};
+use crate::encode::rewrite;
+use crate::encode::symmetry::{self, Symmetry};
+use crate::engine::dfs::{Learner, Race};
+use crate::model::{Bound, Model, Outcome, Query, Solution, Status};
+
+/// One run of the engine.
+struct Search<'a> {
+    /// As the compiler made it.
+    original: &'a Model,
+    /// With the same solutions, and more said about them.
+    model: &'a Model,
+    control: &'a Control,
+    states: Cell<u64>,
+    symmetries: OnceCell<Vec<Symmetry>>,
+}
 
 pub fn run(job: Job, sink: Sink) -> Result<Outcome, Halt> {
-    todo!()
+    let model = rewrite::tighten(job.model, job.control)?;
+    let search = Search::new(job.model, &model, job.control);
+    let outcome = match &model.query {
+        Query::Solve => search.solve(),
+        Query::SolveUnique => search.solve_unique(),
+        Query::SolveAll => Ok(search.solve_all(sink)),
+        Query::Count => Ok(search.count(None)),
+        Query::CountBy(measure) => Ok(search.count(Some(measure.value))),
+        Query::CountUpToSymmetry => search.count_up_to_symmetry(),
+        Query::Sample(wanted) => search.sample(*wanted, job.seed(), sink),
+        Query::Minimize(measure) => search.optimize(measure.value, optimize::Goal::Least),
+        Query::Maximize(measure) => search.optimize(measure.value, optimize::Goal::Greatest),
+        Query::CountAfter(_) | Query::Explore => unreachable!("the compiler refuses these queries of an arrangement"),
+    };
+    let mut outcome = Outcome { states: search.states.get(), ..outcome.unwrap_or_else(Outcome::stopped) };
+    if outcome.stopped == Some(Stop::Memory) {
+        outcome.notes.push("`dfs` keeps a Boolean for each value of each variable; smaller domains need less".into());
+    }
+    Ok(outcome)
 }
 
-pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
-    todo!()
+impl<'a> Search<'a> {
+    fn new(original: &'a Model, model: &'a Model, control: &'a Control) -> Self {
+        Self { original, model, control, states: Cell::new(0), symmetries: OnceCell::new() }
+    }
+
+    fn add_states(&self, states: u64) {
+        self.states.set(self.states.get() + states);
+    }
+
+    fn lower<'p>(&'p self, part: &'p Part) -> Result<Lowering<'p>, Stop> {
+        Lowering::new(self.model, &part.vars, &part.conjuncts, self.control)
+    }
+
+    /// The turns and mirror images that are seen to keep the rules and the query's measure.
+    fn symmetries(&self) -> Result<&[Symmetry], Stop> {
+        if self.symmetries.get().is_none() {
+            let (model, rules) = (self.original, self.original.conjuncts());
+            let measure = Vec::from_iter(model.query.measure().map(|measure| measure.value));
+            let mut kept = symmetry::of_board(model, self.control)?;
+            let keeps = |symmetry: &Symmetry, roots| symmetry.keeps(&model.exprs, roots, self.control) == Ok(true);
+            kept.retain(|symmetry| keeps(symmetry, &rules) && keeps(symmetry, &measure));
+            self.control.check()?;
+            self.symmetries.get_or_init(|| kept);
+        }
+        Ok(self.symmetries.get().map_or(&[], Vec::as_slice))
+    }
+
+    /// Lets `drive` run a race; `None` if there plainly is no solution.
+    fn race<T>(
+        &self,
+        network: &Network,
+        assumed: &[Lit],
+        learner: &mut Option<Learner<'a>>,
+        drive: impl FnOnce(&mut Race) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let Some(root) = Domains::new(network, assumed) else {
+            self.control.trace(|| "propagation alone meets a contradiction".into());
+            return Ok(None);
+        };
+        let decisions = |learner: &Option<Learner>| learner.as_ref().map_or(0, Learner::decisions);
+        let before = decisions(learner);
+        let mut race = Race::new(root, assumed, learner, self.control);
+        let result = drive(&mut race);
+        self.add_states(race.nodes());
+        self.add_states(decisions(learner) - before);
+        result.map(Some)
+    }
+
+    fn first_solution(
+        &self,
+        network: &Network,
+        assumed: &[Lit],
+        learner: &mut Option<Learner<'a>>,
+    ) -> Result<Option<Values>, Stop> {
+        Ok(self.race(network, assumed, learner, |race| race.solution())?.flatten())
+    }
+
+    fn solve(&self) -> Result<Outcome, Stop> {
+        let whole = Part::whole(self.model);
+        let solution = self.first_solution(&self.lower(&whole)?.network, &[], &mut None)?;
+        let status = if solution.is_some() { Status::Solved } else { Status::Unsolvable };
+        Ok(Outcome { solutions: solution.into_iter().map(Solution::Arrangement).collect(), ..Outcome::new(status) })
+    }
+
+    fn solve_unique(&self) -> Result<Outcome, Stop> {
+        let whole = Part::whole(self.model);
+        let mut solutions = Vec::new();
+        let raced = self.race(&self.lower(&whole)?.network, &[], &mut None, |race| {
+            while solutions.len() < 2
+                && let Some(values) = race.solution()?
+            {
+                solutions.push(Solution::Arrangement(values));
+            }
+            Ok(())
+        });
+        let mut outcome = match (solutions.len(), raced) {
+            (0, Err(stop)) => return Err(stop),
+            (0, Ok(_)) => Outcome::new(Status::Unsolvable),
+            (1, Ok(_)) => Outcome::new(Status::Unique),
+            (1, Err(stop)) => Outcome {
+                stopped: Some(stop),
+                notes: vec!["the search for a second solution did not finish".into()],
+                ..Outcome::new(Status::Solved)
+            },
+            _ => Outcome::new(Status::Multiple),
+        };
+        outcome.solutions = solutions;
+        Ok(outcome)
+    }
+
+    fn solve_all(&self, sink: Sink) -> Outcome {
+        let mut count = 0u64;
+        let listed = self.list(&Part::whole(self.model), &mut |values| {
+            count += 1;
+            sink(Solution::Arrangement(values))
+        });
+        counted(count, listed.err())
+    }
 }
 
-/// Rules of an unsolvable arrangement that conflict. When `job.control` stops, the smallest set so far.
-pub fn conflict(job: Job) -> Option<Conflict> {
-    todo!()
+/// A count; or, if a limit cut it short, a lower bound.
+fn counted(count: impl Into<BigInt>, stopped: Option<Stop>) -> Outcome {
+    match stopped {
+        None => Outcome::counted(count),
+        Some(stop) => Outcome { bound: Some(Bound::AtLeast(count.into())), ..Outcome::stopped(stop) },
+    }
 }
+
+type Found<'f> = &'f mut dyn FnMut(Values) -> ControlFlow<()>;

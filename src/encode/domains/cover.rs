@@ -1,0 +1,249 @@
+//! The search tree of an exact cover, on bitsets.
+//!
+//! An *item* is an exactly-one group, and its *options* are its literals. Items are filled in a fixed order. One row
+//! of bits holds, item after item, a marker for the item and then the options that no earlier item has. Choosing an
+//! option clears its items' markers and every option that it excludes, so the first bit left is the marker of the next
+//! item to fill, and the bits after it are its branches.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::lists::Lists;
+use super::{Choice, Domains, Fork, Lit, Network, Quota, Tree, Values};
+use crate::control::Control;
+use crate::model::{Model, Pos, Value};
+
+/// The table of exclusions grows with the square of this.
+const MOST_BITS: usize = 1 << 14;
+
+/// The groups of a network that is an exact cover, before its items have an order.
+struct Problem {
+    items: Vec<Vec<Lit>>,
+    at_most_one: Vec<Vec<Lit>>,
+}
+
+struct Table<'n> {
+    root: Domains<'n>,
+    words: usize,
+    /// For each bit that is an option, the row of bits that choosing it leaves.
+    keeps: Vec<u64>,
+    /// For each bit that is a marker, the bit of the next marker.
+    ends: Vec<u32>,
+    /// For each bit, its option; `Lit::TRUE` for a marker.
+    options: Vec<Lit>,
+    bits: Vec<Option<u32>>,
+}
+
+#[derive(Clone)]
+pub struct Cover<'n> {
+    table: Arc<Table<'n>>,
+    /// A row of bits for each level. The words before a level's marker are stale.
+    rows: Vec<u64>,
+    /// For each level, the option that led to it and its first bit, which is past the end at a solution.
+    levels: Vec<(Choice, u32)>,
+    work: u64,
+}
+
+impl Problem {
+    fn of(root: &Domains) -> Option<Self> {
+        let network = root.network();
+        let is_open = |&boolean: &usize| root.value(Lit::positive(boolean)).is_none();
+        let open = (0..network.booleans()).filter(is_open).collect_vec();
+        if !network.globals.is_empty() || open.last().is_none_or(|&last| last >= network.visible) {
+            return None;
+        }
+        let (mut items, mut at_most_one) = (Vec::new(), Vec::new());
+        for (quota, lits) in root.open_groups() {
+            match (quota, &lits[..]) {
+                (Quota::ExactlyOne, _) => items.push(lits),
+                (Quota::AtMostOne, _) => at_most_one.push(lits),
+                (Quota::AtLeastOne, &[a, b]) => at_most_one.push(vec![!a, !b]),
+                (Quota::AtLeastOne, _) => return None,
+            }
+        }
+        let marks = |groups: &[Vec<Lit>]| {
+            let mut marks = vec![false; 2 * network.booleans()];
+            groups.iter().flatten().for_each(|lit| marks[lit.index()] = true);
+            marks
+        };
+        let (in_item, in_other) = (marks(&items), marks(&at_most_one));
+        // A Boolean is an item of its own unless it occurs one way only, and so in an item.
+        for lit in open.into_iter().map(Lit::positive) {
+            let stands_for_both =
+                |lit: Lit| in_item[lit.index()] && !in_item[(!lit).index()] && !in_other[(!lit).index()];
+            if !stands_for_both(lit) && !stands_for_both(!lit) {
+                items.push(vec![lit, !lit]);
+            }
+        }
+        (items.len() + items.iter().flatten().unique().count() <= MOST_BITS).then_some(Self { items, at_most_one })
+    }
+
+    /// Orders worth trying: as the items stand, and across the board by rows and by columns.
+    fn orders(&self, network: &Network) -> Vec<Vec<usize>> {
+        let by_rows: fn(Pos) -> (i64, i64) = |cell| (cell.row, cell.col);
+        let sweeps = [by_rows, |cell| (cell.col, cell.row)].map(|key| {
+            let first_cells = first_cells(network.model, key);
+            let mut keys = vec![None; network.booleans()];
+            network.all_atoms().for_each(|(atom, var, _)| keys[atom.boolean()] = first_cells[var.index()]);
+            let last_start = |&item: &usize| self.items[item].iter().map(|lit| keys[lit.boolean()]).max();
+            (0..self.items.len()).sorted_by_cached_key(last_start).collect()
+        });
+        sweeps.into_iter().chain([(0..self.items.len()).collect()]).unique().collect()
+    }
+
+    fn table<'n>(&self, root: &Domains<'n>, order: &[usize]) -> Table<'n> {
+        let mut bits = vec![None; 2 * root.network().booleans()];
+        let (mut options, mut ends) = (Vec::new(), Vec::new());
+        let mut groups = Lists::default();
+        for item in order.iter().map(|&item| &self.items[item]) {
+            let marker = options.len() as u32;
+            options.push(Lit::TRUE);
+            for &lit in item {
+                bits[lit.index()].get_or_insert_with(|| {
+                    options.push(lit);
+                    options.len() as u32 - 1
+                });
+            }
+            ends.resize(options.len(), options.len() as u32);
+            groups.push(item.iter().filter_map(|lit| bits[lit.index()]).chain([marker]));
+        }
+        self.at_most_one.iter().for_each(|lits| groups.push(lits.iter().filter_map(|lit| bits[lit.index()])));
+        let words = options.len().div_ceil(64);
+        let mut keeps = vec![u64::MAX; options.len() * words];
+        for group in groups.iter() {
+            let masks = group.iter().map(|&bit| (bit as usize / 64, 1u64 << (bit % 64))).into_grouping_map().sum();
+            for &bit in group {
+                masks.iter().for_each(|(word, mask)| keeps[bit as usize * words + word] &= !mask);
+            }
+        }
+        Table { root: root.clone(), words, keeps, ends, options, bits }
+    }
+}
+
+/// For each variable that lies on the board, the least key of its cells.
+fn first_cells(model: &Model, key: fn(Pos) -> (i64, i64)) -> Vec<Option<(i64, i64)>> {
+    fn first(value: &Value, key: fn(Pos) -> (i64, i64)) -> Option<(i64, i64)> {
+        match value {
+            Value::Cell(pos) | Value::Corner(pos) => Some(key(*pos)),
+            Value::Tuple(parts) | Value::List(parts) => parts.iter().filter_map(|part| first(part, key)).min(),
+            _ => None,
+        }
+    }
+    let mut keys = vec![None; model.variables.len()];
+    for family in &model.families {
+        family.vars().zip(family.indices.iter()).for_each(|(var, index)| keys[var.index()] = first(index, key));
+    }
+    for placement in model.pieces.iter().flat_map(|class| &class.placements) {
+        keys[placement.var.index()] = placement.cells.iter().copied().map(key).min();
+    }
+    keys
+}
+
+impl<'n> Cover<'n> {
+    /// The tree in each promising order of items; none if what `root` leaves open is no exact cover, or too large.
+    pub fn candidates(root: &Domains<'n>, control: &Control) -> Vec<Self> {
+        let Some(problem) = Problem::of(root) else { return Vec::new() };
+        let bits = MOST_BITS.min(problem.items.iter().map(|item| item.len() + 1).sum()) as u64;
+        let affordable = |_: &Vec<usize>| control.check().and(control.room_for(bits * bits / 4)).is_ok();
+        let orders = problem.orders(root.network()).into_iter().take_while(affordable);
+        orders.map(|order| Self::new(problem.table(root, &order))).collect()
+    }
+
+    fn new(table: Table<'n>) -> Self {
+        let mut rows = vec![0; table.words];
+        (0..table.options.len()).for_each(|bit| rows[bit / 64] |= 1 << (bit % 64));
+        Self { table: Arc::new(table), rows, levels: vec![(0, 0)], work: 0 }
+    }
+}
+
+/// The bits of `word` that lie before `end`, given that it is word number `at`.
+#[inline]
+fn before(word: u64, at: usize, end: usize) -> u64 {
+    if end >= 64 * (at + 1) { word } else { word & ((1 << (end % 64)) - 1) }
+}
+
+impl Tree for Cover<'_> {
+    #[inline]
+    fn expand(&mut self, choices: &mut Vec<Choice>) -> Fork {
+        let (table, depth) = (&*self.table, self.levels.len() - 1);
+        let marker = self.levels[depth].1 as usize;
+        let Some(&end) = table.ends.get(marker) else { return Fork::Solution };
+        let row = &self.rows[depth * table.words..];
+        for at in (marker / 64..(end as usize).div_ceil(64)).rev() {
+            let mut word = before(row[at], at, end as usize);
+            if at == marker / 64 {
+                word &= word - 1;
+            }
+            while word != 0 {
+                let bit = word.ilog2();
+                choices.push(64 * at as u32 + bit);
+                word ^= 1 << bit;
+            }
+        }
+        Fork::Visible
+    }
+
+    #[inline]
+    fn enter(&mut self, choice: Choice) -> bool {
+        let (table, depth) = (&*self.table, self.levels.len() - 1);
+        let words = table.words;
+        if self.rows.len() < (depth + 2) * words {
+            self.rows.resize((depth + 2) * words, 0);
+        }
+        let (row, next) = self.rows[depth * words..(depth + 2) * words].split_at_mut(words);
+        let keeps = &table.keeps[choice as usize * words..][..words];
+        self.work += 2;
+        let Some(first) = (self.levels[depth].1 as usize / 64..words).find(|&at| row[at] & keeps[at] != 0) else {
+            self.levels.push((choice, u32::MAX));
+            return true;
+        };
+        let word = row[first] & keeps[first];
+        let marker = 64 * first + word.trailing_zeros() as usize;
+        let end = table.ends[marker] as usize;
+        // Most branches die here, before the rest of the row is worked out.
+        if before(word & (word - 1), first, end) == 0
+            && (first + 1..end.div_ceil(64)).all(|at| before(row[at] & keeps[at], at, end) == 0)
+        {
+            return false;
+        }
+        for ((next, word), keep) in next[first..].iter_mut().zip(&row[first..]).zip(&keeps[first..]) {
+            *next = word & keep;
+        }
+        self.work += 1 + (words - first) as u64 / 8;
+        self.levels.push((choice, marker as u32));
+        true
+    }
+
+    #[inline]
+    fn leave(&mut self) {
+        self.levels.pop();
+    }
+
+    fn choice_of(&self, lit: Lit) -> Option<Choice> {
+        self.table.bits[lit.index()]
+    }
+
+    fn values(&self) -> Values {
+        let Table { root, options, bits, .. } = &*self.table;
+        let mut is_chosen = vec![false; bits.len()];
+        self.levels[1..].iter().for_each(|&(choice, _)| is_chosen[options[choice as usize].index()] = true);
+        root.network().values(|atom| match (root.value(atom), bits[atom.index()]) {
+            (Some(value), _) => value,
+            (None, Some(_)) => is_chosen[atom.index()],
+            (None, None) => !is_chosen[(!atom).index()],
+        })
+    }
+
+    fn multiplicity(&self) -> &[u32] {
+        &[]
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn describe(&self, choice: Choice) -> String {
+        self.table.root.network().describe(self.table.options[choice as usize])
+    }
+}

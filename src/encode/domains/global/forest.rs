@@ -1,0 +1,115 @@
+//! The graph rules that a spanning forest decides: no cycle, some cycle, and more than one piece.
+
+use super::{Assignment, Context, Lit, Propagated, Wiring};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Default)]
+pub struct Forest {
+    nodes: Vec<TreeNode>,
+    queue: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct TreeNode {
+    root: u32,
+    parent: u32,
+    /// The edge to the parent.
+    edge: Lit,
+    depth: u32,
+}
+
+impl Forest {
+    pub(super) fn forbid_cycles<A: Assignment>(&mut self, wiring: &Wiring, context: &mut Context<A>) -> Propagated {
+        self.span(wiring, |edge| context.assignment.is_true(edge));
+        for &(ends, edge) in wiring.edges.iter().filter(|&&(ends, _)| self.closes_cycle(ends)) {
+            match context.assignment.value(edge) {
+                Some(true) => {
+                    return context.refute(|_, reason| {
+                        reason.push(!edge);
+                        self.path(ends, reason);
+                    });
+                }
+                None if context.is_binding() => context.deduce(&[!edge], |_, reason| self.path(ends, reason))?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn demand_cycle<A: Assignment>(&mut self, wiring: &Wiring, context: &mut Context<A>) -> Propagated {
+        self.span(wiring, |edge| !context.assignment.is_false(edge));
+        if wiring.edges.iter().any(|&(ends, edge)| !context.assignment.is_false(edge) && self.closes_cycle(ends)) {
+            return Ok(());
+        }
+        context.refute(|assignment, reason| reason.extend(wiring.edge_lits().filter(|&edge| assignment.is_false(edge))))
+    }
+
+    /// It fails once every point that can be present would hang on one tree of present points.
+    pub(super) fn disconnect<A: Assignment>(&mut self, wiring: &Wiring, context: &mut Context<A>) -> Propagated {
+        let assignment = &*context.assignment;
+        let points = || 0..wiring.points.len();
+        let is_present = |point: usize| assignment.is_true(wiring.points[point]);
+        let is_possible = |&point: &usize| !assignment.is_false(wiring.points[point]);
+        self.clear(wiring);
+        if let Some(root) = points().find(|&point| is_present(point)).or_else(|| points().find(is_possible)) {
+            self.grow(wiring, root as u32, |from, edge| is_present(from as usize) && assignment.is_true(edge));
+        }
+        if points().filter(is_possible).any(|point| self.nodes[point].root == NONE) {
+            return Ok(());
+        }
+        context.refute(|assignment, reason| {
+            for (node, &lit) in self.nodes.iter().zip(&wiring.points) {
+                if assignment.is_false(lit) {
+                    reason.push(lit);
+                } else if node.parent != NONE {
+                    reason.extend([!node.edge, !wiring.points[node.parent as usize]]);
+                }
+            }
+        })
+    }
+
+    fn clear(&mut self, wiring: &Wiring) {
+        self.nodes.clear();
+        self.nodes.resize(wiring.points.len(), TreeNode { root: NONE, parent: NONE, edge: Lit::TRUE, depth: 0 });
+    }
+
+    fn span(&mut self, wiring: &Wiring, usable: impl Fn(Lit) -> bool) {
+        self.clear(wiring);
+        for root in 0..wiring.points.len() {
+            if self.nodes[root].root == NONE {
+                self.grow(wiring, root as u32, |_, edge| usable(edge));
+            }
+        }
+    }
+
+    fn grow(&mut self, wiring: &Wiring, root: u32, usable: impl Fn(u32, Lit) -> bool) {
+        self.nodes[root as usize].root = root;
+        self.queue.push(root);
+        while let Some(parent) = self.queue.pop() {
+            let depth = self.nodes[parent as usize].depth + 1;
+            for &(next, edge) in &wiring.around[parent as usize] {
+                if self.nodes[next as usize].root == NONE && usable(parent, edge) {
+                    self.nodes[next as usize] = TreeNode { root, parent, edge, depth };
+                    self.queue.push(next);
+                }
+            }
+        }
+    }
+
+    fn closes_cycle(&self, [a, b]: [u32; 2]) -> bool {
+        let (first, second) = (self.nodes[a as usize], self.nodes[b as usize]);
+        first.root == second.root && first.parent != b && second.parent != a
+    }
+
+    /// The negations of the edges between two points of one tree.
+    fn path(&self, [mut a, mut b]: [u32; 2], reason: &mut Vec<Lit>) {
+        while a != b {
+            if self.nodes[a as usize].depth < self.nodes[b as usize].depth {
+                (a, b) = (b, a);
+            }
+            reason.push(!self.nodes[a as usize].edge);
+            a = self.nodes[a as usize].parent;
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Constraints that are too large to spell out in clauses.
+//!
+//! Their propagators keep no state and can explain each step, so they serve plain search and clause learning alike.
+
+mod connected;
+mod forest;
+mod linear;
+mod opaque;
+mod wiring;
+
+pub(super) use linear::{Linear, Step};
+pub(super) use opaque::Opaque;
+pub(super) use wiring::Wiring;
+
+use super::{Lit, Network};
+
+pub struct Contradiction;
+
+type Propagated = Result<(), Contradiction>;
+
+/// A partial assignment that a propagator reads and extends.
+pub trait Assignment {
+    fn value(&self, lit: Lit) -> Option<bool>;
+
+    /// Makes `lits` true. `why`, if it is called, lists false literals that cannot all stay so without them.
+    fn force(&mut self, lits: &[Lit], why: impl FnOnce(&Self, &mut Vec<Lit>)) -> Propagated;
+
+    fn is_true(&self, lit: Lit) -> bool {
+        self.value(lit) == Some(true)
+    }
+
+    fn is_false(&self, lit: Lit) -> bool {
+        self.value(lit) == Some(false)
+    }
+}
+
+/// A rule that must hold when a literal is true.
+pub struct Global {
+    pub(super) when: Lit,
+    pub(super) rule: Rule,
+}
+
+pub(super) enum Rule {
+    AtLeast(Linear),
+    Connected(Wiring),
+    Disconnected(Wiring),
+    Acyclic(Wiring),
+    Cyclic(Wiring),
+    Opaque(Opaque),
+}
+
+/// Room that propagators reuse.
+#[derive(Clone, Default)]
+pub struct Scratch {
+    lits: Vec<Lit>,
+    tour: connected::Tour,
+    forest: forest::Forest,
+    state: Vec<u32>,
+}
+
+/// An assignment, as a rule under its condition sees it.
+struct Context<'a, A> {
+    assignment: &'a mut A,
+    when: Lit,
+}
+
+impl<A: Assignment> Context<'_, A> {
+    /// Whether the rule is known to apply. Until then it can only be refuted.
+    fn is_binding(&self) -> bool {
+        self.assignment.is_true(self.when)
+    }
+
+    fn refute(&mut self, why: impl FnOnce(&A, &mut Vec<Lit>)) -> Propagated {
+        self.assignment.force(&[!self.when], why)
+    }
+
+    fn deduce(&mut self, lits: &[Lit], why: impl FnOnce(&A, &mut Vec<Lit>)) -> Propagated {
+        let when = self.when;
+        self.assignment.force(lits, |assignment, reason| {
+            reason.push(!when);
+            why(assignment, reason);
+        })
+    }
+}
+
+impl Global {
+    pub fn at_most_one(lits: &[Lit]) -> Self {
+        let steps = lits.iter().map(|&lit| Step { lit: !lit, weight: 1, is_top: true }).collect();
+        Self { when: Lit::TRUE, rule: Rule::AtLeast(Linear::new(steps, lits.len() as i128 - 1)) }
+    }
+
+    /// Once all its literals have values, it refutes its condition unless the rule holds.
+    pub fn propagate(&self, network: &Network, assignment: &mut impl Assignment, scratch: &mut Scratch) -> Propagated {
+        if assignment.is_false(self.when) {
+            return Ok(());
+        }
+        let context = &mut Context { assignment, when: self.when };
+        match &self.rule {
+            Rule::AtLeast(linear) => linear.propagate(context, &mut scratch.lits),
+            Rule::Connected(wiring) => scratch.tour.connect(wiring, context, &mut scratch.lits),
+            Rule::Disconnected(wiring) => scratch.forest.disconnect(wiring, context),
+            Rule::Acyclic(wiring) => scratch.forest.forbid_cycles(wiring, context),
+            Rule::Cyclic(wiring) => scratch.forest.demand_cycle(wiring, context),
+            Rule::Opaque(opaque) => opaque.propagate(network, context, scratch),
+        }
+    }
+
+    /// The literals that can give it something new to say by becoming true.
+    pub fn triggers(&self, network: &Network) -> Vec<Lit> {
+        let mut lits: Vec<Lit> = match &self.rule {
+            Rule::AtLeast(linear) => linear.steps.iter().map(|step| !step.lit).collect(),
+            Rule::Connected(wiring) => wiring.either_way().chain(wiring.edge_lits().map(|lit| !lit)).collect(),
+            Rule::Disconnected(wiring) => wiring.either_way().chain(wiring.edge_lits()).collect(),
+            Rule::Acyclic(wiring) => wiring.edge_lits().collect(),
+            Rule::Cyclic(wiring) => wiring.edge_lits().map(|lit| !lit).collect(),
+            Rule::Opaque(opaque) => opaque.vars.iter().flat_map(|&var| network.atoms_of(var)).copied().collect(),
+        };
+        lits.push(self.when);
+        lits.retain(|lit| lit.boolean() != 0);
+        lits.sort_unstable();
+        lits.dedup();
+        lits
+    }
+
+    /// About the work of one call of `propagate`.
+    pub fn size(&self) -> usize {
+        match &self.rule {
+            Rule::AtLeast(linear) => linear.steps.len() / 2 + 2,
+            Rule::Connected(wiring) | Rule::Disconnected(wiring) | Rule::Acyclic(wiring) | Rule::Cyclic(wiring) => {
+                wiring.points.len() + 2 * wiring.edges.len()
+            }
+            Rule::Opaque(opaque) => opaque.size,
+        }
+    }
+
+    pub fn is_costly(&self) -> bool {
+        !matches!(self.rule, Rule::AtLeast(_))
+    }
+
+    /// What it is, in the plural.
+    pub fn kind(&self) -> &'static str {
+        match self.rule {
+            Rule::AtLeast(_) => "bounds on sums",
+            Rule::Connected(_) | Rule::Disconnected(_) => "connectivity checks",
+            Rule::Acyclic(_) | Rule::Cyclic(_) => "cycle checks",
+            Rule::Opaque(_) => "expressions checked by evaluation",
+        }
+    }
+
+    /// Whether it says all that `old` does, with the same triggers.
+    pub(super) fn supersedes(&self, old: &Global) -> bool {
+        self.when == old.when
+            && match (&self.rule, &old.rule) {
+                (Rule::AtLeast(new), Rule::AtLeast(old)) => new.needed >= old.needed && new.steps == old.steps,
+                (Rule::Opaque(new), Rule::Opaque(old)) => new.narrows(old),
+                _ => false,
+            }
+    }
+}
+
+/// The global constraints that wait to be propagated, by number. Cheap ones go first.
+#[derive(Clone, Default)]
+pub struct Agenda {
+    is_costly: Vec<bool>,
+    is_waiting: Vec<bool>,
+    waiting: [std::collections::VecDeque<u32>; 2],
+}
+
+impl Agenda {
+    /// Gives a constraint the next number.
+    pub fn register(&mut self, global: &Global) -> u32 {
+        self.is_costly.push(global.is_costly());
+        self.is_waiting.push(false);
+        self.is_costly.len() as u32 - 1
+    }
+
+    pub fn wake(&mut self, number: u32) {
+        if !std::mem::replace(&mut self.is_waiting[number as usize], true) {
+            self.waiting[usize::from(self.is_costly[number as usize])].push_back(number);
+        }
+    }
+
+    pub fn wake_all(&mut self) {
+        (0..self.is_costly.len() as u32).for_each(|number| self.wake(number));
+    }
+
+    pub fn pop(&mut self) -> Option<usize> {
+        let number = self.waiting.iter_mut().find_map(|waiting| waiting.pop_front())? as usize;
+        self.is_waiting[number] = false;
+        Some(number)
+    }
+
+    pub fn clear(&mut self) {
+        while self.pop().is_some() {}
+    }
+}

@@ -1,0 +1,234 @@
+//! Bounds on numbers and on sums: as groups, clauses, an automaton or a linear constraint, whichever fits.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::numbers::{Cases, literal_of};
+use super::{Lit, Lowering, Quota};
+use crate::control::Stop;
+use crate::encode::domains::global::{Linear, Rule, Step};
+use crate::model::{Expr, Node};
+
+/// A bound on a count becomes clauses if it takes at most this many.
+const MOST_CLAUSES: usize = 40;
+/// An equation becomes an automaton over its partial sums if that has at most this many transitions.
+const MOST_TRANSITIONS: usize = 4_000;
+/// In a longer sum, truths that exclude each other are taken as one number.
+const SHORT_SUM: usize = 8;
+
+/// A sum as `base` plus the weights of its true steps.
+#[derive(Clone, Default)]
+pub struct Staircase {
+    base: i128,
+    steps: Vec<Step>,
+}
+
+impl Staircase {
+    fn of_count(lits: &[Lit]) -> Self {
+        Self { base: 0, steps: lits.iter().map(|&lit| Step { lit, weight: 1, is_top: true }).collect() }
+    }
+
+    /// `ladder[i]` says that the number is above its value `i`.
+    fn add(&mut self, cases: &[(i64, Lit)], ladder: &[Lit]) {
+        self.base += i128::from(cases[0].0);
+        let steps = cases.windows(2).zip(ladder).rev().enumerate();
+        self.steps.extend(steps.map(|(at, (pair, &lit))| Step {
+            lit,
+            weight: pair[1].0.abs_diff(pair[0].0),
+            is_top: at == 0,
+        }));
+    }
+
+    fn top(&self) -> i128 {
+        self.base + self.steps.iter().map(|step| i128::from(step.weight)).sum::<i128>()
+    }
+
+    fn negated(&self) -> Self {
+        let flipped = self.steps.chunk_by(|_, next| !next.is_top).flat_map(|ladder| {
+            ladder.iter().rev().enumerate().map(|(at, step)| Step { lit: !step.lit, is_top: at == 0, ..*step })
+        });
+        Self { base: -self.top(), steps: flipped.collect() }
+    }
+}
+
+impl Lowering<'_> {
+    /// Limits that a number is seen never to leave.
+    pub fn range(&mut self, number: Expr) -> Result<RangeInclusive<i64>, Stop> {
+        let bounds = self.exprs.bounds(number);
+        let clamped = |end: i128| end.clamp(bounds.min.into(), bounds.max.into()) as i64;
+        let range =
+            self.staircase(number).map_or(bounds.min..=bounds.max, |sum| clamped(sum.base)..=clamped(sum.top()));
+        self.finished().map(|()| range)
+    }
+
+    /// When `when` is true, whether `number` lies in `range` is as `inside` says.
+    pub(super) fn bound(&mut self, when: Lit, number: Expr, range: RangeInclusive<i64>, inside: bool) {
+        let (terms, constant) = self.terms(number);
+        let shifted = |end: i64| i128::from(end) - i128::from(constant);
+        if let (0, true) = (constant, terms.iter().all(|&(factor, term)| factor == 1 && self.exprs[term].is_truth()))
+            && (terms.len() <= SHORT_SUM || *range.end() <= 1)
+        {
+            let lits = terms.iter().map(|&(_, term)| self.literal(term)).collect_vec();
+            return self.count_within(when, &lits, range, inside);
+        }
+        let Some(cases) = terms.iter().map(|&(factor, term)| self.scaled(factor, term)).collect::<Option<Vec<_>>>()
+        else {
+            return self.evaluate(when, number, range, inside);
+        };
+        let (min, max) = (shifted(*range.start()), shifted(*range.end()));
+        let is_count = terms.iter().all(|&(factor, term)| matches!(factor, -1 | 1) && self.exprs[term].is_truth());
+        match &cases[..] {
+            [only] => {
+                let barred = only.iter().filter(|&&(value, _)| (min..=max).contains(&value.into()) != inside);
+                return barred.for_each(|&(_, lit)| self.network.clause([!when, !lit]));
+            }
+            [a, b] if min == max => return self.add_up_to(when, a, b, min, inside),
+            _ if min == max && inside && !is_count && self.sum_automaton(when, &cases, min) => return,
+            _ => {}
+        }
+        match self.staircase(number) {
+            Some(sum) => self.staircase_within(when, &sum, range, inside),
+            None => self.evaluate(when, number, range, inside),
+        }
+    }
+
+    fn terms(&self, number: Expr) -> (Vec<(i64, Expr)>, i64) {
+        match &self.exprs[number] {
+            Node::Sum(sum) => (sum.terms.to_vec(), sum.constant),
+            _ => (vec![(1, number)], 0),
+        }
+    }
+
+    /// When `when` is true, whether `a + b == total` is as `holds` says.
+    fn add_up_to(&mut self, when: Lit, a: &Cases, b: &Cases, total: i128, holds: bool) {
+        for (own, other) in [(a, b), (b, a)].into_iter().take(if holds { 2 } else { 1 }) {
+            for &(value, lit) in own.iter() {
+                let rest = i64::try_from(total - i128::from(value));
+                let partner = rest.map_or(Lit::FALSE, |rest| literal_of(other, rest));
+                self.network.clause([!when, !lit, partner ^ !holds]);
+            }
+        }
+    }
+
+    fn sum_automaton(&mut self, when: Lit, terms: &[Cases], total: i128) -> bool {
+        let mut needed = vec![(total, total); terms.len()];
+        for (at, term) in terms.iter().enumerate().skip(1).rev() {
+            needed[at - 1] = (needed[at].0 - i128::from(term[term.len() - 1].0), needed[at].1 - i128::from(term[0].0));
+        }
+        let step = |at: usize, sum: i64, value: i64| {
+            sum.checked_add(value).filter(|&sum| (needed[at].0..=needed[at].1).contains(&sum.into()))
+        };
+        self.follow(when, terms, step, |_| true, MOST_TRANSITIONS)
+    }
+
+    fn staircase(&mut self, number: Expr) -> Option<Arc<Staircase>> {
+        if let Some(known) = self.staircases.get(&number) {
+            return Some(known.clone());
+        }
+        let (terms, constant) = self.terms(number);
+        let mut sum = Staircase { base: constant.into(), steps: Vec::new() };
+        let mut truths = Vec::new();
+        for &(factor, term) in &terms {
+            if terms.len() > SHORT_SUM && self.exprs[term].is_truth() {
+                truths.push((factor, self.literal(term)));
+                continue;
+            }
+            let cases = self.cases(term)?;
+            let ladder = self.ladders.get(&term).cloned().unwrap_or_else(|| self.ladder(&cases));
+            self.ladders.insert(term, ladder.clone());
+            let ladder = if factor < 0 { ladder.iter().rev().map(|&above| !above).collect() } else { ladder };
+            sum.add(&self.scaled(factor, term)?, &ladder);
+        }
+        for cases in self.exclusive_terms(truths) {
+            sum.add(&cases, &self.ladder(&cases));
+        }
+        let sum = Arc::new(sum);
+        self.staircases.insert(number, sum.clone());
+        Some(sum)
+    }
+
+    /// For each value but the last, a literal that says that the number is above it.
+    fn ladder(&mut self, cases: &[(i64, Lit)]) -> Arc<[Lit]> {
+        let mut above: Vec<Lit> = Vec::with_capacity(cases.len());
+        for at in 1..cases.len() {
+            let at_least = match at {
+                _ if at + 1 == cases.len() => cases[at].1,
+                1 => !cases[0].1,
+                _ => self.network.fresh(),
+            };
+            if let Some(&previous) = above.last() {
+                self.network.group(Quota::ExactlyOne, [!previous, cases[at - 1].1, at_least]);
+            }
+            above.push(at_least);
+        }
+        above.into()
+    }
+
+    pub(super) fn count_is(&mut self, lits: &[Lit], range: RangeInclusive<i64>) -> Lit {
+        self.defined_by(|lowering, when, holds| lowering.count_within(when, lits, range.clone(), holds))
+    }
+
+    pub(super) fn count_within(&mut self, when: Lit, lits: &[Lit], range: RangeInclusive<i64>, inside: bool) {
+        match (when, inside, *range.start(), *range.end()) {
+            (Lit::TRUE, true, 1, 1) => self.network.group(Quota::ExactlyOne, lits.iter().copied()),
+            (Lit::TRUE, true, ..=0, 1) => self.network.group(Quota::AtMostOne, lits.iter().copied()),
+            _ => self.staircase_within(when, &Staircase::of_count(lits), range, inside),
+        }
+    }
+
+    fn staircase_within(&mut self, when: Lit, sum: &Staircase, range: RangeInclusive<i64>, inside: bool) {
+        let (min, max, negated) = (i128::from(*range.start()), i128::from(*range.end()), sum.negated());
+        if inside {
+            self.at_least(when, sum, min);
+            self.at_least(when, &negated, -max);
+        } else if min <= sum.base {
+            self.at_least(when, sum, max + 1);
+        } else if max >= sum.top() {
+            self.at_least(when, &negated, 1 - min);
+        } else {
+            let reaches_min = self.defined_by(|lowering, when, holds| match holds {
+                true => lowering.at_least(when, sum, min),
+                false => lowering.at_least(when, &negated, 1 - min),
+            });
+            let must_pass = self.network.both(when, reaches_min);
+            self.at_least(must_pass, sum, max + 1);
+        }
+    }
+
+    fn at_least(&mut self, when: Lit, sum: &Staircase, least: i128) {
+        let mut needed = least - sum.base;
+        let mut steps = Vec::with_capacity(sum.steps.len());
+        for ladder in sum.steps.chunk_by(|_, next| !next.is_top) {
+            let first = steps.len();
+            for step in ladder {
+                match self.network.simplified(step.lit) {
+                    Lit::TRUE => needed -= i128::from(step.weight),
+                    Lit::FALSE => {}
+                    _ => steps.push(Step { is_top: steps.len() == first, ..*step }),
+                }
+            }
+        }
+        let spare = steps.iter().map(|step| i128::from(step.weight)).sum::<i128>() - needed;
+        let lits = || steps.iter().map(|step| step.lit);
+        let is_count = steps.iter().all(|step| step.weight == 1);
+        match spare {
+            _ if needed <= 0 => {}
+            ..0 => self.network.assert(!when),
+            0 => lits().for_each(|lit| self.network.clause([!when, lit])),
+            1 if is_count && when == Lit::TRUE => self.network.group(Quota::AtMostOne, lits().map(|lit| !lit)),
+            _ if is_count && are_few_subsets(steps.len(), spare as usize + 1) => {
+                for subset in lits().combinations(spare as usize + 1) {
+                    self.network.clause(subset.into_iter().chain([!when]));
+                }
+            }
+            _ => self.add_global(when, Rule::AtLeast(Linear::new(steps, needed))),
+        }
+    }
+}
+
+fn are_few_subsets(of: usize, size: usize) -> bool {
+    let grow = |subsets: usize, taken: usize| Some(subsets * (of - taken) / (taken + 1)).filter(|&n| n <= MOST_CLAUSES);
+    (0..size.min(of - size)).try_fold(1, grow).is_some()
+}

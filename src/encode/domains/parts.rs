@@ -1,0 +1,72 @@
+//! The parts of a model that share no variable, and so can be counted apart.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Expr, Model, Node, VarId};
+
+#[derive(Default)]
+pub struct Part {
+    /// In order.
+    pub vars: Vec<VarId>,
+    pub conjuncts: Vec<Expr>,
+    /// Its share of the measure, as factors and numbers.
+    pub terms: Vec<(i64, Expr)>,
+}
+
+impl Part {
+    pub fn whole(model: &Model) -> Self {
+        Self { vars: model.vars().collect(), conjuncts: model.conjuncts(), terms: Vec::new() }
+    }
+
+    /// The parts, smallest first. Their terms add up to `measure`.
+    pub fn all(model: &Model, measure: Option<Expr>) -> Vec<Self> {
+        let exprs = &model.exprs;
+        let conjuncts = model.conjuncts();
+        let terms = measure.map_or(Vec::new(), |measure| match &exprs[measure] {
+            Node::Sum(sum) => sum.terms.iter().copied().chain([(sum.constant, Expr::TRUE)]).collect(),
+            _ => vec![(1, measure)],
+        });
+        // Variables, then expressions. Constants join nothing, and are parts with no variable.
+        let element = |expr: Expr| exprs.sole_var(expr).map_or(model.variables.len() + expr.index(), VarId::index);
+        let mut sets = Sets((0..model.variables.len() + exprs.node_count()).collect());
+        for expr in exprs.reachable(conjuncts.iter().copied().chain(terms.iter().map(|&(_, term)| term))) {
+            exprs[expr].for_each_operand(|operand| {
+                if exprs.as_const(operand).is_none() {
+                    sets.join(element(expr), element(operand));
+                }
+            });
+        }
+        let mut parts = BTreeMap::<usize, Part>::new();
+        model.vars().for_each(|var| parts.entry(sets.find(var.index())).or_default().vars.push(var));
+        conjuncts
+            .into_iter()
+            .for_each(|truth| parts.entry(sets.find(element(truth))).or_default().conjuncts.push(truth));
+        terms.into_iter().for_each(|term| parts.entry(sets.find(element(term.1))).or_default().terms.push(term));
+        let mut parts: Vec<Part> = parts.into_values().collect();
+        parts.sort_by_key(|part| part.vars.len());
+        parts
+    }
+
+    /// Writes the values of the part's variables into a state of the whole model.
+    pub fn write(&self, values: &[u32], state: &mut [u32]) {
+        self.vars.iter().zip(values).for_each(|(var, &value)| state[var.index()] = value);
+    }
+}
+
+/// Disjoint sets: each element points towards the least of its set.
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn find(&mut self, mut element: usize) -> usize {
+        while self.0[element] != element {
+            self.0[element] = self.0[self.0[element]];
+            element = self.0[element];
+        }
+        element
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+}

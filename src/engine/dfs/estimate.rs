@@ -1,0 +1,45 @@
+//! Guesses the work of walking a whole tree from a sample of each level.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::control::{Control, Stop};
+use crate::encode::domains::Tree;
+
+const SAMPLE: usize = 48;
+/// Deeper levels are left out.
+const MOST_LEVELS: usize = 80;
+
+/// In the units of `Tree::work`, and the same on every run.
+pub fn estimate<T: Tree>(root: &T, control: &Control) -> Result<f64, Stop> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut sample = vec![root.clone()];
+    let (mut nodes_each, mut work) = (1.0, 0.0);
+    let mut choices = Vec::new();
+    for _ in 0..MOST_LEVELS {
+        let mut children = Vec::new();
+        for (parent, tree) in sample.iter_mut().enumerate() {
+            control.check()?;
+            let before = tree.work();
+            tree.expand(&mut choices);
+            for choice in choices.drain(..) {
+                if tree.enter(choice) {
+                    tree.leave();
+                    children.push((parent, choice));
+                }
+            }
+            work += nodes_each * (tree.work() - before) as f64;
+        }
+        if children.is_empty() {
+            break;
+        }
+        nodes_each *= children.len() as f64 / children.len().min(SAMPLE) as f64;
+        let child = |&(parent, choice): &(usize, _)| {
+            let mut tree = sample[parent].clone();
+            tree.enter(choice).then_some(tree)
+        };
+        sample = children.partial_shuffle(&mut random, SAMPLE).0.iter().filter_map(child).collect();
+    }
+    Ok(work)
+}

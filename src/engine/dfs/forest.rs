@@ -1,0 +1,203 @@
+//! Trees cut into subtrees for the threads. Counts and the order of solutions do not depend on the cuts.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::walk::{Step, Walker};
+use crate::control::{Control, Progress, Stop};
+use crate::encode::domains::{Choice, Fork, Tree, Values};
+
+const SUBTREES_PER_THREAD: usize = 96;
+const DEEPEST_CUT: usize = 40;
+/// Work between two reports of progress, or two deliveries of solutions: some milliseconds.
+const ROUND: u64 = 1_000_000;
+/// How many values a subtree may hold back while it waits for its turn.
+const MOST_HELD_VALUES: usize = 1 << 16;
+
+/// How many solutions have each key. It holds no zeros.
+pub type Histogram = BTreeMap<i64, BigUint>;
+
+#[derive(Default)]
+pub struct Tally {
+    pub histogram: Histogram,
+    /// If this is set, the counts are those so far.
+    pub stopped: Option<Stop>,
+}
+
+pub struct Forest<'c, T> {
+    /// Each solution of a tree stands for this many.
+    roots: Vec<(T, u32)>,
+    /// In depth-first order.
+    subtrees: Vec<Subtree>,
+    control: &'c Control,
+    nodes: AtomicU64,
+    finished: AtomicU64,
+}
+
+#[derive(Clone)]
+struct Subtree {
+    root: usize,
+    path: Vec<Choice>,
+}
+
+/// A subtree whose solutions are wanted in order.
+struct Lane<T> {
+    walker: Walker<T>,
+    held: Vec<Values>,
+    last: Result<Step, Stop>,
+}
+
+impl<'c, T: Tree> Forest<'c, T> {
+    pub fn new(roots: Vec<(T, u32)>, control: &'c Control) -> Result<Self, Stop> {
+        let subtrees = (0..roots.len()).map(|root| Subtree { root, path: Vec::new() }).collect();
+        let mut forest = Self { roots, subtrees, control, nodes: AtomicU64::new(0), finished: AtomicU64::new(0) };
+        let wanted = SUBTREES_PER_THREAD * rayon::current_num_threads();
+        // A trace reads as one walk only if it is one.
+        for _ in 0..if control.is_tracing() { 0 } else { DEEPEST_CUT } {
+            let mut uncut = std::mem::take(&mut forest.subtrees).into_iter();
+            while forest.subtrees.len() + uncut.len() < wanted
+                && let Some(subtree) = uncut.next()
+            {
+                forest.cut(subtree)?;
+            }
+            forest.subtrees.extend(uncut);
+        }
+        Ok(forest)
+    }
+
+    /// Adds the subtree's children, or else the subtree itself.
+    fn cut(&mut self, subtree: Subtree) -> Result<(), Stop> {
+        let mut tree = self.descend(&subtree)?;
+        let mut choices = Vec::new();
+        if tree.expand(&mut choices) != Fork::Visible {
+            self.subtrees.push(subtree);
+            return Ok(());
+        }
+        for choice in choices.into_iter().rev() {
+            self.control.check()?;
+            if tree.enter(choice) {
+                tree.leave();
+                self.subtrees.push(Subtree { root: subtree.root, path: [&subtree.path[..], &[choice]].concat() });
+            }
+        }
+        Ok(())
+    }
+
+    fn descend(&self, subtree: &Subtree) -> Result<T, Stop> {
+        self.control.check()?;
+        let mut tree = self.roots[subtree.root].0.clone();
+        for &choice in &subtree.path {
+            tree.expand(&mut Vec::new());
+            let entered = tree.enter(choice);
+            debug_assert!(entered, "the branch was open when the subtree was cut");
+        }
+        Ok(tree)
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Walks for one round, or until `found` says `Break`. Gives `Paused` or `Done`.
+    fn round(&self, walker: &mut Walker<T>, mut found: impl FnMut(&T) -> ControlFlow<()>) -> Result<Step, Stop> {
+        let until = walker.tree.work() + ROUND;
+        let step = loop {
+            match walker.advance(until, self.control) {
+                Ok(Step::Solution) if found(&walker.tree).is_continue() => {}
+                Ok(Step::Solution) => break Ok(Step::Paused),
+                other => break other,
+            }
+        };
+        self.nodes.fetch_add(std::mem::take(&mut walker.nodes), Relaxed);
+        self.finished.fetch_add(u64::from(step == Ok(Step::Done)), Relaxed);
+        let (finished, all) = (self.finished.load(Relaxed), self.subtrees.len());
+        self.control.report(Progress {
+            position: format!("{finished} of {all} branches"),
+            states: self.nodes(),
+            fraction: Some(finished as f64 / all as f64),
+        });
+        step
+    }
+
+    /// Counts the solutions by `key`; without one, all have key 0.
+    pub fn count(&self, key: Option<&(dyn Fn(&[u32]) -> i64 + Sync)>) -> Tally {
+        let tally = |subtree: &Subtree| {
+            let mut histogram = Histogram::new();
+            let stopped = self.count_subtree(subtree, key, &mut histogram).err();
+            histogram.values_mut().for_each(|count| *count *= self.roots[subtree.root].1);
+            Tally { histogram, stopped }
+        };
+        self.subtrees.par_iter().with_max_len(1).map(tally).reduce(Tally::default, |mut all, next| {
+            next.histogram.into_iter().for_each(|(key, count)| *all.histogram.entry(key).or_default() += count);
+            Tally { stopped: all.stopped.or(next.stopped), ..all }
+        })
+    }
+
+    fn count_subtree(
+        &self,
+        subtree: &Subtree,
+        key: Option<&(dyn Fn(&[u32]) -> i64 + Sync)>,
+        histogram: &mut Histogram,
+    ) -> Result<(), Stop> {
+        let mut walker = Walker::new(self.descend(subtree)?);
+        loop {
+            let keys = histogram.len();
+            let step = self.round(&mut walker, |tree| {
+                let count = histogram.entry(key.map_or(0, |key| key(&tree.values()))).or_default();
+                let factors = tree.multiplicity();
+                match factors.iter().try_fold(1u64, |product, &factor| product.checked_mul(factor.into())) {
+                    Some(product) => *count += product,
+                    None => *count += factors.iter().product::<BigUint>(),
+                }
+                ControlFlow::Continue(())
+            })?;
+            if step == Step::Done {
+                return Ok(());
+            }
+            if histogram.len() > keys {
+                self.control.room_for(64 * histogram.len() as u64)?;
+            }
+        }
+    }
+
+    /// Hands over every solution, in depth-first order, until `found` says `Break`.
+    pub fn list(&self, found: &mut dyn FnMut(Values) -> ControlFlow<()>) -> Result<(), Stop> {
+        let threads = rayon::current_num_threads();
+        let mut waiting = self.subtrees.iter();
+        let mut lanes = VecDeque::new();
+        loop {
+            for subtree in waiting.by_ref().take(if threads == 1 { 1 } else { 4 * threads } - lanes.len()) {
+                let walker = Walker::new(self.descend(subtree)?);
+                lanes.push_back(Lane { walker, held: Vec::new(), last: Ok(Step::Paused) });
+            }
+            if lanes.is_empty() {
+                return Ok(());
+            }
+            lanes.par_iter_mut().with_max_len(1).for_each(|lane| self.drive(lane));
+            while let Some(lane) = lanes.front_mut() {
+                if lane.held.drain(..).try_for_each(&mut *found).is_break() {
+                    return Ok(());
+                }
+                if lane.last? != Step::Done {
+                    break;
+                }
+                lanes.pop_front();
+            }
+        }
+    }
+
+    fn drive(&self, Lane { walker, held, last }: &mut Lane<T>) {
+        let is_full =
+            |held: &[Values]| held.first().is_some_and(|first| held.len() * (first.len() + 8) > MOST_HELD_VALUES);
+        if *last == Ok(Step::Paused) && !is_full(held) {
+            *last = self.round(walker, |tree| {
+                held.push(tree.values());
+                if is_full(held) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        }
+    }
+}

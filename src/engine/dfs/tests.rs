@@ -1,0 +1,119 @@
+//! Each way to search, by itself, against brute force.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::*;
+use crate::control::Control;
+use crate::encode::domains::random::Generator;
+use crate::encode::domains::{Cover, Domains, Lowering, Network, Part, Tree};
+use crate::encode::rewrite;
+use crate::model::{Model, State};
+use crate::testing::{self, brute};
+
+fn listed<T: Tree>(root: T) -> Vec<State> {
+    let mut found = Vec::new();
+    let control = Control::default();
+    let mut keep = |values| {
+        found.push(values);
+        ControlFlow::Continue(())
+    };
+    Forest::new(vec![(root, 1)], &control).unwrap().list(&mut keep).unwrap();
+    found
+}
+
+fn learnt(network: &Network) -> Vec<State> {
+    let control = Control::default();
+    let mut learner = Learner::new(&control);
+    let mut found = Vec::new();
+    while let Verdict::Solution(values) = learner.solve(network, &[], u64::MAX).unwrap() {
+        learner.forbid(&network.visible_atoms(&values));
+        found.push(values);
+    }
+    found
+}
+
+/// Gives how many exact covers it tried.
+fn check(model: &Model, label: &str) -> usize {
+    let expected = brute::solutions(model).into_iter().collect_vec();
+    let agrees = |found: Vec<State>, way: &str| {
+        assert!(found.iter().all(|state| model.keeps_rules(state)), "{way} breaks a rule: {label}");
+        let found = found.iter().map(|state| brute::visible(model, state)).sorted().collect_vec();
+        assert!(found == expected, "{way} finds {} of {}: {label}", found.len(), expected.len());
+    };
+    let control = Control::default();
+    let tightened = rewrite::tighten(model, &control).unwrap();
+    let whole = Part::whole(&tightened);
+    let network = &Lowering::new(&tightened, &whole.vars, &whole.conjuncts, &control).unwrap().network;
+    agrees(learnt(network), "learning");
+    let Some(mut root) = Domains::new(network, &[]) else {
+        agrees(Vec::new(), "the root");
+        return 0;
+    };
+    agrees(listed(root.clone()), "propagation");
+    let covers = Cover::candidates(&root, &control);
+    covers.iter().for_each(|cover| agrees(listed(cover.clone()), "the cover"));
+    root.multiply_out(&[]);
+    let tally = Forest::new(vec![(root, 1)], &control).unwrap().count(None);
+    assert_eq!(tally.histogram.values().sum::<BigUint>(), expected.len().into(), "multiplying out: {label}");
+    covers.len()
+}
+
+fn on_one_thread(test: impl FnOnce() + Send) {
+    crate::solve::thread_pool(Some(1)).unwrap().install(test);
+}
+
+#[test]
+fn random_models_agree_with_brute_force() {
+    on_one_thread(|| {
+        for seed in 0..600 {
+            check(&Generator::new(seed).model, &format!("seed {seed}"));
+        }
+    });
+}
+
+#[test]
+fn exact_covers_agree_with_brute_force() {
+    let queens = "rule for line in rows + cols + diagonals: count(c has queen for c in line) <= 1";
+    for text in [
+        &format!("grid 3 by 4\npiece queen: copies 3\n{queens}"),
+        &format!("grid 3 by 4\npiece queen: copies any\n{queens}"),
+        "grid 2 by 4\npiece bar: shape \"##\", turns, copies 4",
+        "grid 1 by 6, wrap cols\npiece bar: shape \"##\", copies any\npiece dot",
+        "grid like \".../.#./...\", without \"#\"\npiece bar: shape \"##\", turns, copies any\nrule all(c has bar for c in cells)",
+        "grid 2 by 4\nvar to[c in cells]: neighbors(c)\nrule distinct(to)\nrule for (a, b) in links: to[a] != b or to[b] != a",
+        "grid 2 by 3\nvar colour[cells]: 1..3\nrule for (a, b) in links: colour[a] != colour[b]",
+        "var x[1..5]: 1..5\nrule distinct(x)\nrule distinct(x[i] + i for i in 1..5)\nrule x[1] != 2",
+        "var b[1..8]: bool\nrule for i in 1..6: b[i] implies b[i + 2]\nrule b[1] != b[4]",
+    ] {
+        on_one_thread(|| assert!(check(&testing::model(text), text) > 0, "no exact cover: {text}"));
+    }
+}
+
+#[test]
+fn shapes_on_a_board_agree_with_brute_force() {
+    for (declarations, shapes) in [
+        (
+            "grid 3 by 3\nvar on[links]: bool",
+            &["loop(on)", "acyclic(on)", "connected(cells, on)", "path(on, cell(1, 2), cell(3, 3))"][..],
+        ),
+        ("grid 2 by 3, wrap cols\nvar on[links]: bool", &["loop(on)", "path(on, cell(1, 1), cell(2, 2))"]),
+        ("grid 2 by 2\nvar on[edges]: bool", &["loop(on)"]),
+        ("grid 3 by 4\nvar on[cells]: bool", &["connected(on)", "size(region(cell(2, 2), on)) == 3"]),
+    ] {
+        for (shape, polarity) in shapes.iter().cartesian_product(["", "not "]) {
+            let text = format!("{declarations}\nrule count(on) <= 8\nrule {polarity}({shape})");
+            on_one_thread(|| drop(check(&testing::model(&text), &text)));
+        }
+    }
+}
+
+#[test]
+fn what_is_too_large_to_spell_out_is_evaluated() {
+    for rule in ["x * y == 360", "(x * y) % 1000 == 7 or x + y == 5"] {
+        let text = format!("var x: 1..260\nvar y: 1..260\nrule {rule}");
+        on_one_thread(|| drop(check(&testing::model(&text), &text)));
+    }
+}

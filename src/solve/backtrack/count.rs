@@ -1,0 +1,146 @@
+//! Counts: of all solutions, by a measure, and up to symmetry.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::{Search, counted};
+use crate::control::Stop;
+use crate::diagnostic::{Source, Span};
+use crate::encode::domains::Part;
+use crate::encode::symmetry::{self, Symmetry};
+use crate::engine::dfs::{Histogram, Tally};
+use crate::model::{Expr, Origin, Outcome};
+
+impl Search<'_> {
+    pub(super) fn count(&self, measure: Option<Expr>) -> Outcome {
+        let Tally { histogram, stopped } = self.tally_parts(measure);
+        let outcome = counted(histogram.values().sum::<BigUint>(), stopped);
+        let is_wanted = measure.is_some() && stopped.is_none();
+        Outcome { histogram: is_wanted.then(|| histogram.into_iter().collect()), ..outcome }
+    }
+
+    /// If it is stopped, only the total means anything.
+    fn tally_parts(&self, measure: Option<Expr>) -> Tally {
+        let parts = Part::all(self.model, measure);
+        // What one part has counted is a lower bound only once each of the others is known to have a solution.
+        match self.all_are_solvable(&parts[..parts.len().saturating_sub(1)]) {
+            Ok(true) => {}
+            verdict => return Tally { histogram: Histogram::new(), stopped: verdict.err() },
+        }
+        let mut histograms = Vec::new();
+        let mut stopped = None;
+        // The largest goes first, as the one part that may yet have no solution.
+        for part in parts.iter().rev() {
+            let tally = self.unconstrained(part).unwrap_or_else(|| self.tally(part));
+            let is_empty = tally.histogram.is_empty();
+            stopped = tally.stopped;
+            if !is_empty || histograms.is_empty() {
+                histograms.push(tally.histogram);
+            }
+            if is_empty || stopped.is_some() {
+                break;
+            }
+        }
+        let totals = histograms.iter().map(|histogram| histogram.values().sum::<BigUint>());
+        let total = totals.tree_reduce(|a, b| a * b).unwrap_or(1u8.into());
+        let by_key = match (measure, stopped) {
+            (Some(_), None) => histograms.iter().try_fold(single(1u8.into()), |all, next| self.convolve(&all, next)),
+            _ => Ok(single(total.clone())),
+        };
+        by_key.map_or_else(
+            |stop| Tally { histogram: single(total), stopped: Some(stop) },
+            |histogram| Tally { histogram, stopped },
+        )
+    }
+
+    pub(super) fn all_are_solvable(&self, parts: &[Part]) -> Result<bool, Stop> {
+        for part in parts.iter().filter(|part| !part.conjuncts.is_empty()) {
+            if self.first_solution(&self.lower(part)?.network, &[], &mut None)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The tally of a variable that nothing reads.
+    fn unconstrained(&self, part: &Part) -> Option<Tally> {
+        let ([var], [], []) = (&part.vars[..], &part.conjuncts[..], &part.terms[..]) else { return None };
+        let variable = &self.model.variables[var.index()];
+        let values = if variable.hidden { 1 } else { variable.domain.len() };
+        Some(Tally { histogram: single(values.into()), stopped: None })
+    }
+
+    fn convolve(&self, a: &Histogram, b: &Histogram) -> Result<Histogram, Stop> {
+        let mut sums = Histogram::new();
+        let mut keys_with_room = 1 << 14;
+        for ((a_key, a_count), (b_key, b_count)) in a.iter().cartesian_product(b) {
+            self.control.check()?;
+            *sums.entry(a_key + b_key).or_default() += a_count * b_count;
+            if sums.len() > keys_with_room {
+                keys_with_room += keys_with_room / 4;
+                self.control.room_for(keys_with_room as u64 * (64 + a_count.bits() / 8))?;
+            }
+        }
+        Ok(sums)
+    }
+
+    pub(super) fn count_up_to_symmetry(&self) -> Result<Outcome, Stop> {
+        let board = symmetry::of_board(self.original, self.control)?;
+        if self.symmetries()?.len() == board.len() {
+            Ok(self.count_orbits(&board))
+        } else {
+            self.compare_solutions(&board)
+        }
+    }
+
+    /// Burnside's lemma: the number of orbits is the mean number of solutions that a symmetry leaves as they are.
+    fn count_orbits(&self, board: &[Symmetry]) -> Outcome {
+        let span = Span::whole(&Source::new("symmetry", ""));
+        let origin = Origin { name: None, span, bindings: Box::default() };
+        let mut tally = self.tally_parts(None);
+        let mut total: BigUint = tally.histogram.values().sum();
+        for symmetry in board {
+            if tally.stopped.is_some() || total == BigUint::ZERO {
+                break;
+            }
+            self.control.trace(|| format!("count the solutions that a {} leaves as they are", symmetry.turn.name()));
+            let fixed = symmetry.fixed_points(self.model, &origin);
+            let search = Search::new(&fixed, &fixed, self.control);
+            tally = search.tally_parts(None);
+            total += tally.histogram.values().sum::<BigUint>();
+            self.add_states(search.states.get());
+        }
+        counted(total.div_ceil(&(board.len() + 1).into()), tally.stopped)
+    }
+
+    fn compare_solutions(&self, board: &[Symmetry]) -> Result<Outcome, Stop> {
+        let (model, whole) = (self.model, Part::whole(self.model));
+        let with_hidden = model.variables.iter().any(|var| var.hidden).then(|| self.lower(&whole)).transpose()?;
+        let mut learner = None;
+        let mut is_solution = |state: &Vec<u32>| match &with_hidden {
+            None => Ok(model.keeps_rules(state)),
+            Some(lowering) => {
+                let visible = model.vars().filter(|var| !model.variables[var.index()].hidden);
+                let atoms =
+                    visible.map(|var| lowering.network.atoms_of(var)[state[var.index()] as usize]).collect_vec();
+                self.first_solution(&lowering.network, &atoms, &mut learner).map(|found| found.is_some())
+            }
+        };
+        let (mut count, mut stopped) = (0u64, None);
+        let listed = self.list(&whole, &mut |state| {
+            match symmetry::is_representative(model, board, &state, &mut is_solution) {
+                Ok(stands) => count += u64::from(stands),
+                Err(stop) => stopped = Some(stop),
+            }
+            if stopped.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        Ok(counted(count, stopped.or(listed.err())))
+    }
+}
+
+fn single(count: BigUint) -> Histogram {
+    (count != BigUint::ZERO).then_some((0, count)).into_iter().collect()
+}

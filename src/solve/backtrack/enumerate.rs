@@ -1,0 +1,131 @@
+//! Visits every solution of one part.
+//!
+//! A race scouts first, and finishes the job if solutions are few, however hard they are to find. If they are many,
+//! the walk that meets them fastest starts again on all threads.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::{Found, Search};
+use crate::control::Stop;
+use crate::encode::domains::{Cover, Lit, Part, Tree, orbits};
+use crate::engine::dfs::{Event, Forest, Histogram, Race, Tally};
+use crate::model::Evaluator;
+
+/// Once a walk has met this many solutions, they are many.
+const MANY: u64 = 100;
+/// An exact cover that looks smaller than this, about a second's work, is walked without more scouting.
+const SMALL_COVER: f64 = 2e8;
+
+/// What is left to do after scouting.
+enum Rest<'n> {
+    Nothing,
+    Cover(Cover<'n>),
+    Propagation,
+}
+
+fn scout<'n>(race: &mut Race<'n, '_>, found: Found) -> Result<Rest<'n>, Stop> {
+    while race.walked_solutions() < MANY {
+        match race.step()? {
+            Event::Found(values) => {
+                if found(values).is_break() {
+                    return Ok(Rest::Nothing);
+                }
+            }
+            Event::Exhausted => return Ok(Rest::Nothing),
+            Event::Paused => {
+                if let Some((cover, ..SMALL_COVER)) = race.cover()? {
+                    return Ok(Rest::Cover(cover.clone()));
+                }
+            }
+        }
+    }
+    Ok(race.faster_cover()?.map_or(Rest::Propagation, Rest::Cover))
+}
+
+impl Search<'_> {
+    /// Hands over each solution once, in an order that is the same on every run.
+    pub(super) fn list(&self, part: &Part, found: Found) -> Result<(), Stop> {
+        let listed = self.race(&self.lower(part)?.network, &[], &mut None, |race| {
+            let rest = scout(race, found)?;
+            let unseen =
+                &mut |values: Vec<u32>| if race.has_found(&values) { ControlFlow::Continue(()) } else { found(values) };
+            match rest {
+                Rest::Nothing => Ok(()),
+                Rest::Cover(cover) => self.walk(vec![(cover, 1)], |forest| forest.list(unseen))?,
+                Rest::Propagation => self.walk(vec![(race.root().clone(), 1)], |forest| forest.list(unseen))?,
+            }
+        });
+        listed.map(drop)
+    }
+
+    /// How many solutions have each value of the part's share of the measure.
+    pub(super) fn tally(&self, part: &Part) -> Tally {
+        let key = |values: &[u32]| {
+            let mut state = vec![0; part.vars.last().map_or(0, |last| last.index() + 1)];
+            part.write(values, &mut state);
+            let mut evaluator = Evaluator::new(&self.model.exprs, &state);
+            part.terms.iter().map(|&(factor, term)| factor * evaluator.value(term)).sum::<i64>()
+        };
+        let mut scouted = Histogram::new();
+        let walked = self.lower(part).and_then(|lowering| {
+            self.race(&lowering.network, &[], &mut None, |race| {
+                let rest = scout(race, &mut |values| {
+                    *scouted.entry(key(&values)).or_default() += 1u8;
+                    ControlFlow::Continue(())
+                })?;
+                self.tally_rest(part, race, rest, &key)
+            })
+        });
+        let total = |histogram: &Histogram| histogram.values().sum::<num_bigint::BigUint>();
+        match walked.map(Option::flatten) {
+            Ok(Some(walked)) if total(&walked.histogram) >= total(&scouted) => walked,
+            Ok(walked) => Tally { histogram: scouted, stopped: walked.and_then(|walked| walked.stopped) },
+            Err(stop) => Tally { histogram: scouted, stopped: Some(stop) },
+        }
+    }
+
+    fn tally_rest(
+        &self,
+        part: &Part,
+        race: &Race,
+        rest: Rest,
+        key: &(dyn Fn(&[u32]) -> i64 + Sync),
+    ) -> Result<Option<Tally>, Stop> {
+        let key = (!part.terms.is_empty()).then_some(key);
+        let orbits = || Ok(orbits(race.root(), self.symmetries()?));
+        Ok(match rest {
+            Rest::Nothing => None,
+            Rest::Cover(cover) => Some(self.walk(representatives(cover, orbits()?), |forest| forest.count(key))?),
+            Rest::Propagation => {
+                let mut root = race.root().clone();
+                root.multiply_out(&self.model.exprs.support(part.terms.iter().map(|&(_, term)| term)));
+                Some(self.walk(representatives(root, orbits()?), |forest| forest.count(key))?)
+            }
+        })
+    }
+
+    fn walk<T: Tree, R>(&self, roots: Vec<(T, u32)>, visit: impl FnOnce(&Forest<T>) -> R) -> Result<R, Stop> {
+        self.control.trace(|| match &roots[..] {
+            [(_, 1)] => "start again, to walk the whole tree".into(),
+            _ => {
+                format!("start again; by symmetry, branches count {} times", roots.iter().map(|root| root.1).join(", "))
+            }
+        });
+        let forest = Forest::new(roots, self.control)?;
+        let result = visit(&forest);
+        self.add_states(forest.nodes());
+        Ok(result)
+    }
+}
+
+/// A tree for each orbit, with the orbit's size; or else the whole tree.
+fn representatives<T: Tree>(root: T, orbits: Option<Vec<(Lit, u32)>>) -> Vec<(T, u32)> {
+    let Some(orbits) = orbits else { return vec![(root, 1)] };
+    let branch = |(lit, size): (Lit, u32)| {
+        let mut tree = root.clone();
+        tree.enter(root.choice_of(lit)?).then_some((tree, size))
+    };
+    orbits.into_iter().filter_map(branch).collect()
+}

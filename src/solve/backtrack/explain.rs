@@ -1,0 +1,61 @@
+//! What `dfs` finds in a model.
+
+use itertools::Itertools;
+
+use super::{Job, Search};
+use crate::control::{Halt, Stop};
+use crate::encode::domains::{Domains, Global, Lit, Network, Part, Quota};
+use crate::encode::rewrite;
+use crate::model::{Fact, Query};
+
+pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
+    let model = rewrite::tighten(job.model, job.control)?;
+    let search = Search::new(job.model, &model, job.control);
+    let whole = Part::whole(&model);
+    let network = &search.lower(&whole)?.network;
+    let symmetries = search.symmetries()?.iter().map(|symmetry| symmetry.turn.name()).join(", ");
+    let parts = Part::all(&model, None).iter().filter(|part| !part.vars.is_empty()).count();
+    let facts = [
+        ("structure", Some(structure(network))),
+        ("parts", (parts > 1).then(|| format!("{parts} share no variable, and are counted apart"))),
+        ("state", Some(state(network))),
+        ("symmetries", Some(if symmetries.is_empty() { "none found".into() } else { symmetries })),
+        ("method", search.method(network)?),
+        ("memory", Some(format!("about {} MB, and more as clauses are learnt", network.size().div_ceil(1 << 14)))),
+    ];
+    Ok(facts.into_iter().filter_map(|(topic, text)| Some(Fact { topic, text: text? })).collect())
+}
+
+fn structure(network: &Network) -> String {
+    let groups = network.groups().map(|(quota, _)| match quota {
+        Quota::ExactlyOne => "exactly-one groups",
+        Quota::AtMostOne => "at-most-one groups",
+        Quota::AtLeastOne => "clauses",
+    });
+    let kinds = groups.chain(network.globals.iter().map(Global::kind)).sorted().dedup_with_count();
+    let listed = kinds.map(|(count, kind)| format!("{kind}: {count}")).join(", ");
+    if listed.is_empty() { "no rule joins two open variables".into() } else { listed }
+}
+
+fn state(network: &Network) -> String {
+    let Some(root) = Domains::new(network, &[]) else {
+        return "propagation alone shows that there is no solution".into();
+    };
+    let open = (0..network.booleans()).filter(|&boolean| root.value(Lit::positive(boolean)).is_none()).count();
+    format!("{} bits, of which propagation leaves {open} open", network.booleans() - 1)
+}
+
+impl Search<'_> {
+    fn method(&self, network: &Network) -> Result<Option<String>, Stop> {
+        let Some(is_cover) = self.race(network, &[], &mut None, |race| Ok(race.cover()?.is_some()))? else {
+            return Ok(None);
+        };
+        let walk = if is_cover { "propagation, an exact cover on bitsets" } else { "propagation" };
+        let then = match self.model.query {
+            Query::Solve | Query::SolveUnique => "",
+            Query::Minimize(_) | Query::Maximize(_) => "; each solution tightens the bound on the next",
+            _ => "; if solutions are many, the faster walk visits them on all threads",
+        };
+        Ok(Some(format!("{walk} and clause learning take turns{then}")))
+    }
+}

@@ -1,0 +1,158 @@
+//! Every query, against brute force and known answers.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+
+use crate::control::{Control, Stop};
+use crate::diagnostic::{Source, Span};
+use crate::encode::domains::random::Generator;
+use crate::encode::symmetry;
+use crate::model::{Bound, Checked, EngineName, Evaluator, Expr, Measure, Model, Outcome, Query, State, Status};
+use crate::solve::{self, Job, Options, Tables};
+use crate::testing::{self, brute};
+
+fn ask(model: &Model, query: Query) -> (Outcome<Checked>, Vec<State>) {
+    let (answer, streamed) = testing::run(&Model { query, ..model.clone() }, EngineName::Dfs, 1).unwrap();
+    (answer.outcome, streamed.iter().map(|solution| brute::visible(model, &solution.state)).collect())
+}
+
+fn value(model: &Model, threads: usize) -> String {
+    testing::run(model, EngineName::Dfs, threads).unwrap().0.outcome.value.unwrap().to_string()
+}
+
+fn with_job<T: Send>(model: &Model, control: &Control, run: impl FnOnce(Job) -> T + Send) -> T {
+    let options = Options { engine: Some(EngineName::Dfs), ..Options::default() };
+    solve::thread_pool(Some(1)).unwrap().install(|| run(Job { model, options, control, tables: &Tables::default() }))
+}
+
+fn classes_up_to_symmetry(model: &Model, solutions: &BTreeSet<State>) -> usize {
+    let board = symmetry::of_board(model, &Control::default()).unwrap();
+    let least = |state: &State| {
+        let images = board.iter().filter_map(|symmetry| symmetry.apply(model, state));
+        images.filter(|image| solutions.contains(image)).chain([state.clone()]).min()
+    };
+    solutions.iter().map(least).unique().count()
+}
+
+#[test]
+fn every_query_agrees_with_brute_force() {
+    for seed in 1000..1200 {
+        let mut generator = Generator::new(seed);
+        let span = Span::whole(&Source::new("measure", ""));
+        let measure = Measure { value: generator.number(2), defined: Expr::TRUE, span };
+        let model = &generator.model;
+        let solutions = brute::solutions(model);
+        let status = |query| ask(model, query).0.status;
+        let value = |query| ask(model, query).0.value;
+        let solved = if solutions.is_empty() { Status::Unsolvable } else { Status::Solved };
+        assert_eq!(status(Query::Solve), solved, "seed {seed}");
+        let unique = [Status::Unsolvable, Status::Unique, Status::Multiple][solutions.len().min(2)];
+        assert_eq!(status(Query::SolveUnique), unique, "seed {seed}");
+        assert_eq!(value(Query::Count), Some(solutions.len().into()), "seed {seed}");
+        let classes = classes_up_to_symmetry(model, &solutions);
+        assert_eq!(value(Query::CountUpToSymmetry), Some(classes.into()), "seed {seed}");
+        assert!(ask(model, Query::SolveAll).1.iter().sorted().eq(&solutions), "seed {seed}");
+        let (outcome, sampled) = ask(model, Query::Sample(3));
+        assert_eq!((outcome.status, sampled.len()), (solved, 3 * solutions.len().min(1)), "seed {seed}");
+
+        let of = |state: &State| Evaluator::new(&model.exprs, state).value(measure.value);
+        let values =
+            brute::assignments(model).filter(|state| model.keeps_rules(state)).map(|state| of(&state)).collect_vec();
+        assert_eq!(value(Query::Minimize(measure.clone())), values.iter().min().map(|&v| v.into()), "seed {seed}");
+        assert_eq!(value(Query::Maximize(measure.clone())), values.iter().max().map(|&v| v.into()), "seed {seed}");
+        if model.exprs.support([measure.value]).iter().all(|var| !model.variables[var.index()].hidden) {
+            let histogram =
+                solutions.iter().map(of).sorted().dedup_with_count().map(|(count, key)| (key, count.into()));
+            let expected: Vec<(i64, BigUint)> = histogram.collect();
+            assert_eq!(ask(model, Query::CountBy(measure.clone())).0.histogram, Some(expected), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn known_counts_are_the_same_on_one_thread_and_two() {
+    for (file, settings, query, expected) in [
+        ("ants.puz", &[("n", "4")][..], "count", "88"),
+        ("ants.puz", &[("n", "6")], "count", "207408"),
+        ("paths.puz", &[("n", "4")], "count", "8512"),
+        ("tours.puz", &[("n", "6")], "count up to symmetry", "149"),
+        ("queens.puz", &[("n", "10")], "count", "724"),
+        ("queens.puz", &[("n", "9")], "count up to symmetry", "46"),
+        ("kings-by-size.puz", &[("n", "5")], "count by count(king)", "6427"),
+        ("pentominoes.puz", &[("height", "3"), ("width", "20")], "count up to symmetry", "2"),
+        ("domination.puz", &[("n", "5")], "minimize count(guard)", "7"),
+    ] {
+        let model = testing::puzzle(file, settings, Some(query));
+        assert_eq!([value(&model, 1), value(&model, 2)], [expected; 2], "{file}: {query}");
+    }
+}
+
+#[test]
+fn solutions_come_in_one_order_on_any_number_of_threads() {
+    for (file, n, count) in [("queens.puz", "9", 352), ("tours.puz", "6", 1072)] {
+        let model = testing::puzzle(file, &[("n", n)], Some("solve all"));
+        let [one, two] = [1, 2].map(|threads| testing::run(&model, EngineName::Dfs, threads).unwrap().1);
+        assert_eq!(one.iter().map(|solution| &solution.state).unique().count(), count);
+        assert!(one == two, "{file}");
+    }
+}
+
+#[test]
+fn free_variables_are_multiplied_out() {
+    let power = |base: u32, exponent| BigInt::from(base).pow(exponent);
+    assert_eq!(value(&testing::model("var x[1..200]: 1..3\ncount"), 1), power(3, 200).to_string());
+    let any = testing::model("var b[1..200]: bool\nrule any(b)\ncount");
+    assert_eq!(value(&any, 1), (power(2, 200) - 1u8).to_string());
+}
+
+#[test]
+fn samples_are_uniform() {
+    for text in [
+        "var x[1..2]: 1..4\nrule x[1] < x[2]",
+        "var x: 1..6\nhidden var h: 1..6\nrule h <= x",
+        "var x[1..6]: 1..6\nrule distinct(x)\nrule for i in 1..5: (x[i + 1] - x[i]) % 6 == 1",
+    ] {
+        let sampled = ask(&testing::model(text), Query::Sample(3000)).1;
+        let counts: BTreeMap<State, usize> = sampled.into_iter().counts().into_iter().collect();
+        assert_eq!(counts.len(), 6, "{text}");
+        assert!(counts.values().all(|count| (420..580).contains(count)), "{text}: {counts:?}");
+    }
+}
+
+#[test]
+fn a_stopped_count_is_a_lower_bound() {
+    let model = testing::puzzle("queens.puz", &[("n", "10")], Some("solve all"));
+    let control = Control::default();
+    let mut stop_at_once = |_| {
+        control.stop(Stop::Timeout);
+        ControlFlow::Continue(())
+    };
+    let outcome = with_job(&model, &control, |job| super::run(job, &mut stop_at_once)).unwrap();
+    assert_eq!((outcome.status, outcome.value), (Status::Unknown, None));
+    assert_eq!((outcome.stopped, outcome.bound), (Some(Stop::Timeout), Some(Bound::AtLeast(1.into()))));
+}
+
+#[test]
+fn a_conflict_is_minimal() {
+    let random = (2000..2300).map(|seed| Generator::new(seed).model).filter(|model| brute::solutions(model).is_empty());
+    let pigeons = testing::model(
+        "grid 3 by 3\npiece rook: copies 4\nrule for line in rows + cols: count(c has rook for c in line) <= 1",
+    );
+    for mut model in random.chain([pigeons]) {
+        for (number, constraint) in model.constraints.iter_mut().enumerate() {
+            constraint.origin.name = Some(number.to_string().into());
+        }
+        let conflict = with_job(&model, &Control::default(), super::conflict).unwrap();
+        assert!(conflict.minimal);
+        let named = |rule: &crate::model::Origin| {
+            model.constraints[rule.to_string().split(',').next().unwrap().parse::<usize>().unwrap()].clone()
+        };
+        let rules = conflict.rules.iter().map(named).collect_vec();
+        let is_solvable = |constraints| !brute::solutions(&Model { constraints, ..model.clone() }).is_empty();
+        assert!(!is_solvable(rules.clone()));
+        assert!(rules.iter().cloned().combinations(rules.len() - 1).all(is_solvable));
+    }
+}
