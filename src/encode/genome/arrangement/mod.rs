@@ -1,0 +1,154 @@
+//! Genomes of arrangements: a value for each variable. Every child is improved by a short local search.
+
+mod climb;
+mod genes;
+mod hand;
+
+use itertools::Itertools;
+use rand::Rng;
+
+use climb::Climber;
+use genes::{Genes, Role};
+
+use super::circuit::{Circuit, GateId, Live};
+use super::{Child, Genetics, Individual, Means, Pace, Parents, fingerprint};
+use crate::control::{Control, Halt, Stop};
+use crate::model::{Expr, Exprs, Fact, Measure, Model, Node, Query, Solution, State, VarId};
+
+pub struct Arrangements<'a> {
+    model: &'a Model,
+    genes: Genes,
+    circuit: Circuit<'a>,
+    /// The variables that are not fixed.
+    movable: Vec<VarId>,
+    /// For each gate, the weight of a unit of its gap if it is a rule, and otherwise 0.
+    weights: Vec<i64>,
+    rules: Vec<GateId>,
+    objective: Objective,
+}
+
+/// The cost is `sign` times the number. To `solve` is to minimise 0.
+#[derive(Clone, Copy)]
+struct Objective {
+    number: Expr,
+    sign: i128,
+    weight: i64,
+}
+
+impl<'a> Arrangements<'a> {
+    pub fn new(model: &'a Model, control: &Control) -> Result<Self, Stop> {
+        let (exprs, conjuncts) = (&model.exprs, model.conjuncts());
+        let genes = Genes::find(exprs, model.variables.len(), &conjuncts, control)?;
+        let number = model.query.measure().map_or(Expr::FALSE, |measure| measure.value);
+        let sign = if matches!(model.query, Query::Maximize(_)) { -1 } else { 1 };
+        let written = model.strategy.fitness.iter().flat_map(|fitness| [fitness.value, fitness.defined]);
+        let circuit = Circuit::new(exprs, conjuncts.iter().copied().chain([number]).chain(written), control)?;
+        let mut weights = vec![0; circuit.len()];
+        for &rule in &conjuncts {
+            circuit.parts(rule).into_iter().for_each(|gate| weights[gate] = unit_weight(exprs, rule));
+        }
+        Ok(Self {
+            model,
+            movable: model.vars().filter(|var| genes.roles[var.index()] != Role::Fixed).collect(),
+            rules: weights.iter().positions(|&weight| weight > 0).collect(),
+            objective: Objective { number, sign, weight: unit_weight(exprs, number) },
+            genes,
+            circuit,
+            weights,
+        })
+    }
+
+    fn written_fitness(&self) -> Option<&Measure> {
+        self.model.strategy.fitness.as_ref()
+    }
+
+    fn describe_genome(&self) -> String {
+        let (counts, permutations): (Vec<_>, Vec<_>) = self.genes.decks.iter().partition(|deck| deck.chosen.is_some());
+        let in_role = |role| self.genes.roles.iter().filter(|&&own| own == role).count();
+        let parts = [
+            (permutations.len(), "permutations"),
+            (counts.len(), "choices of an exact number"),
+            (in_role(Role::Free), "free variables"),
+            (in_role(Role::Fixed), "fixed variables"),
+        ];
+        let listed = parts.iter().filter(|part| part.0 > 0).map(|(count, what)| format!("{what}: {count}")).join(", ");
+        if listed.is_empty() { "no variables".into() } else { listed }
+    }
+}
+
+/// Weighs a sum by the size of its factors, so that a step of one term counts about as much in any rule.
+fn unit_weight(exprs: &Exprs, expr: Expr) -> i64 {
+    const FULL: u128 = 1 << 10;
+    match &exprs[expr] {
+        Node::Within(number, ..) => unit_weight(exprs, *number),
+        Node::Sum(sum) => {
+            let step = |&(factor, term): &(i64, Expr)| {
+                let bounds = exprs.bounds(term);
+                u128::from(factor.unsigned_abs()) * u128::from(bounds.max.abs_diff(bounds.min) / 4).max(1)
+            };
+            (FULL * sum.terms.len() as u128 / sum.terms.iter().map(step).sum::<u128>()).max(1) as i64
+        }
+        _ => FULL as i64,
+    }
+}
+
+impl Genetics for Arrangements<'_> {
+    type Genome = State;
+    type Workshop = Climber;
+
+    fn workshop(&self) -> Climber {
+        Climber::new(self)
+    }
+
+    fn begin_round(&mut self, round: u32, _: Option<&Individual<State>>) -> Result<Pace, Stop> {
+        let breadth = self.genes.breadth();
+        let effort = (breadth * breadth.min(200) + 1) << round.min(2);
+        Ok(Pace { population: 8, brood: 4, effort, stall: 16 * effort, patience: 2 })
+    }
+
+    fn breed<'w>(
+        &self,
+        parents: Parents<State>,
+        mut means: Means,
+        climber: &'w mut Climber,
+    ) -> Result<Child<'w, State>, Halt> {
+        let random = &mut means.random;
+        let (start, kicks) = match parents {
+            Parents::None => (self.genes.random(random), 0),
+            Parents::One(parent) => (parent.clone(), random.random_range(1..=3)),
+            Parents::Two(mother, father) => {
+                let mut child = mother.clone();
+                self.genes.cross(&mut child, father, random);
+                (child, 0)
+            }
+        };
+        let (genome, score, evaluations) = climber.climb(self, &start, kicks, means)?;
+        Ok(Child { genome, score, niche: fingerprint(genome.iter().map(|&value| value.into())), evaluations })
+    }
+
+    fn least_cost(&self) -> i128 {
+        let bounds = self.model.exprs.bounds(self.objective.number);
+        (self.objective.sign * i128::from(bounds.min)).min(self.objective.sign * i128::from(bounds.max))
+    }
+
+    fn sign(&self) -> i128 {
+        self.objective.sign
+    }
+
+    fn decode(&self, genome: &State) -> Solution {
+        Solution::Arrangement(genome[..self.model.variables.len()].to_vec())
+    }
+
+    fn facts(&self) -> Vec<Fact> {
+        let fitness = format!("how far {} conditions are from holding, then the objective if any", self.rules.len());
+        vec![Fact { topic: "genome", text: self.describe_genome() }, Fact { topic: "fitness", text: fitness }]
+    }
+
+    fn genome_bytes(genome: &State) -> u64 {
+        size_of_val(&genome[..]) as u64
+    }
+
+    fn workshop_bytes(&self) -> u64 {
+        self.circuit.len() as u64 * (Live::BYTES_FOR_EACH_GATE + 24) + self.genes.roles.len() as u64 * 32
+    }
+}

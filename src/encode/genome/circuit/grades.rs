@@ -1,0 +1,85 @@
+//! How far the global truths are from holding. Each grade is 0 exactly when its truth holds.
+
+use itertools::Itertools;
+
+use crate::model::{Expr, Graph, Shape};
+
+/// How many of the numbers repeat an earlier one.
+pub fn repeats(numbers: impl Iterator<Item = i64>) -> i64 {
+    numbers.sorted_unstable().tuple_windows().filter(|(a, b)| a == b).count() as i64
+}
+
+/// The fewest truths that must change for the stretches of true to have these lengths, which fit the line.
+pub fn flips_to_runs(line: impl Iterator<Item = i64>, lengths: &[u32]) -> i64 {
+    let mut before = vec![0];
+    line.for_each(|truth| before.push(before[before.len() - 1] + truth));
+    let trues = before[before.len() - 1];
+    let slack = before.len() - lengths.iter().map(|&length| length as usize + 1).sum::<usize>();
+    // The most trues that the stretches so far can cover, if the last is pushed along by at most so much.
+    let mut covered = vec![0; slack + 1];
+    let mut earliest = 0;
+    for &length in lengths {
+        let mut most = 0;
+        for (start, covered) in (earliest..).zip(&mut covered) {
+            most = most.max(*covered + before[start + length as usize] - before[start]);
+            *covered = most;
+        }
+        earliest += length as usize + 1;
+    }
+    trues + lengths.iter().map(|&length| i64::from(length)).sum::<i64>() - 2 * covered[slack]
+}
+
+/// A graph as it stands, with what is wrong with it counted.
+#[derive(Clone, Default)]
+pub struct Sketch {
+    leaders: Vec<u32>,
+    degrees: Vec<u32>,
+    pieces: i64,
+    cycles: i64,
+}
+
+impl Sketch {
+    pub fn draw(&mut self, graph: &Graph, holds: impl Fn(Expr) -> bool) {
+        self.leaders.splice(.., 0..graph.points.len() as u32);
+        self.degrees.splice(.., graph.points.iter().map(|_| 0));
+        self.pieces = graph.points.iter().filter(|&&point| holds(point)).count() as i64;
+        self.cycles = 0;
+        for edge in graph.edges.iter().filter(|edge| holds(edge.present)) {
+            if edge.ends.iter().all(|&end| holds(graph.points[end as usize])) {
+                let [a, b] = edge.ends.map(|end| self.leader(end));
+                self.leaders[a.max(b) as usize] = a.min(b);
+                self.cycles += i64::from(a == b);
+                self.pieces -= i64::from(a != b);
+                edge.ends.iter().for_each(|&end| self.degrees[end as usize] += 1);
+            }
+        }
+    }
+
+    fn leader(&mut self, mut point: u32) -> u32 {
+        loop {
+            let above = self.leaders[point as usize];
+            if above == point {
+                return point;
+            }
+            self.leaders[point as usize] = self.leaders[above as usize];
+            point = above;
+        }
+    }
+
+    pub fn flaws(&mut self, shape: Shape) -> i64 {
+        let wrong_degrees = |ends: &[u32]| {
+            let fits = |point, degree| if ends.contains(&point) { degree == 1 } else { matches!(degree, 0 | 2) };
+            (0..).zip(&self.degrees).filter(|&(point, &degree)| !fits(point, degree)).count() as i64
+        };
+        match shape {
+            Shape::Connected => (self.pieces - 1).max(0),
+            Shape::Loop => {
+                let bare_points = self.degrees.iter().filter(|&&degree| degree == 0).count() as i64;
+                wrong_degrees(&[]) + (self.pieces - bare_points - 1).abs()
+            }
+            Shape::Path(a, b) => wrong_degrees(&[a, b]) + self.cycles,
+            Shape::Acyclic => self.cycles,
+            Shape::Reach(a, b) => (self.leader(a) != self.leader(b)).into(),
+        }
+    }
+}

@@ -1,0 +1,233 @@
+use std::ops::ControlFlow;
+use std::sync::{Arc, Weak};
+
+use itertools::Itertools;
+use num_bigint::BigInt;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+
+use crate::control::{Control, MemoryLimit, Stop};
+use crate::encode::genome::Random;
+use crate::model::{Checked, EngineName, Model, Outcome, Query, Status};
+use crate::solve::{self, Job, Options, Tables};
+use crate::testing::{self, brute};
+
+/// `solve` has passed every solution and nearest miss through the checker.
+fn evolve(model: &Model, threads: usize) -> Outcome<Checked> {
+    testing::run(model, EngineName::Ga, threads).unwrap().0.outcome
+}
+
+fn with_job<T: Send>(model: &Model, control: &Control, work: impl FnOnce(Job) -> T + Send) -> T {
+    let options = Options { engine: Some(EngineName::Ga), ..Options::default() };
+    let job = Job { model, options, control, tables: &Tables::default() };
+    solve::thread_pool(Some(1)).unwrap().install(|| work(job))
+}
+
+fn evolve_under(model: &Model, control: &Control) -> Outcome<Checked> {
+    with_job(model, control, |job| solve::solve(job, &mut |_| ControlFlow::Continue(()))).unwrap().outcome
+}
+
+fn value(outcome: &Outcome<Checked>) -> i64 {
+    outcome.value.as_ref().unwrap().try_into().unwrap()
+}
+
+/// Some of the lines, with each `?` replaced by 1, 2 or 3.
+fn some_of(lines: &[&str], count: usize, random: &mut Random) -> String {
+    let text = lines.choose_multiple(random, count).join("\n") + "\n";
+    text.chars().map(|symbol| if symbol == '?' { random.random_range('1'..='3') } else { symbol }).collect()
+}
+
+fn random_arrangement(random: &mut Random) -> String {
+    let rules = [
+        "rule distinct(x)",
+        "rule distinct(x[i] + i for i in 1..3)",
+        "rule distinct(x[i] for i in 1..3 if lit[cell(1, i)])",
+        "rule x[?] == ?",
+        "rule x[1] + ? * x[2] >= 2 * x[3] + ?",
+        "rule x[1] * x[2] % 3 == ? - 1",
+        "rule count(lit) == ?",
+        "rule count(lit) == x[?]",
+        "rule for row in rows: count(lit[c] for c in row) == 1",
+        "rule for (a, b) in links: not (lit[a] and lit[b])",
+        "rule connected(lit)",
+        "rule not connected(lit)",
+        "rule size(region(cell(1, ?), lit)) == ?",
+        "rule runs(lit[c] for c in cells) == [?, 1]",
+        "rule lit[cell(2, ?)] == (max(x) < ?)",
+    ];
+    let queries = [
+        "solve",
+        "minimize sum(x) - ? * count(lit)",
+        "maximize x[1] * x[2] - abs(x[3] - ?) + count(lit)",
+        "maximize sum(c.col for c in cells if lit[c])",
+    ];
+    let heads = ["grid 2 by 3\nvar x[1..3]: 1..3", "grid 2 by 3, wrap cols\nhidden var x[1..3]: 0..3"];
+    let (head, count) = (some_of(&heads, 1, random), random.random_range(0..5));
+    head + "var lit[cells]: bool\n" + &some_of(&rules, count, random) + &some_of(&queries, 1, random)
+}
+
+fn random_move_puzzle(random: &mut Random) -> String {
+    let moves = [
+        "move slide(p in stone, d in dirs) cost ? - 1 { shift p by d }",
+        "move sink(p in stone) { shift p by down }",
+        "move take(p in stone) cost n { remove p\n n = n + 1 }",
+        "move add(k in 1..2) cost k * ? { n = n + k }",
+        "move halve { require n % 2 == 0\n n = n / 2 }",
+        "move wind { while n % 3 != 0 { n = n + 1 } }",
+        "move turn cost ? { x[1], x[2], x[3] = x[2], x[3], x[1] }",
+        "move trade(i in 1..2) { require x[i] < x[i + 1]\n x[i], x[i + 1] = x[i + 1], x[i] }",
+    ];
+    let goals = [
+        "goal n == ? + 1",
+        "goal x[?] == ?",
+        "goal cell(2, ?) has stone",
+        "goal n + x[1] >= ? + 3",
+        "goal not connected([c for c in cells if free(c)])",
+    ];
+    let rules = ["", "", "rule n != ?", "rule x[1] + n != ?", "@fitness(n - x[2])"];
+    let head = "grid 2 by 3\npiece stone: at [cell(1, 1), cell(1, 2)]\nvar n: 0..6 = 0\nvar x[i in 1..3]: 1..3 = i\n";
+    let parts = [(&moves[..], 4), (&goals, random.random_range(1..=2)), (&rules, 1)];
+    parts.iter().fold(head.into(), |text: String, (lines, count)| text + &some_of(lines, *count, random))
+}
+
+/// Checks the run against the best value by brute force, which is 0 if there is nothing to compare.
+fn agrees(text: &str, outcome: &Outcome<Checked>, best: Option<i64>) {
+    match (outcome.status, best) {
+        (Status::Unknown, None) => assert!(outcome.nearest_miss.is_some(), "{text}"),
+        (Status::Unsolvable, None) => {}
+        (Status::Solved | Status::Optimal, Some(best)) => {
+            assert_eq!(outcome.value.clone().unwrap_or_default(), BigInt::from(best), "{text}");
+        }
+        (status, _) => panic!("{status:?}, but the best is {best:?}\n{text}"),
+    }
+}
+
+#[test]
+fn tiny_arrangements_get_the_best_value_that_brute_force_finds() {
+    for seed in 0..80 {
+        let text = random_arrangement(&mut Random::seed_from_u64(seed));
+        let model = testing::model(&text);
+        let solutions = brute::assignments(&model).filter(|state| model.keeps_rules(state));
+        let values = solutions.map(|state| model.query.measure().map_or(0, |it| it.of(&model, &state).unwrap()));
+        let best = if matches!(model.query, Query::Maximize(_)) { values.max() } else { values.min() };
+        agrees(&text, &evolve(&model, 1), best);
+    }
+}
+
+#[test]
+fn tiny_move_puzzles_get_the_least_cost_that_brute_force_finds() {
+    for seed in 0..80 {
+        let text = random_move_puzzle(&mut Random::seed_from_u64(seed));
+        let model = testing::model(&text);
+        let distances = brute::StateGraph::of(&model, 10_000).unwrap().distances_to_goal();
+        agrees(&text, &evolve(&model, 1), distances.first().copied().flatten().map(|cost| cost as i64));
+    }
+}
+
+fn tuned(file: &str, options: &str, settings: &[(&str, &str)], query: Option<&str>) -> Model {
+    testing::model_with(&format!("use \"{file}\"\n@engine(ga, {options})"), settings, query)
+}
+
+#[test]
+fn a_seed_gives_one_run_on_any_number_of_threads() {
+    let puzzles = [("zen.puz", None), ("sokoban.puz", None), ("domination.puz", None), ("sudoku.puz", Some("solve"))];
+    for (file, query) in puzzles {
+        let story = |seed, threads| {
+            let outcome = evolve(&tuned(file, &format!("seed = {seed}, evaluations = 20000"), &[], query), threads);
+            (outcome.solutions, outcome.nearest_miss, outcome.states, outcome.fitness_curve)
+        };
+        let alone = story(1, 1);
+        assert_eq!(alone, story(1, 2), "{file}");
+        assert_eq!(alone, story(1, 5), "{file}");
+        assert_ne!(alone, story(2, 1), "{file}");
+    }
+}
+
+#[test]
+fn the_budget_is_spent_exactly_with_any_population() {
+    for (file, population, budget) in
+        itertools::iproduct!(["zen.puz", "domination.puz"], [1, 7, 1_u64 << 40], [1, 1001])
+    {
+        let options = format!("population = {population}, evaluations = {budget}");
+        let outcome = evolve(&tuned(file, &options, &[], None), 2);
+        assert_eq!(outcome.states, budget, "{file}, {options}");
+        assert_eq!(outcome.fitness_curve.last().unwrap().evaluations, budget);
+    }
+}
+
+#[test]
+fn known_puzzles_are_solved_with_default_settings() {
+    assert_eq!(value(&evolve(&testing::puzzle("zen.puz", &[], None), 2)), 12);
+    assert_eq!(value(&evolve(&testing::puzzle("eight.puz", &[], None), 2)), 31);
+    assert_eq!(value(&evolve(&testing::puzzle("domination.puz", &[("n", "7")], None), 2)), 12);
+    for (file, settings) in [("queens.puz", &[("n", "30")][..]), ("sudoku.puz", &[]), ("ants.puz", &[])] {
+        let outcome = evolve(&testing::puzzle(file, settings, Some("solve")), 2);
+        assert_eq!((outcome.status, outcome.value), (Status::Solved, None), "{file}");
+    }
+}
+
+#[test]
+fn only_a_bound_that_is_met_makes_a_solution_optimal() {
+    let status = |rule| evolve(&testing::model(&format!("var x[1..4]: 0..5\nrule {rule}\nmaximize sum(x)")), 1).status;
+    assert_eq!(status("x[1] == x[2]"), Status::Optimal);
+    assert_eq!(status("x[1] != x[2]"), Status::Solved);
+}
+
+#[test]
+fn with_no_solution_the_nearest_miss_breaks_as_little_as_it_can() {
+    let model = testing::model("var x[0..4]: bool\nrule for i in 0..4: x[i] != x[(i + 1) % 5]");
+    let outcome = evolve(&model, 1);
+    assert_eq!(outcome.status, Status::Unknown);
+    assert_eq!(model.broken(&model.constraints, &outcome.nearest_miss.unwrap().state).count(), 1);
+}
+
+#[test]
+fn a_written_fitness_is_climbed_in_place_of_the_derived_one() {
+    let haystacks = [
+        "var x[1..40]: bool\nrule count(x) / 40 == 1",
+        "var x[1..40]: bool = false\nmove flip(i in 1..40) { x[i] = not x[i] }\ngoal count(x) / 40 == 1",
+    ];
+    for text in haystacks {
+        let run = |fitness| evolve(&testing::model(&format!("{text}\n@engine(ga, evaluations = 5000)\n{fitness}")), 1);
+        assert!(run("").solutions.is_empty());
+        assert_eq!(run("@fitness(count(x))").fitness_curve.last().unwrap().best, 40.0);
+        let undefined = testing::model(&format!("{text}\n@fitness(1 / (count(x) % 2))"));
+        assert!(testing::run(&undefined, EngineName::Ga, 2).unwrap_err().title.contains("no value"));
+    }
+}
+
+#[test]
+fn a_stopped_run_gives_the_best_so_far() {
+    for file in ["zen.puz", "domination.puz"] {
+        let control = Arc::new_cyclic(|control: &Weak<Control>| {
+            let control = control.clone();
+            let stop_at_a_solution = move |line: &str| {
+                if line.contains("best solution") {
+                    control.upgrade().unwrap().stop(Stop::Interrupted);
+                }
+            };
+            Control::new(None, Some(Box::new(stop_at_a_solution)))
+        });
+        let outcome = evolve_under(&tuned(file, "evaluations = 1000000000000", &[], None), &control);
+        assert_eq!((outcome.status, outcome.stopped), (Status::Solved, Some(Stop::Interrupted)), "{file}");
+    }
+}
+
+#[test]
+fn a_population_that_outgrows_the_memory_stops_the_run() {
+    let control = Control::new(Some(MemoryLimit { bytes: 1 << 20, in_use: || 0 }), None);
+    let outcome = evolve_under(&tuned("zen.puz", "population = 100000", &[], None), &control);
+    assert_eq!(outcome.stopped, Some(Stop::Memory));
+    assert!(outcome.notes.iter().any(|note| note.contains("`population`")));
+}
+
+#[test]
+fn genomes_take_the_structure_of_the_rules() {
+    let genome = |file| {
+        let facts = with_job(&testing::puzzle(file, &[], Some("solve")), &Control::default(), solve::explain).unwrap();
+        facts.into_iter().find(|fact| fact.topic == "genome").unwrap().text
+    };
+    assert_eq!(genome("queens.puz"), "choices of an exact number: 8");
+    assert!(genome("sudoku.puz").contains("permutations"));
+    assert_eq!(genome("domination.puz"), "free variables: 100");
+}
