@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::block::Block;
-use super::template::Template;
+use super::template::{Template, length};
 use super::{Doubt, Entry, Line, Wanted};
 
 /// A line that is no remark, and the picture that it holds by itself.
@@ -32,7 +32,7 @@ pub(super) fn read(lines: &[Line], template: &Template, wanted: Wanted) -> Vec<E
     for paragraph in paragraphs {
         let is_stray = is_mostly_whole && paragraph.iter().all(|(line, _)| line.text.len() > 2 * template.cols + 8);
         if !are_blocks && (is_stray || paragraph.iter().any(is_whole)) {
-            entries.extend(paragraph.into_iter().filter_map(|candidate| one_line(candidate, template)));
+            entries.extend(one_to_a_line(paragraph, template));
         } else {
             blocks.extend(blocks_of(&paragraph.into_iter().map(|(line, _)| line).collect_vec(), template));
         }
@@ -67,14 +67,21 @@ fn paragraphs<'a>(lines: &[Line<'a>], template: &Template) -> Vec<Vec<Candidate<
     paragraphs
 }
 
-/// A line among whole pictures that is none itself is a remark, or else a mistake for the compiler to name.
-fn one_line((line, whole): Candidate, template: &Template) -> Option<Entry> {
-    let text = line.text.trim();
-    let is_near_miss = || {
-        template.resembles(text, &"x".repeat(template.size())) || text.matches('/').count() + 1 == template.rows.max(3)
+/// A line that is no picture is a comment, a title at the top or over every picture, or else a bad entry.
+fn one_to_a_line(paragraph: Vec<Candidate>, template: &Template) -> Vec<Entry> {
+    let first = paragraph.iter().position(|(_, whole)| whole.is_some()).unwrap_or(0);
+    let has_titles = first > 0 && paragraph.windows(2).all(|pair| pair[0].1.is_none() || pair[1].1.is_none());
+    let typical = "x".repeat(template.size());
+    let is_remark = |text: &str, place: usize| {
+        let is_near_miss = template.resembles(text, &typical) || text.matches('/').count() + 1 == template.rows.max(3);
+        let is_title = (place < first || has_titles) && template.has_prose(text);
+        template.is_rule(text) || (!is_near_miss && (is_title || template.begins_comment(text)))
     };
-    let is_remark = || template.is_rule(text) || (template.may_be_remark(text) && !is_near_miss());
-    Some(Entry::new(&[line], whole.or_else(|| (!is_remark()).then(|| text.into()))?))
+    let entry = |(place, (line, whole)): (usize, Candidate)| {
+        let text = line.text.trim();
+        Some(Entry::new(&[line], whole.or_else(|| (!is_remark(text, place)).then(|| text.into()))?))
+    };
+    paragraph.into_iter().enumerate().filter_map(entry).collect()
 }
 
 /// Cuts a paragraph at its titles, and at the ruled lines that are no part of a grid.
@@ -95,7 +102,7 @@ fn blocks_of<'a>(lines: &[Line<'a>], template: &Template) -> Vec<Block<'a>> {
     for &line in lines {
         let is_rule = template.is_rule(line.text);
         let is_row = match is_rule {
-            true => !is_barred && !line.text.contains('+') && template.resembles(line.text, typical),
+            true => !is_barred && !line.text.contains('+') && length(line.text.trim()) == length(typical.trim()),
             false => {
                 let text = template.less_comment(line.text);
                 !template.may_be_remark(text) || template.resembles(text, typical)
