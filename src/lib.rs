@@ -42,3 +42,8 @@ mod testing;
 
 pub use api::{Answer, Error, Options, Puzzle, Solution};
 pub use model::Status;
+
+/// Runs the manual's example with the doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -23,6 +23,7 @@ const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
 
 /// Some programs send one Ctrl-C twice, so only a later one ends the process without an answer.
 const IMPATIENCE: Duration = Duration::from_secs(1);
+const TIME_TO_FINISH: Duration = Duration::from_millis(500);
 const KILLED_BY_CTRL_C: i32 = 130;
 
 pub struct Session {
@@ -132,13 +133,16 @@ impl Session {
     }
 }
 
+/// Ctrl-C stops the runs, which then say what they know. With none in hand, as while it waits for input, the process ends.
 fn catch_ctrl_c(watch: Arc<Watch>) {
     let mut first = None;
     let handler = move || {
-        if first.get_or_insert_with(Instant::now).elapsed() > IMPATIENCE {
+        let is_impatient = first.get_or_insert_with(Instant::now).elapsed() > IMPATIENCE;
+        watch.cancel();
+        std::thread::sleep(TIME_TO_FINISH);
+        if is_impatient || watch.current(true).is_none() {
             std::process::exit(KILLED_BY_CTRL_C);
         }
-        watch.cancel();
     };
     // Without the handler, Ctrl-C still ends the process.
     ctrlc::set_handler(handler).ok();

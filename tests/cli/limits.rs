@@ -1,0 +1,75 @@
+//! `--timeout`, `--memory` and Ctrl-C. None of these puzzles would end in a test's time.
+
+use serde_json::Value as Json;
+
+use crate::folder::{self, Folder};
+
+const HARD_START: &str = "'start=17 1 20 9 16/2 22 19 14 5/15 21 . 3 24/23 18 13 12 7/10 8 6 4 11'";
+const HARD_TARGET: &str = "'target=. 1 2 3 4/5 6 7 8 9/10 11 12 13 14/15 16 17 18 19/20 21 22 23 24'";
+
+fn hard_puzzles() -> Folder {
+    folder::with(&["queens", "paths", "eight", "domination"])
+}
+
+fn sliding(engine: &str) -> String {
+    format!("eight.puz --set {HARD_START} --set {HARD_TARGET} --engine {engine}")
+}
+
+fn assert_unknown(object: &Json, limit: &str) {
+    assert!(object["status"] == "unknown" && object["value"].is_null() && object["stopped"] == limit, "{object}");
+}
+
+#[test]
+fn the_timeout_stops_every_exact_engine() {
+    let folder = hard_puzzles();
+    let arrangements = ["queens.puz --set n=24".to_owned(), "paths.puz --set n=16".into()];
+    for call in arrangements.into_iter().chain(["bfs", "astar", "idastar"].map(sliding)) {
+        assert_unknown(&folder.puz(&format!("run {call} --timeout 0.3 --json")).exits(3).object(), "timeout");
+    }
+}
+
+#[test]
+fn the_timeout_stops_the_compiler() {
+    let folder = folder::with_program("require all(a + b + c > 0 for a in 1..200 for b in 1..200 for c in 1..100)");
+    folder.puz("run p.puz --timeout 0.01").exits(3).prints("unknown: the time limit was reached\n");
+    folder.puz("check p.puz --timeout 0.01").exits(3).tells("the time limit was reached");
+}
+
+#[test]
+fn a_stopped_count_is_a_lower_bound() {
+    let folder = hard_puzzles();
+    folder.puz("run queens.puz --set n=18 --timeout 1").exits(3).says("unknown: ").says("\nat least ");
+}
+
+#[test]
+fn a_stopped_optimisation_gives_its_best_solution_unproven() {
+    let folder = hard_puzzles();
+    for engine in ["dfs", "ga"] {
+        let object =
+            folder.puz(&format!("run domination.puz --set n=24 --engine {engine} --timeout 1 --json")).object();
+        assert!(object["status"] == "solved" && object["value"].is_string(), "{object}");
+    }
+}
+
+#[test]
+fn the_memory_limit_stops_the_engines_that_need_more() {
+    let folder = hard_puzzles();
+    for call in ["paths.puz --set n=20".to_owned(), sliding("bfs")] {
+        assert_unknown(&folder.puz(&format!("run {call} --memory 60M --json")).exits(3).object(), "memory");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_what_is_known() {
+    use std::io::{BufRead, BufReader, Read};
+
+    let folder = hard_puzzles();
+    let mut child = folder.spawn("run queens.puz --each 'n=[4, 24, 25, 26]' --threads 1 --json");
+    let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    output.read_line(&mut text).unwrap();
+    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    output.read_to_string(&mut text).unwrap();
+    let ran = folder::Ran { out: text, ..child.wait_with_output().unwrap().into() }.exits(3).tells("2 of 4 runs");
+    assert_unknown(&ran.objects()[1], "interrupt");
+}

@@ -1,0 +1,64 @@
+//! `--svg`.
+
+use crate::folder::{self, Folder};
+
+/// How many panels the picture has, and its texts.
+fn picture(folder: &Folder, call: &str) -> (usize, Vec<String>) {
+    folder.puz(&format!("run {call} --svg out.svg")).prints(&folder.puz(&format!("run {call}")).out);
+    let svg = folder.read("out.svg");
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let named = |name| document.descendants().filter(move |node| node.has_tag_name(name));
+    assert!(!svg.contains("NaN") && named("script").count() == 0);
+    (named("g").count(), named("text").filter_map(|node| node.text()).map(String::from).collect())
+}
+
+#[test]
+fn each_kind_of_answer_has_its_picture() {
+    let folder = folder::with(&["sudoku", "ants", "paths", "eight", "kings-by-size", "queens", "zen"]);
+    let has = |call: &str, panels: usize, text: &str| {
+        let (count, texts) = picture(&folder, call);
+        assert!(count == panels && texts.iter().any(|own| own == text), "{call}: {count} {texts:?}");
+    };
+    has("sudoku.puz", 1, "Sudoku");
+    has("ants.puz --set n=4 --query 'solve all'", 88, "88");
+    has("paths.puz --set n=2", 12, "12");
+    has("eight.puz --set start=123/456/.78", 3, "2. slide(8, left)");
+    has("kings-by-size.puz --set n=4", 1, "solutions");
+    has("queens.puz --each n=1..6", 1, "6 runs");
+    has("queens.puz --set n=4 --query 'solve unique'", 2, "2");
+    assert!(picture(&folder, "zen.puz").1.contains(&"evaluations".into()));
+}
+
+#[test]
+fn text_from_a_puzzle_stays_text() {
+    let folder = folder::with_program("puzzle \"<script>&\\\"\"\ngrid 1 by 1\nshow c: \"</text>]]>\u{1b}\"");
+    let (_, texts) = picture(&folder, "p.puz");
+    assert_eq!([&texts[0], &texts[2]], ["<script>&\"", "</text>]]>\u{fffd}"]);
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_picture_and_nothing_else() {
+    let folder = folder::with(&["queens"]);
+    folder.write("out.svg", "old");
+    folder.puz("run queens.puz --set n=0 --svg out.svg").exits(2);
+    assert_eq!((folder.read("out.svg"), folder.names()), ("old".into(), vec!["out.svg".into(), "queens.puz".into()]));
+}
+
+#[test]
+fn a_path_that_cannot_be_written_is_refused_before_the_run() {
+    let folder = folder::with(&["queens"]);
+    folder.puz("run queens.puz --svg missing/out.svg").exits(2).prints("").tells("cannot write missing/out.svg");
+    folder.puz("run queens.puz --svg queens.puz").exits(2).prints("").tells("would overwrite");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_leaves_the_old_picture() {
+    let folder = folder::with(&["ants"]);
+    folder.write("out.svg", "old");
+    let mut shell = std::process::Command::new("sh");
+    let script = "trap '' XFSZ; ulimit -f 2; exec \"$0\" run ants.puz --set n=4 --svg out.svg";
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_puz")]).current_dir(folder.path(""));
+    folder::Ran::from(shell.output().unwrap()).exits(2).tells("cannot write");
+    assert_eq!((folder.read("out.svg"), folder.names().len()), ("old".into(), 2));
+}
