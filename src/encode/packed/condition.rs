@@ -1,5 +1,6 @@
 //! Truths restated over fields: the form that the analyses read and that masks are made from.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ahash::AHashMap;
@@ -76,6 +77,9 @@ pub enum Reads {
     One(FieldId),
     Many,
 }
+
+/// A factor and what it multiplies.
+type Term = (i64, Expr);
 
 /// What a truth comes to.
 enum Simple {
@@ -162,6 +166,22 @@ impl<'a> Restater<'a> {
             Reads::One(field) if self.layout.fields[field].size <= TABULATED_FIELD => Some((field, self.table(expr))),
             _ => None,
         }
+    }
+
+    /// A sum as a constant, a table for each small field that terms read alone, and the other terms.
+    pub fn by_field(&mut self, terms: &[Term], mut constant: i64) -> (i64, BTreeMap<FieldId, Vec<i64>>, Vec<Term>) {
+        let (mut tables, mut rest) = (BTreeMap::new(), Vec::new());
+        for &(factor, term) in terms {
+            if let Some(value) = self.constant(term) {
+                constant += factor * value;
+            } else if let Some((field, table)) = self.tabulated(term) {
+                let totals = tables.entry(field).or_insert_with(|| vec![0; table.len()]);
+                totals.iter_mut().zip(table.iter()).for_each(|(total, entry)| *total += factor * entry);
+            } else {
+                rest.push((factor, term));
+            }
+        }
+        (constant, tables, rest)
     }
 
     /// It has one entry if the expression reads nothing.

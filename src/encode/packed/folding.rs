@@ -26,6 +26,7 @@ pub enum Fixed {
 }
 
 /// For each field, the field that it goes to and what becomes of each value.
+#[derive(PartialEq, Eq)]
 struct FieldMap(Vec<(FieldId, Vec<u32>)>);
 
 /// The default folds nothing.
@@ -49,7 +50,9 @@ impl Folding {
         let values: usize = packed.layout.fields.iter().map(|field| (field.mask as usize).max(32)).sum();
         if 8 * values * packed.words() <= LARGEST_TABLES {
             for symmetry in symmetry::of_board(packed.model, packed.control)? {
-                let Some(map) = FieldMap::of(packed, &symmetry).filter(|map| !map.is_identity()) else { continue };
+                // On a board of one row, two turns can be one map.
+                let is_new = |map: &FieldMap| !map.is_identity() && !maps.contains(map);
+                let Some(map) = FieldMap::of(packed, &symmetry).filter(is_new) else { continue };
                 let rest = [&packed.invariant.rest, &packed.goal.rest];
                 let keeps = |truths: &[_]| symmetry.keeps(&packed.model.exprs, truths, packed.control);
                 if judge.accepts(&map)? && keeps(rest[0])? && (fixed == Fixed::Start || keeps(rest[1])?) {

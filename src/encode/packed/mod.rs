@@ -4,6 +4,7 @@ mod condition;
 mod derive;
 mod describe;
 mod folding;
+mod goal;
 mod layout;
 mod masks;
 mod player;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use condition::{Condition, Restater};
 pub use derive::{Blind, Board, Estimate, Estimator, Growing, Ladders, Lanes, Pruning, Shuffle, Shuffler, Written};
 pub use folding::{Fixed, Folding, Walker};
+use goal::Narrower;
 use layout::{Field, Layout};
 use masks::{Check, Cube, Effect};
 pub use player::{Player, Step, Successors, copy};
@@ -37,6 +39,8 @@ pub struct Packed<'a> {
     // The puzzle over fields, for the analyses.
     rules: Vec<Rule>,
     goal: Condition,
+    /// The goal again, as conditions of which one must hold.
+    goal_cases: Vec<Condition>,
     invariant: Condition,
 
     // The same over words, for the player.
@@ -120,19 +124,24 @@ impl<'a> Packed<'a> {
                 (_, None) => {}
             }
         }
+        let goal_check = Check::new(&layout, &goal);
+        let mut narrower = Narrower::new(&mut restater, control);
+        let goal = narrower.narrow(goal)?;
+        let goal_cases = narrower.cases(&goal)?.unwrap_or_else(|| vec![goal.clone()]);
         Ok(Self {
             start: layout.pack(model, &dynamics.start),
             sieve: Sieve::new(&layout, &rules.iter().map(|rule| &rule.guard).collect::<Vec<_>>()),
             shortcuts: Shortcuts::new(&mut restater, computed),
             has_rules: invariant != Condition::default(),
             rules_check: Check::new(&layout, &invariant),
-            goal_check: Check::new(&layout, &goal),
+            goal_check,
             model,
             dynamics,
             control,
             layout,
             rules,
             goal,
+            goal_cases,
             invariant,
             actions,
             first_actions,

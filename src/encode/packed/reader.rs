@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use ahash::AHashMap;
 
-use super::condition::{Reads, Restater};
-use super::layout::{Field, FieldId, Layout};
+use super::condition::Restater;
+use super::layout::{Field, Layout};
 use super::masks::Cube;
 use crate::control::{Control, Halt};
 use crate::model::{Body, Expr, Exprs, Loop, Node, Shape, Store, VarId};
@@ -53,18 +53,8 @@ impl Shortcuts {
 }
 
 fn gather(restater: &mut Restater, terms: &[(i64, Expr)], constant: i64) -> Gathered {
-    let mut gathered = Gathered { constant, ..Gathered::default() };
-    let mut tables = BTreeMap::<FieldId, Vec<i64>>::new();
-    for &(factor, term) in terms {
-        if restater.reads(term) == Reads::Nothing {
-            gathered.constant += factor * restater.constant(term).unwrap_or_default();
-        } else if let Some((field, table)) = restater.tabulated(term) {
-            let totals = tables.entry(field).or_insert_with(|| vec![0; table.len()]);
-            totals.iter_mut().zip(table.iter()).for_each(|(total, entry)| *total += factor * entry);
-        } else {
-            gathered.rest.push((factor, term));
-        }
-    }
+    let (constant, tables, rest) = restater.by_field(terms, constant);
+    let mut gathered = Gathered { constant, rest, ..Gathered::default() };
     let mut counts = BTreeMap::<i64, Cube>::new();
     for (field, table) in tables {
         let field = restater.layout.fields[field];

@@ -36,7 +36,7 @@ pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> 
         let shown = u64::from(threshold).saturating_mul(shuffler.cost());
         search.floor = shown;
         search.report(format!("threshold {shown}"));
-        let is_shared = last_work >= PARALLEL_PASS && rayon::current_num_threads() > 1;
+        let is_shared = last_work >= PARALLEL_PASS;
         let pass = match shuffler.lane_count() {
             ..=8 => pass::<8>(shuffler, threshold, is_shared, control),
             9..=16 => pass::<16>(shuffler, threshold, is_shared, control),
@@ -95,6 +95,8 @@ fn pass<const L: usize>(shuffler: &Shuffler, threshold: u32, is_shared: bool, co
     let threads = if is_shared { rayon::current_num_threads() } else { 1 };
     let mut done: Vec<(usize, Pass)> = (0..threads).into_par_iter().flat_map_iter(work).collect();
     done.sort_unstable_by_key(|&(part, _)| part);
+    // What other threads did beyond the solution is not counted, so that the count does not depend on them.
+    done.truncate(done.iter().position(|(_, pass)| pass.solution.is_some()).map_or(usize::MAX, |solved| solved + 1));
     Pass {
         expanded: done.iter().map(|(_, pass)| pass.expanded).sum(),
         least_excess: done.iter().filter_map(|(_, pass)| pass.least_excess).min(),

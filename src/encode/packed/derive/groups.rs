@@ -21,9 +21,9 @@ pub struct Group {
 
 /// What the moves conserve.
 pub struct Structure {
-    /// Each rule's guard, and the goal, with the tests that follow from what is conserved.
+    /// Each rule's guard, and each case of the goal, with the tests that follow from what is conserved.
     pub guards: Vec<Condition>,
-    pub goal: Condition,
+    pub goals: Vec<Condition>,
     pub groups: Vec<Group>,
     /// Sets of variables that always differ, as the positions of things do.
     pub apart: Vec<Vec<FieldId>>,
@@ -35,8 +35,13 @@ impl Structure {
     pub fn new(packed: &Packed) -> Self {
         let Packed { model, layout, rules, .. } = packed;
         let guards = rules.iter().map(|rule| with_covered_cells(packed, &rule.guard)).collect();
-        let mut found =
-            Self { guards, goal: packed.goal.clone(), groups: Vec::new(), apart: Vec::new(), pointers: Vec::new() };
+        let mut found = Self {
+            guards,
+            goals: packed.goal_cases.clone(),
+            groups: Vec::new(),
+            apart: Vec::new(),
+            pointers: Vec::new(),
+        };
         for (class, pieces) in model.pieces.iter().enumerate() {
             found.try_group(packed, own_fields(packed, pieces.placements.iter().map(|own| own.var)), Some(class));
         }
@@ -118,7 +123,7 @@ impl Structure {
             if fields.iter().filter(|&&field| value_at(field) == value).count() == 1 && rules.iter().all(keeps_pointing)
             {
                 self.pointers.push(pointer);
-                for condition in self.guards.iter_mut().chain([&mut self.goal]) {
+                for condition in self.guards.iter_mut().chain(&mut self.goals) {
                     if let Some(at) = condition.value_of(pointer) {
                         condition.require(Test::is(fields[at as usize], value));
                     }

@@ -28,6 +28,7 @@ use sketch::Place;
 use tokens::Locator;
 
 use super::Packed;
+use super::condition::Condition;
 use crate::control::Stop;
 use crate::model::Fact;
 
@@ -111,7 +112,7 @@ impl<'a> Estimator<'a> {
             patterns.locator.locate(&packed.start, &mut places);
             shuffle.has_wrong_parity(&shuffle.board(&places))
         };
-        Some(if packed.goal.is_impossible() {
+        Some(if packed.goal_cases.iter().all(Condition::is_impossible) {
             "the goal asks for something that no move can bring about"
         } else if self.by_gauges(&packed.start).is_none() {
             "the goal needs a count to change in a way that no move changes it"

@@ -61,9 +61,15 @@ impl Table {
         control.room_for(2 * entries as u64)?;
         let distances: Vec<AtomicU8> = (0..entries).map(|_| AtomicU8::new(DEAD_END)).collect();
         let mut buckets = vec![Vec::new()];
-        let mut goals = Goals { sketch, kinds, strides: &strides, claimed: Vec::new(), control };
-        goals.list(0, 0, &mut buckets[0])?;
-        buckets[0].iter().for_each(|&index| distances[index as usize].store(0, Relaxed));
+        let mut goals = Vec::new();
+        for case in sketch
+            .goal_cases()
+            .unique_by(|&case| kinds.iter().map(|&kind| &sketch.kinds[kind].goals[case]).collect_vec())
+        {
+            Goals { sketch, case, kinds, strides: &strides, claimed: Vec::new(), control }.list(0, 0, &mut goals)?;
+            buckets[0].extend(goals.drain(..).filter(|&index| distances[index as usize].swap(0, Relaxed) != 0));
+        }
+        drop(goals);
 
         let mut distance = 0;
         while let Some(bucket) = buckets.get_mut(distance).map(std::mem::take) {
@@ -88,9 +94,10 @@ impl Table {
     }
 }
 
-/// Lists the arrangements that a goal may have.
+/// Lists the arrangements that a case of the goal may have.
 struct Goals<'a> {
     sketch: &'a Sketch,
+    case: usize,
     kinds: &'a [usize],
     strides: &'a [u32],
     claimed: Vec<u32>,
@@ -106,7 +113,7 @@ impl Goals<'_> {
             goals.push(index);
             return self.control.check();
         };
-        for place in kind.goal.iter().positions(|&is_goal| is_goal) {
+        for place in kind.goals[self.case].iter().positions(|&is_goal| is_goal) {
             if !kind.claims[place].iter().any(|claim| self.claimed.contains(claim)) {
                 self.claimed.extend(&kind.claims[place]);
                 self.list(token + 1, index + place as u32 * self.strides[token], goals)?;

@@ -94,3 +94,54 @@ impl Pruning {
         &self.turns[self.firsts[context as usize] as usize..self.firsts[context as usize + 1] as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ahash::AHashMap;
+
+    use super::*;
+    use crate::encode::packed::{Estimator, Ladders, Packed};
+    use crate::testing::{model, puzzle};
+
+    /// The first shortest sequence to each board, as a breadth-first search in order of shape finds them.
+    fn first_ways(shuffle: &Shuffle, pruning: &Pruning, start: Board) -> (AHashMap<Board, Vec<u16>>, usize) {
+        let mut queue = vec![(start, shuffle.pivot_slot(&start) as u32)];
+        let (mut ways, mut tried) = (AHashMap::from_iter([(start, Vec::new())]), 0);
+        for at in 0.. {
+            let Some(&(board, context)) = queue.get(at) else { break };
+            for turn in pruning.turns(context) {
+                let mut next = board;
+                shuffle.play(turn.shape, &mut next);
+                tried += 1;
+                if !ways.contains_key(&next) {
+                    ways.insert(next, [&ways[&board][..], &[turn.shape]].concat());
+                    queue.push((next, turn.context));
+                }
+            }
+        }
+        (ways, tried)
+    }
+
+    #[test]
+    fn the_first_shortest_way_to_every_board_survives() {
+        let sorted = |file: &str| {
+            model(&format!(
+                "use \"{file}.puz\" with n = 7\ngoal {}[1] == 2",
+                if file == "pancakes" { "stack" } else { "ring" }
+            ))
+        };
+        let tiles = puzzle("eight.puz", &[("start", "1234/567."), ("target", "1234/567.")], None);
+        for model in [tiles, sorted("pancakes"), sorted("top-spin")] {
+            let control = Control::default();
+            let packed = Packed::new(&model, model.dynamics.as_ref().unwrap(), &control).unwrap();
+            let estimator = Estimator::new(&packed, &Ladders::default()).unwrap();
+            let shuffler = estimator.shuffler().unwrap().unwrap();
+            let [none, short, long] = [0, 400, 20_000].map(|budget| {
+                let pruning = Pruning::new(shuffler.shuffle(), budget, &control).unwrap();
+                first_ways(shuffler.shuffle(), &pruning, shuffler.start())
+            });
+            assert!(none.0 == short.0 && none.0 == long.0);
+            assert!(none.1 > short.1 && short.1 > long.1, "{} {} {}", none.1, short.1, long.1);
+        }
+    }
+}

@@ -24,8 +24,8 @@ pub struct Shuffle {
     pub pivot: Option<u8>,
     /// For each token, the slot of each of its places.
     pub slots_of: Vec<Vec<u8>>,
-    /// For each token, the slots where a goal may have it.
-    goals: Vec<u64>,
+    /// For each case of the goal and each token, the slots where it may be.
+    goals: Vec<Vec<u64>>,
 }
 
 /// What a move needs beside the pivot's slot: a certain kind in a certain slot.
@@ -67,16 +67,18 @@ impl Shuffle {
             let after = if sketch.pivot.is_some() { permutation[pivot as usize] } else { 0 };
             shapes.push(Shape::new([pivot, after], permutation));
         }
-        let goal = |&kind: &usize| {
-            let places = sketch.kinds[kind].goal.iter().positions(|&is_goal| is_goal);
+        let homes = |case: usize, kind: usize| {
+            let places = sketch.kinds[kind].goals[case].iter().positions(|&is_goal| is_goal);
             places.fold(0, |goal, place| goal | 1 << slots_of_kind[kind][place])
         };
+        let goals = sketch.goal_cases().map(|case| kinds.iter().map(|&kind| homes(case, kind)).collect_vec());
+        let goals = goals.filter(|homes| !homes.contains(&0)).collect();
         (shapes.len() <= u16::MAX.into()).then(|| Self {
             slots,
             shapes,
             pivot: kinds.iter().position(|&kind| Some(kind) == sketch.pivot).map(|token| token as u8),
             slots_of: kinds.iter().map(|&kind| slots_of_kind[kind].clone()).collect(),
-            goals: kinds.iter().map(goal).collect(),
+            goals,
         })
     }
 
@@ -94,7 +96,7 @@ impl Shuffle {
     }
 
     pub fn is_goal(&self, board: &Board) -> bool {
-        (0..self.slots).all(|slot| self.goals[board[slot] as usize] >> slot & 1 == 1)
+        self.goals.iter().any(|homes| (0..self.slots).all(|slot| homes[board[slot] as usize] >> slot & 1 == 1))
     }
 
     #[inline]
@@ -112,26 +114,22 @@ impl Shuffle {
         self.shapes[shape as usize].swaps.iter().rev().for_each(|&swap| exchange(board, swap));
     }
 
-    /// The goal's board, if there is only one.
-    fn sole_goal(&self) -> Option<Board> {
-        let mut board = [0; Self::MOST_SLOTS];
-        (0..).zip(&self.goals).for_each(|(token, goal)| board[goal.trailing_zeros() as usize % 64] = token);
-        (self.goals.iter().all(|goal| goal.is_power_of_two()) && self.goals.iter().all_unique()).then_some(board)
-    }
-
     /// Whether the board is an odd permutation of the goal where the moves can only make even ones, or the reverse.
     ///
     /// The moves' signs must follow from where they take the pivot, as on a chessboard. It is tried on all the slots,
     /// and on each set of them that the moves keep to itself.
     pub fn has_wrong_parity(&self, board: &Board) -> bool {
-        let Some(goal) = self.sole_goal() else { return false };
+        self.goals.iter().all(|homes| self.parity_parts(board, homes))
+    }
+
+    fn parity_parts(&self, board: &Board, homes: &[u64]) -> bool {
+        let Some(goal) = sole_board(homes) else { return false };
         let mut orbits = (0..self.slots).map(|slot| 1_u64 << slot).collect_vec();
         for &(from, to) in self.shapes.iter().flat_map(|shape| &shape.carries) {
             let both = orbits[from as usize] | orbits[to as usize];
             (0..self.slots).filter(|slot| both >> slot & 1 == 1).for_each(|slot| orbits[slot] = both);
         }
-        let homeward =
-            (0..self.slots).map(|slot| self.goals[board[slot] as usize].trailing_zeros() as u8).collect_vec();
+        let homeward = (0..self.slots).map(|slot| homes[board[slot] as usize].trailing_zeros() as u8).collect_vec();
         let homeward = Shape::new([0; 2], homeward);
         orbits.into_iter().chain([u64::MAX]).unique().any(|slots| {
             let is_odd = |shape: &Shape| shape.swaps.iter().filter(|swap| slots >> swap.0 & 1 == 1).count() % 2 == 1;
@@ -154,7 +152,8 @@ impl Shuffle {
     /// Up to `most` maps of the slots that keep the moves, each with the renaming of tokens that then keeps the goal.
     /// A board is as far from the goal as its image, but the tables see the two differently.
     pub fn mirrors(&self, most: usize) -> Vec<(Vec<u8>, Vec<u8>)> {
-        let Some(goal) = self.sole_goal() else { return Vec::new() };
+        let [homes] = &self.goals[..] else { return Vec::new() };
+        let Some(goal) = sole_board(homes) else { return Vec::new() };
         let mut arcs = vec![vec![0; self.slots]; self.slots];
         self.shapes
             .iter()
@@ -163,9 +162,16 @@ impl Shuffle {
         let mut finder = MirrorFinder { shuffle: self, arcs, image: Vec::new(), found: Vec::new(), tries: 20_000 };
         finder.extend(most, self.pivot.map(|_| self.pivot_slot(&goal)));
         let renaming =
-            |slots: &[u8]| self.goals.iter().map(|home| goal[slots[home.trailing_zeros() as usize] as usize]).collect();
+            |slots: &[u8]| homes.iter().map(|home| goal[slots[home.trailing_zeros() as usize] as usize]).collect();
         finder.found.into_iter().map(|slots| (renaming(&slots), slots)).map(|(tokens, slots)| (slots, tokens)).collect()
     }
+}
+
+/// The board that has each token in one of its homes, if each has only one.
+fn sole_board(homes: &[u64]) -> Option<Board> {
+    let mut board = [0; Shuffle::MOST_SLOTS];
+    (0..).zip(homes).for_each(|(token, home)| board[home.trailing_zeros() as usize % 64] = token);
+    (homes.iter().all(|home| home.is_power_of_two()) && homes.iter().all_unique()).then_some(board)
 }
 
 #[inline]

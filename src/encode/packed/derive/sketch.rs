@@ -26,17 +26,17 @@ pub struct Kind {
     pub group: Option<usize>,
     /// For each place.
     pub claims: Vec<Claims>,
-    /// For each place, whether a goal may have the token there.
-    pub goal: Vec<bool>,
+    /// For each case of the goal and each place, whether the token may be there.
+    pub goals: Vec<Vec<bool>>,
 }
 
 impl Kind {
     pub fn places(&self) -> usize {
-        self.goal.len()
+        self.claims.len()
     }
 
     pub fn has_goal(&self) -> bool {
-        self.goal.contains(&false)
+        self.goals.iter().any(|goal| goal.contains(&false))
     }
 }
 
@@ -77,6 +77,10 @@ pub struct Sketch {
 }
 
 impl Sketch {
+    pub fn goal_cases(&self) -> std::ops::Range<usize> {
+        0..self.kinds.first().map_or(0, |kind| kind.goals.len())
+    }
+
     /// The kind of each token. Tokens are numbered kind by kind.
     pub fn token_kinds(&self) -> Vec<usize> {
         self.kinds.iter().enumerate().flat_map(|(index, kind)| std::iter::repeat_n(index, kind.copies)).collect()

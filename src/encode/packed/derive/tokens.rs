@@ -179,16 +179,15 @@ impl Finder<'_> {
                 is_told[field] = true;
             }
         }
-        let goal = &self.structure.goal;
         for &pointer in &self.structure.pointers {
             let is_pinned = |condition: &Condition| condition.allowed(pointer).is_none_or(|values| values.len() == 1);
-            is_told[pointer] = self.structure.guards.iter().chain([goal]).all(is_pinned);
+            is_told[pointer] = self.structure.guards.iter().chain(&self.structure.goals).all(is_pinned);
         }
         let is_whole = is_told.iter().all(|&told| told) && found.iter().all(|entry| entry.3);
         for (source, copies, claims, _) in found {
             let group = if let Source::Crowd { group, .. } = source { Some(group) } else { None };
             self.sources.push(source);
-            self.kinds.push(Kind { copies, group, goal: vec![true; claims.len()], claims });
+            self.kinds.push(Kind { copies, group, goals: Vec::new(), claims });
         }
         is_whole
     }
@@ -277,12 +276,18 @@ impl Finder<'_> {
     }
 
     fn sketch(mut self, is_whole: bool) -> Result<Sketch, Stop> {
-        let Packed { rules, goal, control, has_rules, .. } = self.packed;
+        let Packed { rules, goal_cases, control, has_rules, .. } = self.packed;
         let (mut allowed, mut transition) = (Vec::new(), Vec::new());
-        let pinned = self.pinned(&self.structure.goal);
-        for kind in 0..self.kinds.len() {
-            self.allowed(kind, &self.structure.goal, &pinned, &mut allowed);
-            self.kinds[kind].goal.clone_from(&allowed);
+        for goal in &self.structure.goals {
+            let pinned = self.pinned(goal);
+            let is_short = |(kind, pins): (usize, usize)| pins > self.kinds[kind].copies;
+            // A case that cannot be met stays, with no place for any token, so that the kinds still have a goal.
+            let is_possible =
+                !goal.is_impossible() && !pinned.iter().map(|pin| pin.0).counts().into_iter().any(is_short);
+            for kind in 0..self.kinds.len() {
+                self.allowed(kind, goal, &pinned, &mut allowed);
+                self.kinds[kind].goals.push(allowed.iter().map(|&allowed| allowed && is_possible).collect());
+            }
         }
 
         let costs = || rules.iter().map(|rule| rule.least_cost);
@@ -313,7 +318,8 @@ impl Finder<'_> {
         moves.dedup();
         let pivot = is_pivot.iter().positions(|&is_pivot| is_pivot).max_by_key(|&kind| self.kinds[kind].places());
         let is_told = |rule: &Rule| rule.is_plain() && rule.guard.is_only_tests();
-        let is_exact = is_whole && !has_rules && goal.is_only_tests() && rules.iter().all(is_told);
+        let is_exact =
+            is_whole && !has_rules && goal_cases.iter().all(Condition::is_only_tests) && rules.iter().all(is_told);
         let mut sketch =
             Sketch { kinds: self.kinds, pivot, unit, transitions: sorted, moves, moves_singly: true, is_exact };
         charge(&mut sketch);
