@@ -13,6 +13,7 @@ mod parts;
 mod propagation;
 #[cfg(test)]
 pub mod random;
+mod sets;
 
 pub use cover::Cover;
 pub use global::{Agenda, Assignment, Contradiction, Global, Scratch};

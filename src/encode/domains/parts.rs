@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::sets::Sets;
 use crate::model::{Expr, Model, Node, VarId};
 
 #[derive(Default)]
@@ -28,7 +29,7 @@ impl Part {
         });
         // Variables, then expressions. Constants join nothing, and are parts with no variable.
         let element = |expr: Expr| exprs.sole_var(expr).map_or(model.variables.len() + expr.index(), VarId::index);
-        let mut sets = Sets((0..model.variables.len() + exprs.node_count()).collect());
+        let mut sets = Sets::new(model.variables.len() + exprs.node_count());
         for expr in exprs.reachable(conjuncts.iter().copied().chain(terms.iter().map(|&(_, term)| term))) {
             exprs[expr].for_each_operand(|operand| {
                 if exprs.as_const(operand).is_none() {
@@ -50,23 +51,5 @@ impl Part {
     /// Writes the values of the part's variables into a state of the whole model.
     pub fn write(&self, values: &[u32], state: &mut [u32]) {
         self.vars.iter().zip(values).for_each(|(var, &value)| state[var.index()] = value);
-    }
-}
-
-/// Disjoint sets: each element points towards the least of its set.
-struct Sets(Vec<usize>);
-
-impl Sets {
-    fn find(&mut self, mut element: usize) -> usize {
-        while self.0[element] != element {
-            self.0[element] = self.0[self.0[element]];
-            element = self.0[element];
-        }
-        element
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b);
     }
 }

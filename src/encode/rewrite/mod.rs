@@ -1,5 +1,6 @@
 //! Passes from a model to a model with the same variables and the same solutions.
 
+mod cliques;
 mod pigeonhole;
 mod tally;
 #[cfg(test)]
@@ -10,10 +11,20 @@ use std::collections::BTreeMap;
 
 use crate::control::{Control, Stop};
 use crate::model::{Constraint, Expr, Exprs, Model, Node};
+use cliques::gather_pairs;
 use tally::Tallies;
 
 /// The most (item, value) pairs that one `Distinct` is spelled out into.
 const MOST_SPELLED_OUT: u64 = 1 << 20;
+
+/// `gather_pairs`, then `tighten`.
+pub fn strengthen<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, Model>, Stop> {
+    let gathered = gather_pairs(model, control)?;
+    Ok(match tighten(&gathered, control)? {
+        Cow::Owned(tightened) => Cow::Owned(tightened),
+        Cow::Borrowed(_) => gathered,
+    })
+}
 
 /// Merges the bounds on each count of truths, and makes them exact where supply equals capacity.
 ///

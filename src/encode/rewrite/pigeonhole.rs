@@ -19,7 +19,7 @@ pub fn apply(model: &Model, tallies: &mut Tallies, control: &Control) -> Result<
     }
     for family in families(tallies) {
         control.check()?;
-        if family.iter().any(|&at| tallies[at].min < tallies[at].max) {
+        if tallies.iter().any(|tally| tally.min < tally.max) {
             fill(&model.exprs, tallies, &family, &demands_on);
         }
     }

@@ -44,7 +44,7 @@ fn check(model: &Model, label: &str) -> usize {
         assert!(found == expected, "{way} finds {} of {}: {label}", found.len(), expected.len());
     };
     let control = Control::default();
-    let tightened = rewrite::tighten(model, &control).unwrap();
+    let tightened = rewrite::strengthen(model, &control).unwrap();
     let whole = Part::whole(&tightened);
     let network = &Lowering::new(&tightened, &whole.vars, &whole.conjuncts, &control).unwrap().network;
     agrees(learnt(network), "learning");

@@ -64,7 +64,7 @@ fn narrow_by_counting(model: &Model, suspects: &mut Vec<usize>, control: &Contro
     let mut some = Model { pieces: Vec::new(), ..model.clone() };
     let mut overflows = |rules: &[usize]| {
         some.constraints = rules.iter().map(|&rule| model.constraints[rule].clone()).collect();
-        Ok(rewrite::tighten(&some, control)?.constraints.iter().any(|constraint| constraint.holds == Expr::FALSE))
+        Ok(rewrite::strengthen(&some, control)?.constraints.iter().any(|constraint| constraint.holds == Expr::FALSE))
     };
     if !overflows(suspects)? {
         return Ok(false);

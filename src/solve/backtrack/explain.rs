@@ -9,7 +9,7 @@ use crate::encode::rewrite;
 use crate::model::{Fact, Query};
 
 pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
-    let model = rewrite::tighten(job.model, job.control)?;
+    let model = rewrite::strengthen(job.model, job.control)?;
     let search = Search::new(job.model, &model, job.control);
     let whole = Part::whole(&model);
     let network = &search.lower(&whole)?.network;

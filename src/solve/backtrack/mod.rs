@@ -37,7 +37,7 @@ struct Search<'a> {
 }
 
 pub fn run(job: Job, sink: Sink) -> Result<Outcome, Halt> {
-    let model = rewrite::tighten(job.model, job.control)?;
+    let model = rewrite::strengthen(job.model, job.control)?;
     let search = Search::new(job.model, &model, job.control);
     let outcome = match &model.query {
         Query::Solve => search.solve(),

@@ -2,10 +2,12 @@
 
 mod automata;
 mod exclusion;
+mod faces;
 mod numbers;
 mod regions;
 mod shapes;
 mod sums;
+mod tables;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -37,6 +39,8 @@ pub struct Lowering<'m> {
     staircases: AHashMap<Expr, Arc<sums::Staircase>>,
     exclusions: Option<exclusion::Exclusions>,
     regions: regions::Regions,
+    /// Room to evaluate in.
+    state: Vec<u32>,
     size_with_room: usize,
     /// Once this is set the network is wrong, and the work is only being wound up.
     stop: Option<Stop>,
@@ -58,6 +62,7 @@ impl<'m> Lowering<'m> {
             staircases: AHashMap::new(),
             exclusions: None,
             regions: regions::Regions::default(),
+            state: Vec::new(),
             size_with_room: 1 << 16,
             stop: None,
         };
@@ -134,7 +139,7 @@ impl<'m> Lowering<'m> {
         if self.is_plain(truth) || (when != Lit::TRUE && !self.spelled_out.insert(truth)) {
             let lit = self.literal(truth);
             self.network.clause([!when, lit ^ !holds]);
-        } else {
+        } else if !(when == Lit::TRUE && holds && self.tabulate(truth)) {
             self.spell_out(when, truth, holds);
         }
     }

@@ -14,7 +14,12 @@ impl Lowering<'_> {
             (Shape::Connected, false) => self.add_global(when, Rule::Disconnected(wiring)),
             (Shape::Acyclic, true) => self.add_global(when, Rule::Acyclic(wiring)),
             (Shape::Acyclic, false) => self.add_global(when, Rule::Cyclic(wiring)),
-            (Shape::Loop, true) => self.line(when, wiring, &[]),
+            (Shape::Loop, true) => {
+                self.line(when, wiring, &[]);
+                if when == Lit::TRUE {
+                    self.colour_faces(self.exprs.as_graph(graph));
+                }
+            }
             (Shape::Loop, false) => self.no_line(when, wiring, &[]),
             (Shape::Path(a, b), true) => self.line(when, wiring, &[a as usize, b as usize]),
             (Shape::Path(a, b), false) => self.no_line(when, wiring, &[a as usize, b as usize]),
