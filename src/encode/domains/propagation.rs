@@ -184,10 +184,11 @@ impl<'n> Domains<'n> {
     fn propagate(&mut self) -> Result<(), Contradiction> {
         loop {
             self.propagate_groups()?;
-            let Some(number) = self.agenda.pop() else { return Ok(()) };
+            let Some(number) = self.agenda.pop(true) else { return Ok(()) };
             let global = &self.network.globals[number];
             self.work += global.size() as u64;
-            global.propagate(self.network, &mut self.trail, &mut self.scratch)?;
+            let patience = global.propagate(self.network, &mut self.trail, &mut self.scratch)?;
+            self.agenda.rest(number, patience);
         }
     }
 

@@ -4,12 +4,16 @@ use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, Theory,
 use itertools::Itertools;
 
 use crate::control::{Control, Stop};
+use crate::encode::domains::tune;
 use crate::encode::domains::{Agenda, Assignment, Contradiction, Global, Lit, Network, Quota, Scratch, Values};
 
 /// A larger at-most-one group is left to the theory.
 const MOST_PAIRWISE: usize = 24;
 /// What one of the solver's propagations costs in the units of `Tree::work`, with its share of the learning.
 const WORK_PER_PROPAGATION: u64 = 16;
+
+/// How much work costly constraints may spend in vain for each literal that gets a value.
+const CREDIT_PER_LITERAL: i64 = 8;
 
 pub enum Verdict {
     Solution(Values),
@@ -49,6 +53,8 @@ struct Reasoner {
     /// For each level, `seen` and the length of the reasons when it began.
     levels: Vec<(usize, usize)>,
     work: u64,
+    /// The work that costly constraints may yet spend in vain before a final check.
+    credit: i64,
 }
 
 enum Source {
@@ -78,7 +84,7 @@ impl<'c> Learner<'c> {
         let limits =
             Limits { control, conflicts_left: 0, learnt_literals: 0, literals_with_room: 0, is_out_of_memory: false };
         // The default room for learnt clauses goes by the number of clauses, and a theory has none.
-        let options = SolverOpts { min_learnts_lim: 4000, ..SolverOpts::default() };
+        let options = SolverOpts { min_learnts_lim: tune!("MINL", 4000i32), restart_first: tune!("RF", 100i32), var_decay: tune!("VD", 0.95f64), phase_saving: tune!("PS", 2i32), learntsize_factor: tune!("LF", 0.33f64), ..SolverOpts::default() };
         Self { solver: Solver::new(options, limits), reasoner: Reasoner::default(), loaded: [0; 3], clause: Vec::new() }
     }
 
@@ -135,7 +141,7 @@ impl<'c> Learner<'c> {
     fn add_at_most_one(&mut self, network: &Network, lits: &[Lit]) {
         let open =
             lits.iter().copied().filter(|&lit| self.solver.value_lvl_0(foreign(lit)) != lbool::FALSE).collect_vec();
-        if open.len() > MOST_PAIRWISE {
+        if open.len() > tune!("PAIR", MOST_PAIRWISE) {
             return self.reasoner.add(network, Source::Group(Global::at_most_one(&open)));
         }
         for (at, &first) in open.iter().enumerate() {
@@ -206,32 +212,44 @@ struct Session<'a> {
     reasoner: &'a mut Reasoner,
 }
 
-impl Theory for Session<'_> {
+impl Session<'_> {
     /// Returns to the solver as soon as one constraint has something to say, since clauses are cheaper.
-    fn partial_check(&mut self, solver: &mut TheoryArg) {
-        let Reasoner { sources, agenda, wakes, scratch, reasons, seen, work, .. } = &mut *self.reasoner;
+    fn check(&mut self, solver: &mut TheoryArg, is_final: bool) {
+        let Reasoner { sources, agenda, wakes, scratch, reasons, seen, work, credit, .. } = &mut *self.reasoner;
         if sources.is_empty() {
             return;
         }
         for &lit in &solver.model()[*seen..] {
             wakes[native(lit).index()].iter().for_each(|&number| agenda.wake(number));
+            *credit += tune!("CREDIT", CREDIT_PER_LITERAL);
         }
         *seen = solver.model().len();
-        while solver.model().len() == *seen
-            && let Some(number) = agenda.pop()
-        {
+        while let Some(number) = agenda.pop(is_final || *credit >= 0) {
             let global = sources[number].global(self.network);
             *work += global.size() as u64;
-            if global.propagate(self.network, &mut Explained { solver, reasons }, scratch).is_err() {
+            let Ok(patience) = global.propagate(self.network, &mut Explained { solver, reasons }, scratch) else {
                 // What it has not yet said may still be due after the jump back.
                 return agenda.wake(number as u32);
+            };
+            agenda.rest(number, patience);
+            if solver.model().len() > *seen {
+                return;
+            }
+            if global.is_costly() && !is_final {
+                *credit -= global.size() as i64;
             }
         }
+    }
+}
+
+impl Theory for Session<'_> {
+    fn partial_check(&mut self, solver: &mut TheoryArg) {
+        self.check(solver, false);
     }
 
     fn final_check(&mut self, solver: &mut TheoryArg) {
         self.reasoner.agenda.wake_all();
-        self.partial_check(solver);
+        self.check(solver, true);
     }
 
     fn create_level(&mut self) {

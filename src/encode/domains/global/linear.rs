@@ -1,6 +1,8 @@
 //! A lower bound on a weighted sum of literals.
 
-use super::{Assignment, Context, Lit, Propagated};
+use itertools::Itertools;
+
+use super::{Assignment, Context, Contradiction, Lit, Patience};
 
 /// A number with several values is a ladder of steps, from the top down: each step implies those after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,23 +17,28 @@ pub struct Linear {
     pub steps: Vec<Step>,
     pub needed: i128,
     tallest: i128,
+    /// The most that one literal weighs.
+    heaviest: i128,
 }
 
 impl Linear {
     pub fn new(steps: Vec<Step>, needed: i128) -> Self {
         let ladders = steps.chunk_by(|_, next| !next.is_top);
         let tallest = ladders.map(|ladder| ladder.iter().map(|step| i128::from(step.weight)).sum()).max().unwrap_or(0);
-        Self { steps, needed, tallest }
+        let weights = steps.iter().map(|step| (step.lit, i128::from(step.weight))).sorted_unstable().collect_vec();
+        let heaviest = weights.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|step| step.1).sum()).fold(1, i128::max);
+        Self { steps, needed, tallest, heaviest }
     }
 
-    pub(super) fn propagate<A: Assignment>(&self, context: &mut Context<A>, forced: &mut Vec<Lit>) -> Propagated {
+    pub(super) fn propagate<A: Assignment>(&self, context: &mut Context<A>, forced: &mut Vec<Lit>) -> Result<Patience, Contradiction> {
         let possible = |step: &Step| if context.assignment.is_false(step.lit) { 0 } else { step.weight };
         let slack = self.steps.iter().map(|step| i128::from(possible(step))).sum::<i128>() - self.needed;
         if slack < 0 {
-            return context.refute(|assignment, reason| self.losses(assignment, reason));
+            return context.refute(|assignment, reason| self.losses(assignment, reason)).map(|()| 0);
         }
         if slack >= self.tallest || !context.is_binding() {
-            return Ok(());
+            let to_spare = (slack - self.tallest).clamp(0, u64::MAX.into()) as u64;
+            return Ok((to_spare / self.heaviest.min(u64::MAX.into()) as u64).min(Patience::MAX.into()) as Patience);
         }
         forced.clear();
         let mut at_stake = 0;
@@ -41,7 +48,7 @@ impl Linear {
                 forced.push(step.lit);
             }
         }
-        context.deduce(forced, |assignment, reason| self.losses(assignment, reason))
+        context.deduce(forced, |assignment, reason| self.losses(assignment, reason)).map(|()| 0)
     }
 
     /// The false steps, less those that a false step below them explains.

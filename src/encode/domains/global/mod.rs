@@ -2,12 +2,14 @@
 //!
 //! Their propagators keep no state and can explain each step, so they serve plain search and clause learning alike.
 
+mod agenda;
 mod connected;
 mod forest;
 mod linear;
 mod opaque;
 mod wiring;
 
+pub use agenda::Agenda;
 pub(super) use linear::{Linear, Step};
 pub(super) use opaque::Opaque;
 pub(super) use wiring::Wiring;
@@ -17,6 +19,9 @@ use super::{Lit, Network};
 pub struct Contradiction;
 
 type Propagated = Result<(), Contradiction>;
+
+/// How many more triggers a propagator can sleep through. It stays right when the search backs up.
+type Patience = u32;
 
 /// A partial assignment that a propagator reads and extends.
 pub trait Assignment {
@@ -90,19 +95,20 @@ impl Global {
     }
 
     /// Once all its literals have values, it refutes its condition unless the rule holds.
-    pub fn propagate(&self, network: &Network, assignment: &mut impl Assignment, scratch: &mut Scratch) -> Propagated {
+    pub fn propagate(&self, network: &Network, assignment: &mut impl Assignment, scratch: &mut Scratch) -> Result<Patience, Contradiction> {
         if assignment.is_false(self.when) {
-            return Ok(());
+            return Ok(0);
         }
         let context = &mut Context { assignment, when: self.when };
         match &self.rule {
-            Rule::AtLeast(linear) => linear.propagate(context, &mut scratch.lits),
-            Rule::Connected(wiring) => scratch.tour.connect(wiring, context, &mut scratch.lits),
-            Rule::Disconnected(wiring) => scratch.forest.disconnect(wiring, context),
-            Rule::Acyclic(wiring) => scratch.forest.forbid_cycles(wiring, context),
-            Rule::Cyclic(wiring) => scratch.forest.demand_cycle(wiring, context),
-            Rule::Opaque(opaque) => opaque.propagate(network, context, scratch),
+            Rule::AtLeast(linear) => return linear.propagate(context, &mut scratch.lits),
+            Rule::Connected(wiring) => scratch.tour.connect(wiring, context, &mut scratch.lits)?,
+            Rule::Disconnected(wiring) => scratch.forest.disconnect(wiring, context)?,
+            Rule::Acyclic(wiring) => scratch.forest.forbid_cycles(wiring, context)?,
+            Rule::Cyclic(wiring) => scratch.forest.demand_cycle(wiring, context)?,
+            Rule::Opaque(opaque) => opaque.propagate(network, context, scratch)?,
         }
+        Ok(0)
     }
 
     /// The literals that can give it something new to say by becoming true.
@@ -155,42 +161,5 @@ impl Global {
                 (Rule::Opaque(new), Rule::Opaque(old)) => new.narrows(old),
                 _ => false,
             }
-    }
-}
-
-/// The global constraints that wait to be propagated, by number. Cheap ones go first.
-#[derive(Clone, Default)]
-pub struct Agenda {
-    is_costly: Vec<bool>,
-    is_waiting: Vec<bool>,
-    waiting: [std::collections::VecDeque<u32>; 2],
-}
-
-impl Agenda {
-    /// Gives a constraint the next number.
-    pub fn register(&mut self, global: &Global) -> u32 {
-        self.is_costly.push(global.is_costly());
-        self.is_waiting.push(false);
-        self.is_costly.len() as u32 - 1
-    }
-
-    pub fn wake(&mut self, number: u32) {
-        if !std::mem::replace(&mut self.is_waiting[number as usize], true) {
-            self.waiting[usize::from(self.is_costly[number as usize])].push_back(number);
-        }
-    }
-
-    pub fn wake_all(&mut self) {
-        (0..self.is_costly.len() as u32).for_each(|number| self.wake(number));
-    }
-
-    pub fn pop(&mut self) -> Option<usize> {
-        let number = self.waiting.iter_mut().find_map(|waiting| waiting.pop_front())? as usize;
-        self.is_waiting[number] = false;
-        Some(number)
-    }
-
-    pub fn clear(&mut self) {
-        while self.pop().is_some() {}
     }
 }

@@ -16,7 +16,7 @@ impl Lowering<'_> {
             (Shape::Acyclic, false) => self.add_global(when, Rule::Cyclic(wiring)),
             (Shape::Loop, true) => {
                 self.line(when, wiring, &[]);
-                if when == Lit::TRUE {
+                if when == Lit::TRUE && crate::encode::domains::tune!("FACES", true) {
                     self.colour_faces(self.exprs.as_graph(graph));
                 }
             }
