@@ -33,6 +33,7 @@ mod control;
 mod diagnostic;
 mod encode;
 mod engine;
+mod limits;
 mod model;
 mod report;
 mod solve;

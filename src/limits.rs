@@ -1,0 +1,37 @@
+//! The stated limits on a puzzle's size. `docs/limits.md` lists them.
+
+use crate::diagnostic::{Diagnostic, Span};
+
+pub struct Limit {
+    pub most: usize,
+    /// What is counted, in the plural.
+    unit: &'static str,
+    title: &'static str,
+}
+
+pub const NESTING: Limit = Limit { most: 5_000, unit: "levels", title: "this is nested too deeply" };
+pub const USED_FILES: Limit = Limit { most: 200, unit: "files", title: "the puzzle uses too many files" };
+pub const LIST: Limit = Limit { most: 4_000_000, unit: "items", title: "this list is too long" };
+pub const GRID: Limit = Limit { most: 1_000_000, unit: "positions", title: "this grid is too large" };
+pub const VARIABLES: Limit =
+    Limit { most: 2_000_000, unit: "variables and placements", title: "the puzzle has too many variables" };
+pub const CASES: Limit = Limit { most: 1_000_000, unit: "cases", title: "this has too many cases" };
+pub const MODEL: Limit = Limit { most: 30_000_000, unit: "terms", title: "the puzzle is too large once written out" };
+pub const MODEL_DEPTH: Limit =
+    Limit { most: 20_000, unit: "levels", title: "this is nested too deeply once written out" };
+pub const STEPS: Limit = Limit { most: 200_000_000, unit: "steps", title: "the puzzle takes too long to compile" };
+
+impl Limit {
+    pub fn check(&self, amount: usize, span: &Span) -> Result<(), Diagnostic> {
+        if amount <= self.most { Ok(()) } else { Err(self.exceeded(span)) }
+    }
+
+    pub fn exceeded(&self, span: &Span) -> Diagnostic {
+        Diagnostic::error(self.title).label(span, format!("the limit is {} {}", self.written(), self.unit))
+    }
+
+    /// As in "4,000,000".
+    pub fn written(&self) -> String {
+        indicatif::HumanCount(self.most as u64).to_string()
+    }
+}

@@ -1,0 +1,316 @@
+//! The tree that the parser builds. Every node knows its span.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: Arc<str>,
+    pub span: Span,
+    pub binding: Binding,
+}
+
+/// What a name stands for. The parser leaves it `Unknown`, and the compiler fills it in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Binding {
+    #[default]
+    Unknown,
+    /// Counted from the first local of the declaration.
+    Local(usize),
+    Global(usize),
+    Builtin(usize),
+}
+
+/// Quoted text, with its escapes undone.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub text: Arc<str>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemKind {
+    Title(Text),
+    Param { name: Name, symbols: Symbols, default: Expr },
+    Require { message: Option<Text>, condition: Expr },
+    Let { name: Name, value: Expr },
+    Function(Function),
+    Use { path: Text, with: Vec<Assignment> },
+    Grid(Grid),
+    Var(Var),
+    Piece(Piece),
+    Rule(Rule),
+    Move(Move),
+    Goal(Expr),
+    Show { position: Name, symbol: Expr },
+    Expect { answer: ExpectedAnswer, with: Vec<Assignment> },
+    Annotation(Annotation),
+    Query(Query),
+}
+
+/// How the text of a picture is cut into symbols.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbols {
+    /// Words if any row has white space between symbols, and otherwise characters.
+    Inferred,
+    /// Every character, spaces too; short rows are filled with spaces.
+    Chars,
+    Words,
+}
+
+/// `name = value`, after `with` or in an annotation.
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub params: Vec<Name>,
+    pub body: FunctionBody,
+}
+
+#[derive(Clone, Debug)]
+pub enum FunctionBody {
+    Value(Expr),
+    Statements(Vec<Statement>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub size: GridSize,
+    /// One for each `without` clause.
+    pub without: Vec<Expr>,
+    pub wrap_rows: bool,
+    pub wrap_cols: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum GridSize {
+    By(Expr, Expr),
+    Like(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Var {
+    pub name: Name,
+    pub hidden: bool,
+    /// `x[cells]` has the pattern `Pattern::Ignored`.
+    pub indices: Vec<Generator>,
+    /// `bool` is a name like any other.
+    pub domain: Expr,
+    pub start: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub name: Name,
+    /// As written: the compiler reports clauses that repeat or clash.
+    pub clauses: Vec<(PieceClause, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum PieceClause {
+    Shape(Expr),
+    From(Expr),
+    Without(Expr),
+    Among(Expr),
+    Alike,
+    At(Expr),
+    /// A number, or a range `A..B`.
+    Copies(Expr),
+    AnyCopies,
+    Turns,
+    Flips,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub name: Option<Text>,
+    pub clauses: Vec<Clause>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub name: Name,
+    pub args: Vec<Generator>,
+    pub cost: Option<Expr>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExpectedAnswer {
+    /// Any word: the compiler knows which are statuses.
+    Status(Name),
+    Number(BigInt),
+}
+
+/// `@name(positional, ..., option = value, ...)`, with any name.
+#[derive(Clone, Debug)]
+pub struct Annotation {
+    pub name: Name,
+    pub args: Vec<Expr>,
+    pub options: Vec<Assignment>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    pub kind: QueryKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum QueryKind {
+    Solve,
+    SolveUnique,
+    SolveAll,
+    Count,
+    CountUpToSymmetry,
+    CountBy(Expr),
+    CountAfter(Expr),
+    Sample(Expr),
+    Minimize(Expr),
+    Maximize(Expr),
+    Explore,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Require(Expr),
+    /// As many targets as values.
+    Assign { targets: Vec<Target>, values: Vec<Expr> },
+    Shift { pieces: Expr, by: Expr },
+    Remove(Expr),
+    Place { kind: Expr, at: Expr },
+    Let { pattern: Pattern, value: Expr },
+    /// An `else if` is an `If` alone in `otherwise`.
+    If { condition: Expr, then: Vec<Statement>, otherwise: Vec<Statement> },
+    For { each: Generator, body: Vec<Statement> },
+    While { condition: Expr, body: Vec<Statement> },
+    /// Also `require(x)` and `remove(x)` with nothing after them, since a function may have either name.
+    Call { function: Name, args: Vec<Expr> },
+}
+
+/// `x` or `x[i, j]`, left of `=`.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: Name,
+    pub indices: Vec<Expr>,
+    pub span: Span,
+}
+
+/// `pattern in list`
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub pattern: Pattern,
+    pub list: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Name(Name),
+    Ignored,
+    Tuple(Vec<Pattern>, Span),
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For(Generator),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// A minus sign before a number is part of it.
+    Int(i64),
+    Bool(bool),
+    None,
+    Text(Arc<str>),
+    /// Each row's span, from behind its `|` to the end of its line.
+    Picture(Vec<Span>),
+    Name(Name),
+    /// Two or more.
+    Tuple(Vec<Expr>),
+    List(Vec<Expr>),
+    /// The first clause is a `for`.
+    Comprehension(Box<Expr>, Vec<Clause>),
+    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// One or more indices.
+    Index(Box<Expr>, Vec<Expr>),
+    Call(Name, Vec<Expr>),
+    Field(Box<Expr>, Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Implies,
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+    Has,
+    Range,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl BinaryOp {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Implies => "implies",
+            Self::Or => "or",
+            Self::And => "and",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::AtLeast => ">=",
+            Self::In => "in",
+            Self::NotIn => "not in",
+            Self::Has => "has",
+            Self::Range => "..",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+        }
+    }
+}
