@@ -196,17 +196,42 @@ pub struct Statement {
 pub enum StatementKind {
     Require(Expr),
     /// As many targets as values.
-    Assign { targets: Vec<Target>, values: Vec<Expr> },
-    Shift { pieces: Expr, by: Expr },
+    Assign {
+        targets: Vec<Target>,
+        values: Vec<Expr>,
+    },
+    Shift {
+        pieces: Expr,
+        by: Expr,
+    },
     Remove(Expr),
-    Place { kind: Expr, at: Expr },
-    Let { pattern: Pattern, value: Expr },
+    Place {
+        kind: Expr,
+        at: Expr,
+    },
+    Let {
+        pattern: Pattern,
+        value: Expr,
+    },
     /// An `else if` is an `If` alone in `otherwise`.
-    If { condition: Expr, then: Vec<Statement>, otherwise: Vec<Statement> },
-    For { each: Generator, body: Vec<Statement> },
-    While { condition: Expr, body: Vec<Statement> },
+    If {
+        condition: Expr,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    For {
+        each: Generator,
+        body: Vec<Statement>,
+    },
+    While {
+        condition: Expr,
+        body: Vec<Statement>,
+    },
     /// Also `require(x)` and `remove(x)` with nothing after them, since a function may have either name.
-    Call { function: Name, args: Vec<Expr> },
+    Call {
+        function: Name,
+        args: Vec<Expr>,
+    },
 }
 
 /// `x` or `x[i, j]`, left of `=`.
@@ -258,7 +283,11 @@ pub enum ExprKind {
     List(Vec<Expr>),
     /// The first clause is a `for`.
     Comprehension(Box<Expr>, Vec<Clause>),
-    If { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
     Not(Box<Expr>),
     Negate(Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),

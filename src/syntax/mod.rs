@@ -1,22 +1,96 @@
 //! Text to a tree with spans. Knows nothing of meaning.
+//!
+//! `tokens` and `layout` cut a file into declarations, and `nesting` checks their brackets. The grammar in
+//! `grammar/puz.pest` reads each one; `declarations`, `statements` and `expressions` build the tree.
+//! Where the grammar gives up, `failure` says why, with the help of `expected` and `habits`.
 
 pub mod ast;
+mod declarations;
+mod expected;
+mod expressions;
+mod failure;
+mod grammar;
+mod habits;
+mod layout;
+mod nesting;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod tokens;
 
 use std::sync::Arc;
 
+use pest::Parser;
+
+use self::grammar::{Grammar, Node, Rule};
+use self::tokens::{DECLARATION_WORDS, Kind, Token, tokenize};
 use crate::diagnostic::{Diagnostic, Source};
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+/// Enough for the grammar and the builders even without optimisation. Only the pages in use cost memory.
+const STACK_PER_LEVEL: usize = 48 << 10;
+const SPARE_LEVELS: usize = 8;
+
+/// A file with more errors is hardly a puzzle, and the first ones would scroll out of sight.
+const MOST_ERRORS: usize = 20;
 
 /// The declarations of a file, or one error for each declaration that cannot be read.
 pub fn parse_file(source: &Arc<Source>) -> Result<Vec<ast::Item>, Vec<Diagnostic>> {
-    todo!("{}", source.name)
+    let (mut items, mut errors) = (Vec::new(), Vec::new());
+    let mut broken_indent = None;
+    for tokens in layout::declarations(&tokenize(&source.text)) {
+        // What is indented under a broken declaration is most likely the rest of it.
+        let first = &tokens[0];
+        if broken_indent.is_some() && first.indent > broken_indent && !DECLARATION_WORDS.contains(&first.text) {
+            continue;
+        }
+        broken_indent = None;
+        match parse(source, tokens, Rule::whole_declaration, declarations::declaration) {
+            Ok(item) => items.push(item),
+            Err(error) if errors.len() + 1 == MOST_ERRORS => {
+                errors.push(error.note("the file was not read beyond this error"));
+                break;
+            }
+            Err(error) => {
+                errors.push(error);
+                broken_indent = first.indent;
+            }
+        }
+    }
+    if errors.is_empty() { Ok(items) } else { Err(errors) }
 }
 
 /// A text that is one expression, such as the value of `--set`.
 pub fn parse_expression(source: &Arc<Source>) -> Result<ast::Expr, Diagnostic> {
-    todo!("{}", source.name)
+    parse(source, &tokenize(&source.text), Rule::whole_expression, expressions::expression)
 }
 
 /// A text that is one query, such as the value of `--query`.
 pub fn parse_query(source: &Arc<Source>) -> Result<ast::Query, Diagnostic> {
-    todo!("{}", source.name)
+    parse(source, &tokenize(&source.text), Rule::whole_query, declarations::query)
+}
+
+fn parse<T>(source: &Arc<Source>, tokens: &[Token], entry: Rule, build: fn(&Node) -> Parsed<T>) -> Parsed<T> {
+    reject_gaps_in_pictures(source, tokens)?;
+    let depth = nesting::depth(source, tokens).map_err(|error| {
+        // Text that is never closed, or a `#`, takes the brackets on its line with it.
+        tokens.iter().find_map(|token| habits::foreign(source, None, token)).unwrap_or(error)
+    })?;
+    let flat = layout::flatten(tokens);
+    let offset = tokens.first().map_or(0, |first| first.start);
+    let stack = (depth + SPARE_LEVELS) * STACK_PER_LEVEL;
+    stacker::maybe_grow(stack, stack, || match Grammar::parse(entry, &flat) {
+        Ok(mut pairs) => build(&Node { pair: pairs.next().expect("an entry rule holds one node"), source, offset }),
+        Err(error) => Err(failure::explain(source, tokens, entry, &flat, error)),
+    })
+}
+
+fn reject_gaps_in_pictures(source: &Arc<Source>, tokens: &[Token]) -> Parsed<()> {
+    let has_gap =
+        |[above, below]: &&[Token; 2]| above.kind == Kind::Row && below.kind == Kind::Row && below.lines_down > 1;
+    let Some([_, below]) = tokens.array_windows().find(has_gap) else { return Ok(()) };
+    Err(Diagnostic::error("this picture has a gap")
+        .label(&below.span(source), "a blank line or a comment parts this row from the one above")
+        .hint("keep the rows of a picture together, and put comments above it"))
 }

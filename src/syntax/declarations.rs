@@ -1,0 +1,170 @@
+//! Builds declarations and queries.
+
+use super::Parsed;
+use super::ast::{
+    self, Annotation, Assignment, ExpectedAnswer, Expr, Function, FunctionBody, Generator, Grid, GridSize, Item,
+    ItemKind, Move, Pattern, Piece, PieceClause, Query, QueryKind, Symbols, Text, Var,
+};
+use super::expressions::{clauses_in, expression, expression_in, expressions_in, generator, nth_expression, text};
+use super::failure::missing_colon;
+use super::grammar::{Node, Rule};
+use super::statements::block_in;
+use crate::diagnostic::Span;
+
+pub fn declaration(node: &Node) -> Parsed<Item> {
+    reject_lone_text(node)?;
+    let kind = match node.rule() {
+        Rule::title => ItemKind::Title(text(&node.get(Rule::text))?),
+        Rule::param => ItemKind::Param { name: node.name(), symbols: symbols(node), default: expression_in(node)? },
+        Rule::require => ItemKind::Require { message: optional_text(node)?, condition: expression_in(node)? },
+        Rule::constant => ItemKind::Let { name: node.name(), value: expression_in(node)? },
+        Rule::function => ItemKind::Function(function(node)?),
+        Rule::use_file => ItemKind::Use { path: text(&node.get(Rule::text))?, with: assignments(node)? },
+        Rule::grid => ItemKind::Grid(grid(node)?),
+        Rule::var => ItemKind::Var(var(node)?),
+        Rule::piece => ItemKind::Piece(piece(node)?),
+        Rule::constraint => ItemKind::Rule(rule(node)?),
+        Rule::move_rule => ItemKind::Move(move_rule(node)?),
+        Rule::goal => ItemKind::Goal(expression_in(node)?),
+        Rule::show => ItemKind::Show { position: node.name(), symbol: expression_in(node)? },
+        Rule::expect => ItemKind::Expect { answer: expected_answer(node), with: assignments(node)? },
+        Rule::annotation => ItemKind::Annotation(annotation(node)?),
+        Rule::query => ItemKind::Query(query(node)?),
+        rule => unreachable!("{rule:?} is no declaration"),
+    };
+    Ok(Item { kind, span: node.span() })
+}
+
+pub fn query(node: &Node) -> Parsed<Query> {
+    let kind = match (node.first().rule(), node.children().nth(1).map(|second| second.rule())) {
+        (_, Some(Rule::UNIQUE)) => QueryKind::SolveUnique,
+        (_, Some(Rule::ALL)) => QueryKind::SolveAll,
+        (_, Some(Rule::UP)) => QueryKind::CountUpToSymmetry,
+        (_, Some(Rule::BY)) => QueryKind::CountBy(expression_in(node)?),
+        (_, Some(Rule::AFTER)) => QueryKind::CountAfter(expression_in(node)?),
+        (Rule::SOLVE, _) => QueryKind::Solve,
+        (Rule::COUNT, _) => QueryKind::Count,
+        (Rule::SAMPLE, _) => QueryKind::Sample(expression_in(node)?),
+        (Rule::MINIMIZE, _) => QueryKind::Minimize(expression_in(node)?),
+        (Rule::MAXIMIZE, _) => QueryKind::Maximize(expression_in(node)?),
+        (Rule::EXPLORE, _) => QueryKind::Explore,
+        (rule, _) => unreachable!("{rule:?} begins no query"),
+    };
+    Ok(Query { kind, span: node.span() })
+}
+
+/// The grammar takes the name in `rule "name"` or `rule "name" -x < 1` for a value, which cannot be meant.
+fn reject_lone_text(node: &Node) -> Parsed<()> {
+    if !matches!(node.rule(), Rule::constraint | Rule::require) || node.has(Rule::COLON) {
+        return Ok(());
+    }
+    let condition = node.get(Rule::expression);
+    let mut parts = condition.children();
+    match (parts.next(), parts.next().map(|second| second.text())) {
+        (Some(name), None | Some("-")) if name.rule() == Rule::text => {
+            Err(missing_colon(&name.span(), node.first().text()))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn optional_text(node: &Node) -> Parsed<Option<Text>> {
+    node.find(Rule::text).map(|child| text(&child)).transpose()
+}
+
+fn optional_expression(node: &Node, index: usize) -> Parsed<Option<Expr>> {
+    node.all(Rule::expression).nth(index).map(|child| expression(&child)).transpose()
+}
+
+fn assignments(node: &Node) -> Parsed<Vec<Assignment>> {
+    node.all(Rule::assignment)
+        .map(|child| Ok(Assignment { name: child.name(), value: expression_in(&child)? }))
+        .collect()
+}
+
+fn symbols(param: &Node) -> Symbols {
+    match (param.has(Rule::CHARS), param.has(Rule::WORDS)) {
+        (true, _) => Symbols::Chars,
+        (_, true) => Symbols::Words,
+        _ => Symbols::Inferred,
+    }
+}
+
+fn function(node: &Node) -> Parsed<Function> {
+    let params = node.get(Rule::parameters).all(Rule::name).map(|name| name.to_name()).collect();
+    let body = match optional_expression(node, 0)? {
+        Some(value) => FunctionBody::Value(value),
+        None => FunctionBody::Statements(block_in(node)?),
+    };
+    Ok(Function { name: node.name(), params, body })
+}
+
+fn grid(node: &Node) -> Parsed<Grid> {
+    let size = match node.find(Rule::grid_by) {
+        Some(sides) => GridSize::By(expression_in(&sides)?, nth_expression(&sides, 1)?),
+        None => GridSize::Like(expression_in(&node.get(Rule::grid_like))?),
+    };
+    let mut grid = Grid { size, without: Vec::new(), wrap_rows: false, wrap_cols: false };
+    for clause in node.all(Rule::grid_clause) {
+        grid.without.extend(optional_expression(&clause, 0)?);
+        grid.wrap_rows |= clause.has(Rule::ROWS);
+        grid.wrap_cols |= clause.has(Rule::COLS);
+    }
+    Ok(grid)
+}
+
+fn var(node: &Node) -> Parsed<Var> {
+    let index = |index: Node| match index.find(Rule::generator) {
+        Some(named) => generator(&named),
+        None => Ok(Generator { pattern: Pattern::Ignored, list: expression_in(&index)? }),
+    };
+    Ok(Var {
+        name: node.name(),
+        hidden: node.has(Rule::HIDDEN),
+        indices: node.all(Rule::var_index).map(index).collect::<Parsed<_>>()?,
+        domain: expression_in(node)?,
+        start: optional_expression(node, 1)?,
+    })
+}
+
+fn piece(node: &Node) -> Parsed<Piece> {
+    let clauses = node.all(Rule::piece_clause).map(|clause| piece_clause(&clause)).collect::<Parsed<_>>()?;
+    Ok(Piece { name: node.name(), clauses })
+}
+
+fn piece_clause(node: &Node) -> Parsed<(PieceClause, Span)> {
+    let clause = match node.first().rule() {
+        Rule::SHAPE => PieceClause::Shape(expression_in(node)?),
+        Rule::FROM => PieceClause::From(expression_in(node)?),
+        Rule::WITHOUT => PieceClause::Without(expression_in(node)?),
+        Rule::AMONG => PieceClause::Among(expression_in(node)?),
+        Rule::AT => PieceClause::At(expression_in(node)?),
+        Rule::COPIES if node.has(Rule::ANY_NUMBER) => PieceClause::AnyCopies,
+        Rule::COPIES => PieceClause::Copies(expression_in(node)?),
+        Rule::ALIKE => PieceClause::Alike,
+        Rule::TURNS => PieceClause::Turns,
+        Rule::FLIPS => PieceClause::Flips,
+        rule => unreachable!("{rule:?} begins no clause of a piece"),
+    };
+    Ok((clause, node.span()))
+}
+
+fn rule(node: &Node) -> Parsed<ast::Rule> {
+    Ok(ast::Rule { name: optional_text(node)?, clauses: clauses_in(node)?, body: expression_in(node)? })
+}
+
+fn move_rule(node: &Node) -> Parsed<Move> {
+    let args = node.all(Rule::generator).map(|argument| generator(&argument)).collect::<Parsed<_>>()?;
+    Ok(Move { name: node.name(), args, cost: optional_expression(node, 0)?, body: block_in(node)? })
+}
+
+fn expected_answer(node: &Node) -> ExpectedAnswer {
+    match node.find(Rule::number) {
+        Some(number) => ExpectedAnswer::Number(number.text().parse().expect("the grammar allows only digits")),
+        None => ExpectedAnswer::Status(node.name()),
+    }
+}
+
+fn annotation(node: &Node) -> Parsed<Annotation> {
+    Ok(Annotation { name: node.name(), args: expressions_in(node)?, options: assignments(node)? })
+}

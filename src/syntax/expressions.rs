@@ -1,0 +1,204 @@
+//! Builds expressions, and the patterns and clauses inside them.
+
+use std::sync::LazyLock;
+
+use pest::pratt_parser::{Assoc, Op, PrattParser};
+
+use super::Parsed;
+use super::ast::{BinaryOp, Clause, Expr, ExprKind, Generator, Pattern, Text};
+use super::grammar::{Node, Rule};
+use crate::diagnostic::{Diagnostic, Span};
+
+/// From loosest to tightest.
+static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
+    PrattParser::new()
+        .op(Op::infix(Rule::IMPLIES, Assoc::Right))
+        .op(Op::infix(Rule::OR, Assoc::Left))
+        .op(Op::infix(Rule::AND, Assoc::Left))
+        .op(Op::prefix(Rule::NOT))
+        .op(Op::infix(Rule::comparison, Assoc::Left))
+        .op(Op::infix(Rule::range, Assoc::Left))
+        .op(Op::infix(Rule::additive, Assoc::Left))
+        .op(Op::infix(Rule::multiplicative, Assoc::Left))
+        .op(Op::prefix(Rule::negate))
+        .op(Op::postfix(Rule::index) | Op::postfix(Rule::field))
+});
+
+pub fn expression(node: &Node) -> Parsed<Expr> {
+    reject_chained_comparisons(node)?;
+    PRECEDENCE
+        .map_primary(|pair| primary(&node.with(pair)))
+        .map_prefix(|operator, operand| prefix(&node.with(operator), operand?))
+        .map_postfix(|operand, operator| postfix(operand?, &node.with(operator)))
+        .map_infix(|left, operator, right| Ok(binary(left?, operator.as_str(), right?)))
+        .parse(node.pair.clone().into_inner())
+}
+
+/// The expression at `index` among a node's children.
+pub fn nth_expression(node: &Node, index: usize) -> Parsed<Expr> {
+    expression(&node.nth(Rule::expression, index))
+}
+
+/// The first expression among a node's children.
+pub fn expression_in(node: &Node) -> Parsed<Expr> {
+    nth_expression(node, 0)
+}
+
+pub fn expressions_in(node: &Node) -> Parsed<Vec<Expr>> {
+    node.all(Rule::expression).map(|child| expression(&child)).collect()
+}
+
+fn reject_chained_comparisons(node: &Node) -> Parsed<()> {
+    let mut earlier: Option<Node> = None;
+    for child in node.children() {
+        match (child.rule(), &earlier) {
+            (Rule::comparison, Some(earlier)) => {
+                let (first, second) = (earlier.text(), child.text());
+                return Err(Diagnostic::error("comparisons do not chain")
+                    .label(&child.span(), "this compares the result of another comparison")
+                    .hint(format!("write `a {first} b and b {second} c`, or put one comparison in parentheses")));
+            }
+            (Rule::comparison, None) => earlier = Some(child),
+            (Rule::AND | Rule::OR | Rule::IMPLIES, _) => earlier = None,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn prefix(operator: &Node, operand: Expr) -> Parsed<Expr> {
+    let span = operator.span().to(&operand.span);
+    let apply = if operator.rule() == Rule::NOT { ExprKind::Not } else { ExprKind::Negate };
+    Ok(Expr { kind: apply(Box::new(operand)), span })
+}
+
+fn postfix(operand: Expr, operator: &Node) -> Parsed<Expr> {
+    let span = operand.span.to(&operator.span());
+    let kind = match operator.rule() {
+        Rule::index => ExprKind::Index(Box::new(operand), expressions_in(operator)?),
+        _ => ExprKind::Field(Box::new(operand), operator.name()),
+    };
+    Ok(Expr { kind, span })
+}
+
+fn binary(left: Expr, symbol: &str, right: Expr) -> Expr {
+    let operator = match symbol {
+        "implies" => BinaryOp::Implies,
+        "or" => BinaryOp::Or,
+        "and" => BinaryOp::And,
+        "==" => BinaryOp::Equal,
+        "!=" => BinaryOp::NotEqual,
+        "<" => BinaryOp::Less,
+        "<=" => BinaryOp::AtMost,
+        ">" => BinaryOp::Greater,
+        ">=" => BinaryOp::AtLeast,
+        "in" => BinaryOp::In,
+        "has" => BinaryOp::Has,
+        ".." => BinaryOp::Range,
+        "+" => BinaryOp::Add,
+        "-" => BinaryOp::Subtract,
+        "*" => BinaryOp::Multiply,
+        "/" => BinaryOp::Divide,
+        "%" => BinaryOp::Remainder,
+        _ => BinaryOp::NotIn,
+    };
+    Expr { span: left.span.to(&right.span), kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)) }
+}
+
+fn primary(node: &Node) -> Parsed<Expr> {
+    let part = |index| nth_expression(node, index).map(Box::new);
+    let kind = match node.rule() {
+        Rule::number => ExprKind::Int(number(node)?),
+        Rule::text => ExprKind::Text(text(node)?.text),
+        Rule::picture => ExprKind::Picture(node.children().map(|row| behind_bar(&row.span())).collect()),
+        Rule::TRUE => ExprKind::Bool(true),
+        Rule::FALSE => ExprKind::Bool(false),
+        Rule::NONE => ExprKind::None,
+        Rule::conditional => ExprKind::If { condition: part(0)?, then: part(1)?, otherwise: part(2)? },
+        Rule::reference => match node.find(Rule::arguments) {
+            Some(list) => ExprKind::Call(node.name(), arguments(&list)?),
+            None => ExprKind::Name(node.name()),
+        },
+        Rule::parentheses if node.has(Rule::COMMA) => ExprKind::Tuple(expressions_in(node)?),
+        Rule::parentheses => expression_in(node)?.kind,
+        Rule::list if node.has(Rule::clause) => comprehension(node)?.kind,
+        Rule::list => ExprKind::List(expressions_in(node)?),
+        rule => unreachable!("{rule:?} is no operand"),
+    };
+    Ok(Expr { kind, span: node.span() })
+}
+
+fn behind_bar(row: &Span) -> Span {
+    Span::new(&row.source, row.bytes().start + 1..row.bytes().end)
+}
+
+fn number(node: &Node) -> Parsed<i64> {
+    node.text().parse().map_err(|_| {
+        Diagnostic::error("this number is too large").label(&node.span(), "it does not fit in 64 bits").hint(format!(
+            "numbers run from {} to {}",
+            i64::MIN,
+            i64::MAX
+        ))
+    })
+}
+
+pub fn text(node: &Node) -> Parsed<Text> {
+    let span = node.span();
+    let mut text = String::new();
+    let mut chars = node.text()[..node.text().len() - 1].char_indices().skip(1);
+    while let Some((at, c)) = chars.next() {
+        let escaped = if c == '\\' { chars.next() } else { None };
+        match escaped {
+            None => text.push(c),
+            Some((_, c @ ('"' | '\\'))) => text.push(c),
+            Some((_, other)) => {
+                let start = span.bytes().start + at;
+                return Err(unknown_escape(&Span::new(node.source, start..start + 1 + other.len_utf8())));
+            }
+        }
+    }
+    Ok(Text { text: text.into(), span })
+}
+
+fn unknown_escape(escape: &Span) -> Diagnostic {
+    let hint = match escape.text() {
+        r"\n" => r#"text stays on one line; to part the rows of a picture, use `/`, as in "ab/cd""#,
+        _ => r"for a backslash, write `\\`",
+    };
+    Diagnostic::error(format!("`{}` is not an escape", escape.text()))
+        .label(escape, r#"text knows only `\"` and `\\`"#)
+        .hint(hint)
+}
+
+pub fn arguments(node: &Node) -> Parsed<Vec<Expr>> {
+    if node.has(Rule::clause) { Ok(vec![comprehension(node)?]) } else { expressions_in(node) }
+}
+
+fn comprehension(node: &Node) -> Parsed<Expr> {
+    let item = expression_in(node)?;
+    let span = node.all(Rule::clause).last().map_or_else(|| node.span(), |last| item.span.to(&last.span()));
+    Ok(Expr { kind: ExprKind::Comprehension(Box::new(item), clauses_in(node)?), span })
+}
+
+pub fn clauses_in(node: &Node) -> Parsed<Vec<Clause>> {
+    let clause = |clause: Node| match clause.find(Rule::generator) {
+        Some(each) => generator(&each).map(Clause::For),
+        None => expression_in(&clause).map(Clause::If),
+    };
+    node.all(Rule::clause).map(clause).collect()
+}
+
+pub fn generator(node: &Node) -> Parsed<Generator> {
+    Ok(Generator { pattern: pattern(&node.get(Rule::pattern)), list: expression_in(node)? })
+}
+
+pub fn pattern(node: &Node) -> Pattern {
+    match node.find(Rule::name) {
+        Some(name) if name.text() == "_" => Pattern::Ignored,
+        Some(name) => Pattern::Name(name.to_name()),
+        None if node.has(Rule::COMMA) => {
+            Pattern::Tuple(node.all(Rule::pattern).map(|part| pattern(&part)).collect(), node.span())
+        }
+        None => pattern(&node.get(Rule::pattern)),
+    }
+}
