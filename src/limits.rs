@@ -15,6 +15,8 @@ pub const LIST: Limit = Limit { most: 4_000_000, unit: "items", title: "this lis
 pub const GRID: Limit = Limit { most: 1_000_000, unit: "positions", title: "this grid is too large" };
 pub const VARIABLES: Limit =
     Limit { most: 2_000_000, unit: "variables and placements", title: "the puzzle has too many variables" };
+pub const OPERATORS: Limit =
+    Limit { most: 2_000_000, unit: "ways to play them", title: "the puzzle has too many moves" };
 pub const CASES: Limit = Limit { most: 1_000_000, unit: "cases", title: "this has too many cases" };
 pub const MODEL: Limit = Limit { most: 30_000_000, unit: "terms", title: "the puzzle is too large once written out" };
 pub const MODEL_DEPTH: Limit =

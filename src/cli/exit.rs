@@ -45,12 +45,6 @@ impl From<Vec<Diagnostic>> for Failure {
     }
 }
 
-impl From<Diagnostic> for Failure {
-    fn from(error: Diagnostic) -> Self {
-        Failure::Errors(vec![error])
-    }
-}
-
 impl From<Stop> for Failure {
     fn from(stop: Stop) -> Self {
         Failure::Stopped(stop)

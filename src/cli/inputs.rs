@@ -154,7 +154,10 @@ impl Inputs {
                 (SettingValue::Text(source), None | Some(Value::Picture(_))) => {
                     Value::text(&source.text.replace('\n', "/"))
                 }
-                (SettingValue::Text(_), Some(value)) | (SettingValue::Value(value), _) => value.clone(),
+                (SettingValue::Written(expr), None) => Value::text(expr.span.text()),
+                (SettingValue::Text(_) | SettingValue::Written(_), Some(value)) | (SettingValue::Value(value), _) => {
+                    value.clone()
+                }
             };
             (setting.name.clone(), value)
         };

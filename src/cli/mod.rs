@@ -105,7 +105,7 @@ fn explain(args: &EngineAndPuzzleArgs, session: &Session) -> Result<Exit, Failur
 }
 
 fn layout(compiled: &Compiled) -> Layout<'_> {
-    Layout::new(&compiled.model, &[])
+    Layout::new(&compiled.model, &compiled.pictures)
 }
 
 /// A panic under the lock ends the process anyway, so poison means nothing here.

@@ -154,7 +154,8 @@ impl Exprs {
         self.select(condition, vec![otherwise, then])
     }
 
-    fn clamp(&mut self, mut index: Expr, len: usize) -> Expr {
+    /// The nearest of the numbers from 0 up to, but not including, `len`.
+    pub fn clamp(&mut self, mut index: Expr, len: usize) -> Expr {
         let last = len as i64 - 1;
         if self.bounds(index).min < 0 {
             index = self.max(vec![index, Expr::FALSE]);

@@ -30,7 +30,7 @@ pub use graph::{Edge, Graph, Shape};
 pub use grid::Grid;
 pub use moves::{Body, Call, Dynamics, Loop, Operator, OperatorId, Store};
 pub use pieces::{PieceClass, Placement};
-pub use query::{EngineName, GaOptions, Measure, Query, Strategy};
+pub use query::{EngineName, Measure, Query, Strategy};
 pub use value::{Picture, PieceName, Pos, Value};
 pub use value_set::ValueSet;
 

@@ -28,7 +28,8 @@ pub fn gather_pairs<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, M
     let mut exprs = model.exprs.clone();
     let mut replacements = BTreeMap::<Expr, Vec<Expr>>::new();
     for (source, cliques) in distinct {
-        let distinct = |numbers: Vec<Expr>| exprs.distinct(numbers.iter().map(|&number| (Expr::TRUE, number)).collect());
+        let distinct =
+            |numbers: Vec<Expr>| exprs.distinct(numbers.iter().map(|&number| (Expr::TRUE, number)).collect());
         replacements.insert(source, cliques.into_iter().map(distinct).collect());
     }
     for (source, cliques) in exclusive {

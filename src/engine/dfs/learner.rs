@@ -84,7 +84,14 @@ impl<'c> Learner<'c> {
         let limits =
             Limits { control, conflicts_left: 0, learnt_literals: 0, literals_with_room: 0, is_out_of_memory: false };
         // The default room for learnt clauses goes by the number of clauses, and a theory has none.
-        let options = SolverOpts { min_learnts_lim: tune!("MINL", 4000i32), restart_first: tune!("RF", 100i32), var_decay: tune!("VD", 0.95f64), phase_saving: tune!("PS", 2i32), learntsize_factor: tune!("LF", 0.33f64), ..SolverOpts::default() };
+        let options = SolverOpts {
+            min_learnts_lim: tune!("MINL", 4000i32),
+            restart_first: tune!("RF", 100i32),
+            var_decay: tune!("VD", 0.95f64),
+            phase_saving: tune!("PS", 2i32),
+            learntsize_factor: tune!("LF", 0.33f64),
+            ..SolverOpts::default()
+        };
         Self { solver: Solver::new(options, limits), reasoner: Reasoner::default(), loaded: [0; 3], clause: Vec::new() }
     }
 

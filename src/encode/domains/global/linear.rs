@@ -26,11 +26,16 @@ impl Linear {
         let ladders = steps.chunk_by(|_, next| !next.is_top);
         let tallest = ladders.map(|ladder| ladder.iter().map(|step| i128::from(step.weight)).sum()).max().unwrap_or(0);
         let weights = steps.iter().map(|step| (step.lit, i128::from(step.weight))).sorted_unstable().collect_vec();
-        let heaviest = weights.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|step| step.1).sum()).fold(1, i128::max);
+        let heaviest =
+            weights.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|step| step.1).sum()).fold(1, i128::max);
         Self { steps, needed, tallest, heaviest }
     }
 
-    pub(super) fn propagate<A: Assignment>(&self, context: &mut Context<A>, forced: &mut Vec<Lit>) -> Result<Patience, Contradiction> {
+    pub(super) fn propagate<A: Assignment>(
+        &self,
+        context: &mut Context<A>,
+        forced: &mut Vec<Lit>,
+    ) -> Result<Patience, Contradiction> {
         let possible = |step: &Step| if context.assignment.is_false(step.lit) { 0 } else { step.weight };
         let slack = self.steps.iter().map(|step| i128::from(possible(step))).sum::<i128>() - self.needed;
         if slack < 0 {

@@ -95,7 +95,12 @@ impl Global {
     }
 
     /// Once all its literals have values, it refutes its condition unless the rule holds.
-    pub fn propagate(&self, network: &Network, assignment: &mut impl Assignment, scratch: &mut Scratch) -> Result<Patience, Contradiction> {
+    pub fn propagate(
+        &self,
+        network: &Network,
+        assignment: &mut impl Assignment,
+        scratch: &mut Scratch,
+    ) -> Result<Patience, Contradiction> {
         if assignment.is_false(self.when) {
             return Ok(0);
         }

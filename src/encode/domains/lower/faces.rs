@@ -27,7 +27,8 @@ impl Lowering<'_> {
         let side = |face| if maps.find(face) == face { Lit::FALSE } else { self.network.fresh() };
         let sides = (0..faces).map(side).collect_vec();
         for (edge, border) in graph.edges.iter().zip(borders) {
-            let ([a, b], drawn) = (border.map_or([Lit::FALSE; 2], |faces| faces.map(|face| sides[face])), self.literal(edge.present));
+            let ([a, b], drawn) =
+                (border.map_or([Lit::FALSE; 2], |faces| faces.map(|face| sides[face])), self.literal(edge.present));
             for (a_side, b_side) in [false, true].into_iter().cartesian_product([false, true]) {
                 self.network.clause([a ^ a_side, b ^ b_side, drawn ^ (a_side == b_side)]);
             }
@@ -42,7 +43,8 @@ fn faces(graph: &Graph) -> Option<(usize, Vec<Option<[usize; 2]>>)> {
     let squares = squares(graph)?;
     let beside = squares.iter().enumerate().flat_map(|(square, edges)| edges.map(|edge| (edge, square)));
     let beside = Lists::grouped(graph.edges.len(), beside);
-    let rim_ends = || graph.edges.iter().zip(beside.iter()).filter(|(_, squares)| squares.len() == 1).map(|(edge, _)| edge.ends);
+    let rim_ends =
+        || graph.edges.iter().zip(beside.iter()).filter(|(_, squares)| squares.len() == 1).map(|(edge, _)| edge.ends);
     let mut rims = Sets::new(graph.points.len());
     rim_ends().for_each(|[a, b]| rims.join(a as usize, b as usize));
     let numbers: AHashMap<usize, usize> = rim_ends().map(|[a, _]| rims.find(a as usize)).unique().zip(0..).collect();
@@ -64,7 +66,8 @@ fn squares(graph: &Graph) -> Option<Vec<[usize; 4]>> {
         if neighbours.len() > MOST_NEIGHBOURS {
             return None;
         }
-        for [(a, to_a), (b, to_b)] in neighbours.iter().copied().filter(|&(next, _)| next > least).array_combinations() {
+        for [(a, to_a), (b, to_b)] in neighbours.iter().copied().filter(|&(next, _)| next > least).array_combinations()
+        {
             let opposite = around[a].iter().cartesian_product(&around[b]).filter(|(x, y)| x.0 == y.0 && x.0 > least);
             squares.extend(opposite.map(|(x, y)| [to_a, to_b, x.1, y.1]));
         }

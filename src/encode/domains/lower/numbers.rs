@@ -116,7 +116,7 @@ impl Lowering<'_> {
         let scaled = cases.iter().map(|&(value, lit)| (factor * value, lit));
         Some(match factor {
             1 => cases.clone(),
-            ..0 => scaled.rev().collect(),
+            ..=-1 => scaled.rev().collect(),
             _ => scaled.collect(),
         })
     }

@@ -34,7 +34,9 @@ impl Lowering<'_> {
 
     /// Gives whether it listed what `atom` excludes, rather than what it allows.
     fn restrict(&mut self, atom: Lit, others: &[(Lit, u32)], allows: impl Fn(usize) -> bool) -> bool {
-        let those = |allowed| others.iter().enumerate().filter(|&(at, _)| allows(at) == allowed).map(|(_, other)| other.0).collect_vec();
+        let those = |allowed| {
+            others.iter().enumerate().filter(|&(at, _)| allows(at) == allowed).map(|(_, other)| other.0).collect_vec()
+        };
         let excluded = those(false);
         if excluded.len() <= FEW_EXCLUSIONS {
             excluded.iter().for_each(|&other| self.network.clause([!atom, !other]));
@@ -72,7 +74,8 @@ impl Lowering<'_> {
         }
         let mut is_within = *steps_left > 0;
         *steps_left = steps_left.saturating_sub(1);
-        self.exprs[expr].for_each_operand(|operand| is_within = is_within && self.reads_at_most_two(operand, found, steps_left));
+        self.exprs[expr]
+            .for_each_operand(|operand| is_within = is_within && self.reads_at_most_two(operand, found, steps_left));
         is_within
     }
 }

@@ -1,0 +1,191 @@
+//! The board, directions, and what is nearby.
+
+use std::rc::Rc;
+
+use ahash::{AHashMap, AHashSet};
+use itertools::{Itertools, iproduct};
+
+use super::Args;
+use crate::compile::eval::{Compiler, Escape, Eval, Sort, Val, overflow};
+use crate::compile::picture;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+use crate::model::{Expr, Grid, Pos, Value};
+use crate::syntax::ast::{Binding, Name};
+
+pub const DIRS: [Pos; 4] = [Pos::UP, Pos::DOWN, Pos::LEFT, Pos::RIGHT];
+
+#[derive(Default)]
+pub struct Board {
+    pub grid: Option<Rc<Grid>>,
+    /// The built-in values that have been worked out.
+    pub(super) values: AHashMap<usize, Value>,
+}
+
+impl Board {
+    pub fn wrap(&self, pos: Pos) -> Pos {
+        self.grid.as_ref().map_or(pos, |grid| grid.wrap(pos))
+    }
+}
+
+impl Compiler<'_> {
+    pub fn grid(&mut self, span: &Span) -> Eval<Rc<Grid>> {
+        if let (None, Some(id)) = (&self.board.grid, self.program.grid) {
+            self.declare_early(id, span)?;
+        }
+        self.board.grid.clone().ok_or_else(|| {
+            let error = Diagnostic::error("this needs a grid").label(span, "the puzzle has none");
+            error.hint("declare one above, as in `grid 8 by 8`").into()
+        })
+    }
+}
+
+pub fn cell_list(cells: impl IntoIterator<Item = Pos>) -> Value {
+    Value::list(cells.into_iter().map(Value::Cell))
+}
+
+/// The cells, sorted into `count` lists by `line`.
+fn lines(grid: &Grid, count: i64, line: impl Fn(Pos) -> i64) -> impl Iterator<Item = Value> {
+    let mut lines = vec![Vec::new(); count as usize];
+    grid.cells().for_each(|cell| lines[line(cell) as usize].push(cell));
+    lines.into_iter().map(cell_list)
+}
+
+pub fn rows(grid: &Grid) -> Value {
+    Value::list(lines(grid, grid.rows, |cell| cell.row - 1))
+}
+
+pub fn cols(grid: &Grid) -> Value {
+    Value::list(lines(grid, grid.cols, |cell| cell.col - 1))
+}
+
+pub fn diagonals(grid: &Grid) -> Value {
+    let count = grid.rows + grid.cols - 1;
+    let falling = lines(grid, count, |cell| cell.col - cell.row + grid.rows - 1);
+    Value::list(falling.chain(lines(grid, count, |cell| cell.row + cell.col - 2)))
+}
+
+pub fn cell(compiler: &mut Compiler, args: &Args) -> Eval {
+    Ok(Value::Cell(compiler.board.wrap(args.pos()?)).into())
+}
+
+fn extent(args: &Args) -> Eval<Pos> {
+    let extent = args.pos()?;
+    if extent.row < 1 || extent.col < 1 {
+        let error = Diagnostic::error(format!("nothing is {} by {}", extent.row, extent.col));
+        return Err(error.label(args.span, "the height and the width must be at least 1").into());
+    }
+    Ok(extent)
+}
+
+pub fn blocks(compiler: &mut Compiler, args: &Args) -> Eval {
+    let (grid, Pos { row: height, col: width }) = (compiler.grid(args.span)?, extent(args)?);
+    if grid.rows % height != 0 || grid.cols % width != 0 {
+        let error = Diagnostic::error(format!("blocks of {height} by {width} do not fit the grid"));
+        return Err(error.label(args.span, format!("the grid is {} by {}", grid.rows, grid.cols)).into());
+    }
+    let across = grid.cols / width;
+    let block = |cell: Pos| (cell.row - 1) / height * across + (cell.col - 1) / width;
+    Ok(Value::list(lines(&grid, grid.rows / height * across, block)).into())
+}
+
+pub fn windows(compiler: &mut Compiler, args: &Args) -> Eval {
+    let (grid, Pos { row: height, col: width }) = (compiler.grid(args.span)?, extent(args)?);
+    if height > grid.rows || width > grid.cols {
+        return Ok(Value::list([]).into());
+    }
+    let starts = |wraps, size, extent| if wraps { size } else { size - extent + 1 };
+    let (tops, lefts) = (starts(grid.wrap_rows, grid.rows, height), starts(grid.wrap_cols, grid.cols, width));
+    limits::LIST.check((tops * lefts * height * width) as usize, args.span)?;
+    let window = |(top, left)| {
+        let cells = iproduct!(0..height, 0..width).map(|(row, col)| grid.step(Pos::new(top, left), Pos::new(row, col)));
+        cells.collect::<Option<Vec<_>>>().map(cell_list)
+    };
+    Ok(Value::list(iproduct!(1..=tops, 1..=lefts).filter_map(window)).into())
+}
+
+pub fn areas(compiler: &mut Compiler, args: &Args) -> Eval {
+    let picture = compiler.picture(&args.vals[0], args.span_of(0))?;
+    let is_hole = |pos| {
+        compiler.board.grid.as_ref().is_some_and(|grid| grid.position_index(pos).is_some_and(|at| grid.holes[at]))
+    };
+    let areas = picture::areas(&picture).into_values().update(|area| area.retain(|&pos| !is_hole(pos)));
+    Ok(Value::list(areas.filter(|area| !area.is_empty()).map(cell_list)).into())
+}
+
+pub fn find(compiler: &mut Compiler, args: &Args) -> Eval {
+    let picture = compiler.picture(&args.vals[0], args.span_of(0))?;
+    let symbols = AHashSet::from_iter(compiler.symbols(&args.vals[1], &picture, args.span_of(1))?);
+    compiler.spend(picture.symbols.len() / 8, args.span)?;
+    Ok(cell_list(picture.entries().filter(|(_, symbol)| symbols.contains(symbol)).map(|(pos, _)| pos)).into())
+}
+
+pub fn dirs8() -> Value {
+    let diagonal = iproduct!([-1, 1], [-1, 1]).map(|(row, col)| Pos::new(row, col));
+    Value::list(DIRS.into_iter().chain(diagonal).map(Value::Dir))
+}
+
+pub fn dir(_: &mut Compiler, args: &Args) -> Eval {
+    Ok(Value::Dir(args.pos()?).into())
+}
+
+pub fn leaps(_: &mut Compiler, args: &Args) -> Eval {
+    let Pos { row: a, col: b } = args.pos()?;
+    if a == i64::MIN || b == i64::MIN {
+        return Err(overflow(args.span));
+    }
+    let images = iproduct!([a, -a], [b, -b]).flat_map(|(a, b)| [Pos::new(a, b), Pos::new(b, a)]);
+    Ok(Value::list(images.sorted().dedup().map(Value::Dir)).into())
+}
+
+pub fn neighbors(compiler: &mut Compiler, args: &Args) -> Eval {
+    let (grid, from) = (compiler.grid(args.span)?, args.cell(0)?);
+    let dirs = if args.vals.len() == 2 { args.dirs(1)? } else { DIRS.to_vec() };
+    // On a narrow board that wraps, two steps can end on one cell, or where they began.
+    let step = |dir: Pos| grid.step(from, dir).filter(|&to| to != from || dir == Pos::new(0, 0));
+    Ok(cell_list(dirs.into_iter().filter_map(step).unique()).into())
+}
+
+pub fn ray(compiler: &mut Compiler, args: &Args) -> Eval {
+    let (grid, from, dir) = (compiler.grid(args.span)?, args.cell(0)?, args.dir(1)?);
+    let cells = std::iter::successors(grid.step(from, dir), |&cell| grid.step(cell, dir));
+    Ok(cell_list(cells.take_while(|&cell| cell != grid.wrap(from))).into())
+}
+
+pub fn distance(compiler: &mut Compiler, args: &Args) -> Eval {
+    if args.vals.iter().any(Val::is_known) {
+        return compiler.lift_all(args.vals, args.span, &|compiler, vals| {
+            let distance = separation(compiler, &Args { vals, ..*args })?;
+            Ok(compiler.sole_value(&distance).map_or(distance, Val::Known))
+        });
+    }
+    separation(compiler, args)
+}
+
+/// Rows and columns are measured apart, so that two unknown cells do not need a case for each pair.
+fn separation(compiler: &mut Compiler, args: &Args) -> Eval {
+    if let Some(at) = args.vals.iter().position(|val| !val.can_be(Sort::Cell) && !val.can_be(Sort::Corner)) {
+        return Err(args.expected(at, "a cell"));
+    }
+    if !args.vals[0].compares_with(&args.vals[1]) {
+        return Err(Escape::expected(args.vals[0].sort().name(), &args.vals[1], args.span_of(1)));
+    }
+    let grid = compiler.board.grid.clone();
+    let rounds =
+        grid.map_or([None; 2], |grid| [grid.wrap_rows.then_some(grid.rows), grid.wrap_cols.then_some(grid.cols)]);
+    let mut gaps = Vec::new();
+    for (axis, round) in ["row", "col"].into_iter().zip(rounds) {
+        let field = Name { text: axis.into(), span: args.span.clone(), binding: Binding::Unknown };
+        let mut along = |at: usize| -> Eval<Expr> {
+            let coordinate = compiler.field(&args.vals[at], &field, args.span_of(at))?;
+            compiler.number(&coordinate, args.span)
+        };
+        let terms = [(1, along(0)?), (-1, along(1)?)];
+        let difference = compiler.exprs.sum(terms, 0);
+        let gap = compiler.exprs.abs(difference);
+        let other_way = round.map(|round| compiler.exprs.sum([(-1, gap)], round));
+        gaps.push((1, compiler.exprs.min([gap].into_iter().chain(other_way).collect())));
+    }
+    let distance = compiler.exprs.sum(gaps, 0);
+    Ok(compiler.number_val(distance))
+}

@@ -1,0 +1,149 @@
+//! The table of built-in names.
+
+mod args;
+mod board;
+mod lines;
+mod lists;
+mod pieces;
+mod shapes;
+
+use std::ops::RangeInclusive;
+
+pub use args::Args;
+pub use board::Board;
+
+use super::eval::{Compiler, Escape, Eval, Val};
+use crate::diagnostic::Span;
+use crate::model::{Grid, Pos, Value};
+
+pub struct Builtin {
+    /// How it is written, as in `ray(c, d)`.
+    pub usage: &'static str,
+    form: Form,
+}
+
+type Function = fn(&mut Compiler, &Args) -> Eval;
+
+enum Form {
+    Constant(fn() -> Value),
+    OfGrid(fn(&Grid) -> Value),
+    /// It sees constants only: the compiler applies it to each value that its arguments can have.
+    Lifted(RangeInclusive<usize>, Function),
+    Strict(RangeInclusive<usize>, Function),
+    /// It evaluates its one argument itself, and no further than it needs.
+    Lazy(Function),
+}
+
+const MANY: usize = usize::MAX;
+
+const fn builtin(usage: &'static str, form: Form) -> Builtin {
+    Builtin { usage, form }
+}
+
+pub static BUILTINS: &[Builtin] = {
+    use Form::*;
+    &[
+        builtin("bool", Constant(|| Value::list([false, true].map(Value::Bool)))),
+        builtin("cells", OfGrid(|grid| board::cell_list(grid.cells()))),
+        builtin("positions", OfGrid(|grid| board::cell_list(grid.positions()))),
+        builtin("rows", OfGrid(board::rows)),
+        builtin("cols", OfGrid(board::cols)),
+        builtin("diagonals", OfGrid(board::diagonals)),
+        builtin("cell(row, col)", Lifted(2..=2, board::cell)),
+        builtin("blocks(height, width)", Lifted(2..=2, board::blocks)),
+        builtin("windows(height, width)", Lifted(2..=2, board::windows)),
+        builtin("areas(picture)", Lifted(1..=1, board::areas)),
+        builtin("find(picture, symbols)", Lifted(2..=2, board::find)),
+        builtin("up", Constant(|| Value::Dir(Pos::UP))),
+        builtin("down", Constant(|| Value::Dir(Pos::DOWN))),
+        builtin("left", Constant(|| Value::Dir(Pos::LEFT))),
+        builtin("right", Constant(|| Value::Dir(Pos::RIGHT))),
+        builtin("dirs", Constant(|| Value::list(board::DIRS.map(Value::Dir)))),
+        builtin("dirs8", Constant(board::dirs8)),
+        builtin("dir(rows, cols)", Lifted(2..=2, board::dir)),
+        builtin("leaps(a, b)", Lifted(2..=2, board::leaps)),
+        builtin("neighbors(c)", Lifted(1..=2, board::neighbors)),
+        builtin("ray(c, d)", Lifted(2..=2, board::ray)),
+        builtin("distance(a, b)", Strict(2..=2, board::distance)),
+        builtin("links", OfGrid(|grid| lines::pairs_apart(grid, &board::DIRS))),
+        builtin("pairs(directions)", Lifted(1..=1, lines::pairs)),
+        builtin("link(a, b)", Lifted(2..=2, lines::link)),
+        builtin("corners", OfGrid(lines::corners)),
+        builtin("corner(row, col)", Lifted(2..=2, lines::corner)),
+        builtin("edges", OfGrid(lines::edges)),
+        builtin("sides(c)", Lifted(1..=1, lines::sides)),
+        builtin("size(list)", Strict(1..=1, lists::size)),
+        builtin("first(list)", Strict(1..=1, lists::first)),
+        builtin("last(list)", Strict(1..=1, lists::last)),
+        builtin("reverse(list)", Strict(1..=1, lists::reverse)),
+        builtin("count(truths)", Strict(1..=1, lists::count)),
+        builtin("sum(numbers)", Strict(1..=1, lists::sum)),
+        builtin("min(numbers)", Strict(1..=MANY, lists::min)),
+        builtin("max(numbers)", Strict(1..=MANY, lists::max)),
+        builtin("all(truths)", Lazy(lists::all)),
+        builtin("any(truths)", Lazy(lists::any)),
+        builtin("abs(number)", Strict(1..=1, lists::abs)),
+        builtin("distinct(list)", Strict(1..=MANY, lists::distinct)),
+        builtin("runs(truths)", Strict(1..=1, lists::runs)),
+        builtin("symbols(text)", Lifted(1..=1, lists::symbols)),
+        builtin("connected(cells)", Strict(1..=2, shapes::connected)),
+        builtin("region(c, cells)", Strict(2..=2, shapes::region)),
+        builtin("loop(pairs)", Strict(1..=1, shapes::is_loop)),
+        builtin("path(pairs, a, b)", Strict(3..=3, shapes::path)),
+        builtin("acyclic(pairs)", Strict(1..=1, shapes::acyclic)),
+        builtin("degree(pairs, point)", Strict(2..=2, shapes::degree)),
+        builtin("free(c)", Lifted(1..=1, pieces::free)),
+        builtin("piece_at(c)", Lifted(1..=1, pieces::piece_at)),
+        builtin("matches(kind, picture)", Strict(2..=2, pieces::matches)),
+    ]
+};
+
+impl Builtin {
+    pub fn name(&self) -> &'static str {
+        self.usage.split_once('(').map_or(self.usage, |(name, _)| name)
+    }
+
+    /// How many arguments it takes; `None` if it is a value.
+    pub fn arity(&self) -> Option<RangeInclusive<usize>> {
+        match &self.form {
+            Form::Constant(_) | Form::OfGrid(_) => None,
+            Form::Lifted(arity, _) | Form::Strict(arity, _) => Some(arity.clone()),
+            Form::Lazy(_) => Some(1..=1),
+        }
+    }
+
+    pub fn call(&self, compiler: &mut Compiler, args: Args) -> Eval {
+        match self.form {
+            Form::Constant(_) | Form::OfGrid(_) => Err(Escape::Reported),
+            Form::Lazy(function) => function(compiler, &args),
+            Form::Lifted(_, function) => {
+                let vals = compiler.eval_all(args.exprs)?;
+                compiler.lift_all(&vals, args.span, &|compiler, vals| {
+                    let result = function(compiler, &Args { vals, ..args })?;
+                    compiler.weighed(result, args.span)
+                })
+            }
+            Form::Strict(_, function) => {
+                let vals = &compiler.eval_all(args.exprs)?;
+                let result = function(compiler, &Args { vals, ..args })?;
+                let constant = vals.iter().all(Val::is_known).then(|| compiler.sole_value(&result));
+                Ok(constant.flatten().map_or(result, Val::Known))
+            }
+        }
+    }
+}
+
+impl Compiler<'_> {
+    pub fn builtin_value(&mut self, id: usize, span: &Span) -> Eval {
+        if let Some(value) = self.board.values.get(&id) {
+            return Ok(value.clone().into());
+        }
+        let value = match BUILTINS[id].form {
+            Form::Constant(value) => value(),
+            Form::OfGrid(value) => value(&*self.grid(span)?),
+            _ => return Err(Escape::Reported),
+        };
+        self.board.values.insert(id, value.clone());
+        Ok(value.into())
+    }
+}

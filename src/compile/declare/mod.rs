@@ -1,0 +1,214 @@
+//! Goes through the declarations and puts the model together.
+
+mod drawing;
+mod grid;
+mod layouts;
+mod params;
+mod pieces;
+mod query;
+mod rules;
+mod variables;
+
+use std::sync::Arc;
+
+pub use variables::wrong_size;
+
+use super::eval::{Compiler, Escape, Eval, Global, Val};
+use super::{Compiled, Failure};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{
+    Constraint, Drawing, Dynamics, Expr, Model, PieceClass, Placement, Query, Strategy, Value, Variable,
+};
+use crate::syntax::ast::{self, ItemKind};
+
+/// What the declarations give besides variables and pieces.
+pub struct Parts {
+    pub constraints: Vec<Constraint>,
+    dynamics: Option<Dynamics>,
+    query: Query,
+    query_span: Option<Span>,
+    strategy: Strategy,
+    drawing: Option<Drawing>,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Failure::Errors(vec![error])
+    }
+}
+
+impl From<Escape> for Failure {
+    fn from(escape: Escape) -> Self {
+        match escape {
+            Escape::Fault(fault) => fault.into_diagnostic().into(),
+            Escape::Stopped(stop) => Failure::Stopped(stop),
+            Escape::Reported | Escape::Split(_) | Escape::Retry => {
+                Diagnostic::error("the puzzle cannot be compiled").into()
+            }
+        }
+    }
+}
+
+/// The errors so far. One declaration's error does not keep the next from being checked.
+#[derive(Default)]
+struct Errors(Vec<Diagnostic>);
+
+impl Errors {
+    fn note<T>(&mut self, compiler: &Compiler, result: Eval<T>) -> Result<Option<T>, Failure> {
+        match result {
+            Ok(value) => return Ok(Some(value)),
+            Err(Escape::Reported) if !self.0.is_empty() => {}
+            Err(Escape::Fault(fault)) => self.0.push(fault.into_diagnostic()),
+            Err(escape) => return Err(escape.into()),
+        }
+        if compiler.is_exhausted() { self.check().map(|()| None) } else { Ok(None) }
+    }
+
+    fn check(&mut self) -> Result<(), Failure> {
+        if self.0.is_empty() { Ok(()) } else { Err(Failure::Errors(std::mem::take(&mut self.0))) }
+    }
+}
+
+impl Compiler<'_> {
+    pub fn declare_all(&mut self) -> Result<Parts, Failure> {
+        let program = self.program;
+        self.check_settings()?;
+        // Every variable and piece comes first: a rule's `free(c)` also minds the pieces declared below it.
+        for (id, kind) in program.kinds() {
+            match kind {
+                ItemKind::Require { message, condition } => self.require(message.as_ref(), condition)?,
+                ItemKind::Param { .. } | ItemKind::Grid(_) | ItemKind::Var(_) | ItemKind::Piece(_) => {
+                    self.declare(id)?
+                }
+                _ => {}
+            }
+        }
+        let is_derived = |global: &&mut Global| matches!(global, Global::Derived(..));
+        self.globals.iter_mut().filter(is_derived).for_each(|global| *global = Global::Pending);
+
+        let (mut errors, mut constraints, mut goals) = (Errors::default(), Vec::new(), Vec::new());
+        for (id, kind) in program.kinds() {
+            let span = &program.declarations[id].item.span;
+            let result = match kind {
+                ItemKind::Let { .. } => self.declare(id),
+                ItemKind::Piece(piece) if !program.has_moves() => self.count_copies(id, piece, span, &mut constraints),
+                ItemKind::Rule(rule) => self.rule(rule, span, &mut constraints),
+                ItemKind::Goal(goal) => self.goal(goal, span, &mut goals),
+                _ => Ok(()),
+            };
+            self.needs.clear();
+            errors.note(self, result)?;
+        }
+        if !program.has_moves() {
+            self.keep_pieces_apart(&mut constraints)?;
+        }
+        self.forbid_empty_domains(&mut constraints);
+        let (query, strategy, drawing) = (self.query(), self.strategy(), self.drawing());
+        let (query, strategy, drawing) =
+            (errors.note(self, query)?, errors.note(self, strategy)?, errors.note(self, drawing)?);
+
+        // Moves come last, so that the scratch variables of their loops are numbered after all others.
+        let mut dynamics =
+            Dynamics { start: self.variables.start.clone(), calls: Vec::new(), operators: Vec::new(), goals };
+        for (_, kind) in program.kinds() {
+            if let ItemKind::Move(declared) = kind {
+                let result = self.ground(declared, &mut dynamics);
+                errors.note(self, result)?;
+            }
+        }
+        errors.check()?;
+        let ((query, query_span), strategy) = query.zip(strategy).ok_or(Escape::Reported)?;
+        let dynamics = program.has_moves().then_some(dynamics);
+        Ok(Parts { constraints, dynamics, query, query_span, strategy, drawing: drawing.flatten() })
+    }
+
+    /// Declares what another declaration needs before its turn.
+    pub fn declare_early(&mut self, id: usize, span: &Span) -> Eval<()> {
+        match (&self.program.declarations[id].item.kind, &self.globals[id]) {
+            (_, Global::Evaluating) => {
+                Err(Diagnostic::error("this value depends on itself").label(span, "needed to work itself out").into())
+            }
+            (ItemKind::Param { .. } | ItemKind::Let { .. } | ItemKind::Grid(_), _) => self.declare(id),
+            _ => Err(Diagnostic::error("a parameter must be known before solving")
+                .label(span, "this is a variable or a piece")
+                .into()),
+        }
+    }
+
+    fn declare(&mut self, id: usize) -> Eval<()> {
+        match self.globals[id] {
+            Global::Pending => self.globals[id] = Global::Evaluating,
+            Global::Failed => return Err(Escape::Reported),
+            _ => return Ok(()),
+        }
+        let declaration = &self.program.declarations[id];
+        let declared = self.in_frame(Vec::new(), |this| match &declaration.item.kind {
+            ItemKind::Param { .. } => this.param(id).map(|value| Global::Constant(value.into())),
+            ItemKind::Let { value, .. } => this.named(value),
+            ItemKind::Grid(grid) => {
+                this.declare_grid(grid, &declaration.item.span).map(|()| Global::Constant(Val::NONE))
+            }
+            ItemKind::Var(var) => this.declare_var(var, declaration).map(Global::Family),
+            ItemKind::Piece(piece) => this.declare_piece(piece).map(|classes| Global::Constant(Val::Kind(classes))),
+            _ => Err(Escape::Reported),
+        });
+        self.globals[id] = declared.as_ref().map_or(Global::Failed, Global::clone);
+        declared.map(|_| ()).map_err(Escape::into_mistake)
+    }
+
+    fn named(&mut self, value: &ast::Expr) -> Eval<Global> {
+        Ok(match self.isolated(|this| this.eval(value))? {
+            (Some(constant @ (Val::Known(_) | Val::Kind(_))), Expr::TRUE) => Global::Constant(constant),
+            (val, defined) => Global::Derived(val.unwrap_or(Val::NONE), defined),
+        })
+    }
+
+    pub fn finish(self, parts: Parts) -> Result<Compiled, Failure> {
+        let program = self.program;
+        let constant =
+            |id: usize| if let Global::Constant(Val::Known(value)) = &self.globals[id] { Some(value) } else { None };
+        let setting = |name: &String| Some((name.clone(), constant(program.param(name).ok()?)?.clone()));
+        let settings = self.request.settings.iter().filter_map(|given| setting(&given.name)).collect();
+        let picture = |(id, _): (usize, _)| match (program.declarations[id].item.name()?, constant(id)?) {
+            (name, Value::Picture(picture)) => Some((name.text.clone(), Arc::clone(picture))),
+            _ => None,
+        };
+        let pictures = program.kinds().filter_map(picture).collect();
+        let class = |class: &super::eval::Class| PieceClass {
+            kind: class.kind.clone(),
+            label: class.label.clone(),
+            placements: (class.layout.placements.iter().enumerate())
+                .map(|(at, footprint)| Placement { var: class.var(at), cells: footprint.cells.clone() })
+                .collect(),
+            copies: class.copies.clone(),
+        };
+        let model = Model {
+            title: program.standing("puzzle").and_then(|item| match &item.kind {
+                ItemKind::Title(title) => Some(title.text.to_string()),
+                _ => None,
+            }),
+            grid: self.board.grid.as_deref().cloned(),
+            variables: (self.variables.domains.iter().zip(&self.variables.hidden))
+                .map(|(domain, &hidden)| Variable { domain: domain.values.clone(), hidden })
+                .collect(),
+            families: self.variables.families,
+            pieces: self.pieces.classes.iter().map(class).collect(),
+            exprs: self.exprs,
+            constraints: parts.constraints,
+            dynamics: parts.dynamics,
+            query: parts.query,
+            query_span: parts.query_span,
+            strategy: parts.strategy,
+            drawing: parts.drawing,
+        };
+        reject_endless_first_moves(&model)?;
+        Ok(Compiled { model, warnings: self.warnings, settings, pictures })
+    }
+}
+
+/// An endless `while` shows only when it is played, but one in a first move need not wait for a search.
+fn reject_endless_first_moves(model: &Model) -> Result<(), Diagnostic> {
+    let Some(dynamics) = &model.dynamics else { return Ok(()) };
+    let mut looping = dynamics.operator_ids().filter(|&id| !dynamics.operator(id).body.loops.is_empty());
+    looping.try_for_each(|id| model.play(dynamics, id, &dynamics.start).map(|_| ()))
+}

@@ -1,0 +1,109 @@
+//! Parameters, the values that replace them, and the checks on them.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use crate::compile::eval::{Compiler, Escape, Eval, Sort, describe};
+use crate::compile::{Parameter, SettingValue, picture};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::model::Value;
+use crate::syntax::ast::{self, ExprKind, ItemKind, Symbols, Text};
+
+impl Compiler<'_> {
+    pub(super) fn check_settings(&self) -> Result<(), Diagnostic> {
+        let names = self.request.settings.iter().map(|setting| &setting.name);
+        if let Some(name) = names.clone().duplicates().next() {
+            return Err(Diagnostic::error(format!("the parameter `{name}` is set twice")));
+        }
+        names.into_iter().try_for_each(|name| self.program.param(name).map(|_| ()))
+    }
+
+    pub fn parameter(&mut self, id: usize) -> Eval<Parameter> {
+        let ItemKind::Param { symbols, ref default, .. } = self.program.declarations[id].item.kind else {
+            return Err(Escape::Reported);
+        };
+        let default = match (self.written_value(default, symbols)?, symbols) {
+            (value @ Value::Picture(_), _) | (value, Symbols::Inferred) => value,
+            (Value::Text(text), _) => Value::Picture(picture::from_text(&text, symbols, &default.span)?),
+            (other, _) => return Err(Escape::expected("a picture", &other.into(), &default.span)),
+        };
+        Ok(Parameter { default, symbols })
+    }
+
+    fn written_value(&mut self, expr: &ast::Expr, symbols: Symbols) -> Eval<Value> {
+        match &expr.kind {
+            ExprKind::Picture(rows) => Ok(Value::Picture(picture::from_rows(rows, symbols, &expr.span)?)),
+            _ => self.constant(expr, "a parameter"),
+        }
+    }
+
+    pub(super) fn param(&mut self, id: usize) -> Eval<Value> {
+        let declaration = &self.program.declarations[id];
+        let name = declaration.item.name().ok_or(Escape::Reported)?;
+        let setting = self.request.settings.iter().find(|setting| *setting.name == *name.text);
+        let parameter = self.parameter(id);
+        if setting.is_none() && declaration.bound.is_none() {
+            return Ok(parameter?.default);
+        }
+        // A default that other settings have left undefined does not matter once it is replaced.
+        let parameter = match parameter {
+            Err(Escape::Fault(_)) if !self.is_exhausted() => {
+                Parameter { default: Value::None, symbols: Symbols::Inferred }
+            }
+            other => other?,
+        };
+        let (value, span) = match (&declaration.bound, setting.map(|setting| &setting.value)) {
+            (Some(expr), _) => (self.written_value(expr, parameter.symbols)?, expr.span.clone()),
+            (_, Some(SettingValue::Written(expr))) => (self.written_value(expr, parameter.symbols)?, expr.span.clone()),
+            (_, Some(SettingValue::Value(value))) => (value.clone(), name.span.clone()),
+            (_, Some(SettingValue::Text(source))) => (self.typed_value(id, source, &parameter)?, Span::whole(source)),
+            (None, None) => return Ok(parameter.default),
+        };
+        match (&parameter.default, value) {
+            (Value::Picture(default), Value::Text(text)) => {
+                Ok(Value::Picture(picture::from_line(&text, parameter.symbols, default, &span)?))
+            }
+            (Value::Picture(_), value) if !matches!(Sort::of(&value), Sort::Picture | Sort::List) => {
+                let error = Diagnostic::error(format!("`{}` is a picture, not {}", name.text, describe(&value)));
+                Err(error.at(&span).hint("write its rows in quotes, as in \"12/34\"").into())
+            }
+            (_, value) => Ok(value),
+        }
+    }
+
+    /// What was typed on the command line, or read from a file named there.
+    fn typed_value(&mut self, id: usize, source: &Arc<Source>, parameter: &Parameter) -> Eval<Value> {
+        let whole = Span::whole(source);
+        if let Value::Picture(default) = &parameter.default {
+            let given = picture::from_lines(&whole, parameter.symbols, default)?;
+            if given.rows == 1 && default.rows > 1 {
+                let (has, usual) = (given.symbols.len(), default.symbols.len());
+                let warning = Diagnostic::warning("this picture is read as one row")
+                    .label(&whole, format!("it has {has} symbols, where the default has {usual}"));
+                self.warn(warning.hint("put `/` between its rows"));
+            }
+            return Ok(Value::Picture(given));
+        }
+        let expr = self.program.expression_at(id, source);
+        let value = expr.map_err(Escape::from).and_then(|expr| self.written_value(&expr, parameter.symbols));
+        match (&parameter.default, value) {
+            // A shell takes the quotes off a text.
+            (Value::Text(_), Err(Escape::Fault(_))) if !source.text.contains('"') => {
+                Ok(Value::text(source.text.trim()))
+            }
+            (_, value) => value,
+        }
+    }
+
+    pub(super) fn require(&mut self, message: Option<&Text>, condition: &ast::Expr) -> Eval<()> {
+        match self.constant(condition, "what a `require` outside a move tests")? {
+            Value::Bool(true) => Ok(()),
+            Value::Bool(false) => {
+                let title = message.map_or("the parameters fail a requirement", |message| &message.text);
+                Err(Diagnostic::error(title).label(&condition.span, "this is false").into())
+            }
+            other => Err(Escape::expected(Sort::Truth.name(), &other.into(), &condition.span)),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Rules and goals, and the rules that pieces bring with them.
+
+use itertools::Itertools;
+
+use crate::compile::eval::{Compiler, Escape, Eval, GO_ON, Global, Val};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+use crate::model::{Constraint, Expr, Origin, Value};
+use crate::syntax::ast::{self, Clause, ItemKind};
+
+impl Compiler<'_> {
+    /// One constraint for each binding of the rule's clauses.
+    pub(super) fn rule(&mut self, rule: &ast::Rule, span: &Span, constraints: &mut Vec<Constraint>) -> Eval<()> {
+        let patterns = rule
+            .clauses
+            .iter()
+            .filter_map(|clause| if let Clause::For(each) = clause { Some(&each.pattern) } else { None });
+        let names = patterns.flat_map(ast::Pattern::names).collect_vec();
+        let origin = |bindings: Vec<_>| Origin {
+            name: rule.name.as_ref().map(|name| name.text.clone()),
+            span: span.clone(),
+            bindings: bindings.into(),
+        };
+        let first = constraints.len();
+        let (_, clauses_defined) = self.isolated(|this| {
+            this.each(&rule.clauses, None, &mut |this, reached| {
+                let body = this.defined_truth(&rule.body)?;
+                let holds = this.exprs.implies(reached.unwrap_or(Expr::TRUE), body);
+                if holds != Expr::TRUE {
+                    limits::LIST.check(constraints.len(), span)?;
+                    constraints
+                        .push(Constraint { holds, origin: origin(this.bindings(names.iter().copied(), this.frame)) });
+                }
+                GO_ON
+            })
+        })?;
+        if clauses_defined != Expr::TRUE {
+            constraints.push(Constraint { holds: clauses_defined, origin: origin(Vec::new()) });
+        }
+        self.warn_if_never(&constraints[first..], "rule", &rule.body.span);
+        Ok(())
+    }
+
+    pub(super) fn goal(&mut self, goal: &ast::Expr, span: &Span, goals: &mut Vec<Constraint>) -> Eval<()> {
+        if !self.program.has_moves() {
+            let error = Diagnostic::error("only a move puzzle has a goal").label(span, "the puzzle has no `move`");
+            return Err(error.hint("write `rule` in place of `goal`").into());
+        }
+        let origin = Origin { name: Some("goal".into()), span: span.clone(), bindings: Box::default() };
+        goals.push(Constraint { holds: self.defined_truth(goal)?, origin });
+        self.warn_if_never(&goals[goals.len() - 1..], "goal", &goal.span);
+        Ok(())
+    }
+
+    /// That the expression is defined, and true.
+    fn defined_truth(&mut self, expr: &ast::Expr) -> Eval<Expr> {
+        let (truth, defined) = self.isolated(|this| this.eval_truth(expr))?;
+        Ok(self.exprs.and([defined, truth.unwrap_or(Expr::FALSE)]))
+    }
+
+    fn warn_if_never(&mut self, constraints: &[Constraint], what: &str, span: &Span) {
+        if let Some(never) = constraints.iter().find(|constraint| constraint.holds == Expr::FALSE) {
+            let warning = Diagnostic::warning(format!("this {what} can never hold")).at(span);
+            let bindings =
+                never.origin.bindings.iter().map(|(name, value)| format!("{name} = {}", value.brief())).join(", ");
+            self.warn(if bindings.is_empty() { warning } else { warning.note(format!("with {bindings}")) });
+        }
+    }
+
+    pub(super) fn count_copies(
+        &mut self,
+        id: usize,
+        piece: &ast::Piece,
+        span: &Span,
+        constraints: &mut Vec<Constraint>,
+    ) -> Eval<()> {
+        let Global::Constant(Val::Kind(classes)) = self.globals[id].clone() else { return Err(Escape::Reported) };
+        for id in classes {
+            let class = &self.pieces.classes[id];
+            let [least, most] =
+                [*class.copies.start(), *class.copies.end()].map(|count| count.min(i64::MAX as usize) as i64);
+            let bindings = class.label.iter().map(|label| ("label".into(), label.clone())).collect();
+            let placed = (0..class.layout.placements.len()).map(|at| self.lies(id, at)).collect_vec();
+            let count = self.exprs.count(placed);
+            let holds = self.exprs.within(count, least, most);
+            if holds != Expr::TRUE {
+                let name = Some(format!("copies of {}", piece.name.text).into());
+                constraints.push(Constraint { holds, origin: Origin { name, span: span.clone(), bindings } });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn keep_pieces_apart(&mut self, constraints: &mut Vec<Constraint>) -> Eval<()> {
+        let is_piece = |item: &&ast::Item| matches!(item.kind, ItemKind::Piece(_));
+        let first_piece = self.program.declarations.iter().map(|declaration| &declaration.item).find(is_piece);
+        let Some(ast::Item { span, .. }) = first_piece else { return Ok(()) };
+        for cell in self.grid(span)?.cells() {
+            let occupants = self.occupants(cell, self.pieces.all());
+            self.spend(1 + occupants.len(), span)?;
+            let count = self.exprs.count(occupants.into_iter().map(|(lies, _)| lies));
+            let holds = self.exprs.within(count, 0, 1);
+            if holds != Expr::TRUE {
+                let bindings = Box::new([("cell".into(), Value::Cell(cell))]);
+                let origin = Origin { name: Some("pieces do not overlap".into()), span: span.clone(), bindings };
+                constraints.push(Constraint { holds, origin });
+            }
+        }
+        Ok(())
+    }
+}

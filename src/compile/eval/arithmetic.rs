@@ -1,0 +1,149 @@
+//! Arithmetic on numbers, positions and directions; ranges; and order.
+
+use super::{Compiler, Escape, Eval, Sort, Val, describe, mismatch};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+use crate::model::{Expr, Pos, Value, divide};
+use crate::syntax::ast::BinaryOp;
+
+pub fn overflow(span: &Span) -> Escape {
+    Diagnostic::error("this overflows").label(span, "the result needs more than 64 bits").into()
+}
+
+fn division_by_zero(divisor: &Span) -> Escape {
+    Escape::undefined("division by zero", divisor, "this is 0")
+}
+
+impl Compiler<'_> {
+    pub(super) fn negate(&mut self, val: &Val, span: &Span) -> Eval {
+        if !val.can_be(Sort::Dir) {
+            self.number(val, span)?;
+        }
+        self.arithmetic(BinaryOp::Multiply, [&Val::int(-1), val], [span, span], span)
+    }
+
+    pub fn arithmetic(&mut self, op: BinaryOp, [a, b]: [&Val; 2], spans: [&Span; 2], span: &Span) -> Eval {
+        if let Some((_, span)) = [a, b].into_iter().zip(spans).find(|(operand, _)| operand.is_none()) {
+            return Err(Escape::undefined("this computes with `none`", span, "this is `none`"));
+        }
+        let is_list = |val: &Val| matches!(val.sort(), Sort::List | Sort::Picture | Sort::Kind);
+        match (a, b) {
+            _ if op == BinaryOp::Add && is_list(a) && is_list(b) => self.joined([a, b], span),
+            (Val::Known(a), Val::Known(b)) => self.compute(op, a, b, spans[1], span).map(Val::Known),
+            _ if a.can_be(Sort::Number) && b.can_be(Sort::Number) => self.compute_unknown(op, [a, b], spans),
+            _ if [a, b].into_iter().any(|val| is_list(val) || matches!(val.sort(), Sort::Piece | Sort::Truth)) => {
+                Err(inapplicable(op, [a.describe(), b.describe()], [a.sort(), b.sort()], span))
+            }
+            _ => self.lift_all(&[a.clone(), b.clone()], span, &|this, known| {
+                this.arithmetic(op, [&known[0], &known[1]], spans, span)
+            }),
+        }
+    }
+
+    fn compute(&self, op: BinaryOp, a: &Value, b: &Value, divisor: &Span, span: &Span) -> Eval<Value> {
+        use BinaryOp::*;
+        use Value::*;
+        let whole = |a: i64, b: i64| {
+            let result = match op {
+                Add => a.checked_add(b),
+                Subtract => a.checked_sub(b),
+                Multiply => a.checked_mul(b),
+                _ if b == 0 => return Err(division_by_zero(divisor)),
+                Divide => a.checked_div(b).map(|_| divide(a, b).0),
+                _ => Some(divide(a, b).1),
+            };
+            result.ok_or_else(|| overflow(span))
+        };
+        let both = |a: &Pos, b: &Pos| Eval::Ok(Pos::new(whole(a.row, b.row)?, whole(a.col, b.col)?));
+        Ok(match (op, a, b) {
+            (_, Int(a), Int(b)) => Int(whole(*a, *b)?),
+            (Add | Subtract, Cell(at), Dir(by)) | (Add, Dir(by), Cell(at)) => Cell(self.board.wrap(both(at, by)?)),
+            (Add | Subtract, Corner(at), Dir(by)) | (Add, Dir(by), Corner(at)) => {
+                Corner(self.board.wrap(both(at, by)?))
+            }
+            (Subtract, Cell(a), Cell(b)) | (Subtract, Corner(a), Corner(b)) | (Add | Subtract, Dir(a), Dir(b)) => {
+                Dir(both(a, b)?)
+            }
+            (Multiply, Dir(dir), &Int(times)) | (Multiply, &Int(times), Dir(dir)) => {
+                Dir(both(dir, &Pos::new(times, times))?)
+            }
+            _ => return Err(inapplicable(op, [a, b].map(describe), [a, b].map(Sort::of), span)),
+        })
+    }
+
+    fn compute_unknown(&mut self, op: BinaryOp, [a, b]: [&Val; 2], spans: [&Span; 2]) -> Eval {
+        let (x, y) = (self.number(a, spans[0])?, self.number(b, spans[1])?);
+        if matches!(op, BinaryOp::Divide | BinaryOp::Remainder) {
+            let is_zero = self.exprs.within(y, 0, 0);
+            if is_zero == Expr::TRUE {
+                let undefined = division_by_zero(spans[1]);
+                return Err(if b.is_known() { undefined } else { undefined.here() });
+            }
+            let divides = self.exprs.not(is_zero);
+            self.need(divides);
+        }
+        let result = match op {
+            BinaryOp::Add => self.exprs.sum([(1, x), (1, y)], 0),
+            BinaryOp::Subtract => self.exprs.sum([(1, x), (-1, y)], 0),
+            BinaryOp::Multiply => self.exprs.mul(x, y),
+            BinaryOp::Divide => self.exprs.div(x, y),
+            _ => self.exprs.modulo(x, y),
+        };
+        Ok(self.number_val(result))
+    }
+
+    pub(super) fn range(&mut self, ends: [&Val; 2], spans: [&Span; 2], span: &Span) -> Eval {
+        let (first, last) = (self.number(ends[0], spans[0])?, self.number(ends[1], spans[1])?);
+        let numbers = self.exprs.bounds(first).min..=self.exprs.bounds(last).max;
+        let len = numbers.size_hint().0;
+        limits::LIST.check(len, span)?;
+        self.spend(len, span)?;
+        if ends.iter().all(|end| end.is_known()) {
+            return Ok(Value::list(numbers.map(Value::Int)).into());
+        }
+        ends.into_iter().try_for_each(|end| self.split_value(end, span))?;
+        let entry = |number| {
+            let inside = [self.exprs.within(first, i64::MIN, number), self.exprs.within(last, number, i64::MAX)];
+            (self.exprs.and(inside), self.dependent(Val::int(number)))
+        };
+        let entries = numbers.map(entry).collect();
+        Ok(self.list_val(entries))
+    }
+
+    pub(super) fn order(&mut self, op: BinaryOp, [a, b]: [&Val; 2], spans: [&Span; 2]) -> Eval {
+        let is_strict = matches!(op, BinaryOp::Less | BinaryOp::Greater);
+        let ascends = matches!(op, BinaryOp::Less | BinaryOp::AtMost);
+        if let (Val::Known(Value::Int(a)), Val::Known(Value::Int(b))) = (a, b) {
+            return Ok(Val::bool(if a == b { !is_strict } else { (a < b) == ascends }));
+        }
+        let (x, y) = (self.number(a, spans[0])?, self.number(b, spans[1])?);
+        let (low, high) = if ascends { (x, y) } else { (y, x) };
+        let holds = if is_strict { self.at_most(high, low) } else { self.at_most(low, high) };
+        let holds = if is_strict { self.exprs.not(holds) } else { holds };
+        Ok(self.truth_val(holds))
+    }
+
+    pub fn at_most(&mut self, low: Expr, high: Expr) -> Expr {
+        match (self.exprs.as_const(low), self.exprs.as_const(high)) {
+            (Some(low), _) => self.exprs.within(high, low, i64::MAX),
+            (_, Some(high)) => self.exprs.within(low, i64::MIN, high),
+            _ => {
+                let excess = self.exprs.sum([(1, low), (-1, high)], 0);
+                self.exprs.within(excess, i64::MIN, 0)
+            }
+        }
+    }
+}
+
+fn inapplicable(op: BinaryOp, [a, b]: [String; 2], sorts: [Sort; 2], span: &Span) -> Escape {
+    let escape = mismatch(format!("`{}` cannot take {a} and {b}", op.symbol()), span);
+    match sorts {
+        [Sort::Truth, _] | [_, Sort::Truth] => escape.hint("`count(...)` counts truths; `and` and `or` join them"),
+        [Sort::Cell, Sort::Number | Sort::Tuple] => escape.hint("add a direction, such as `right` or `dir(1, 2)`"),
+        [Sort::List, _] | [_, Sort::List] if op == BinaryOp::Add => {
+            escape.hint("`+` joins two lists, as in `xs + [x]`")
+        }
+        [Sort::Piece | Sort::Kind, _] => escape.hint("a piece's position is its `.cell`"),
+        _ => escape,
+    }
+}

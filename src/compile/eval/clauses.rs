@@ -1,0 +1,141 @@
+//! `for` and `if` clauses, and the patterns that they bind.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::expression::mismatch;
+use super::{Compiler, Eval, Sort, Val, with_stack};
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::model::{Expr, Value};
+use crate::syntax::ast::{self, Clause, Generator, Name, Pattern};
+
+pub const GO_ON: Eval<ControlFlow<()>> = Ok(ControlFlow::Continue(()));
+
+/// Called for each binding with the truth under which it is reached; `None` if constants alone decide that.
+pub type Visit<'a, 'p> = &'a mut dyn FnMut(&mut Compiler<'p>, Option<Expr>) -> Eval<ControlFlow<()>>;
+
+impl<'p> Compiler<'p> {
+    pub fn each(&mut self, clauses: &[Clause], reached: Option<Expr>, visit: Visit<'_, 'p>) -> Eval<ControlFlow<()>> {
+        let Some((clause, rest)) = clauses.split_first() else { return visit(self, reached) };
+        let mut go_on = |this: &mut Self, guard: Option<Expr>| {
+            let Some(guard) = guard else { return this.each(rest, reached, visit) };
+            let reached = this.exprs.and([reached.unwrap_or(Expr::TRUE), guard]);
+            this.guarded(guard, |this| this.each(rest, Some(reached), visit))?.map_or(GO_ON, Ok)
+        };
+        match clause {
+            Clause::For(generator) => with_stack(|| self.each_of(generator, &mut go_on)),
+            Clause::If(condition) => match self.condition(condition)? {
+                Val::Truth(truth) => go_on(self, Some(truth)),
+                Val::Known(Value::Bool(true)) => go_on(self, None),
+                _ => GO_ON,
+            },
+        }
+    }
+
+    /// Binds the pattern to each entry of the list in turn.
+    pub fn each_of(&mut self, generator: &Generator, visit: Visit<'_, 'p>) -> Eval<ControlFlow<()>> {
+        let (pattern, span) = (&generator.pattern, &generator.list.span);
+        let list = self.eval(&generator.list)?;
+        if let Val::Known(value) = &list {
+            for item in self.items(value, span)?.iter() {
+                self.spend(1, span)?;
+                if self.bound(pattern, item.clone().into(), |this| visit(this, None))?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            return GO_ON;
+        }
+        for (present, item) in &self.list(&list, span)?.entries {
+            self.spend(1, span)?;
+            let present = self.settle(*present);
+            if present == Expr::FALSE {
+                continue;
+            }
+            let mark = self.locals.len();
+            let unpacked = self.guarded(present, |this| this.bind(pattern, item.clone()));
+            let flow = match unpacked {
+                Ok(Some(())) => visit(self, Some(present).filter(|&present| present != Expr::TRUE)),
+                other => other.and(GO_ON),
+            };
+            if self.unbind(pattern, mark, flow)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        GO_ON
+    }
+
+    pub fn comprehension(&mut self, item: &ast::Expr, clauses: &[Clause], span: &Span) -> Eval {
+        let (mut entries, mut is_certain, mut weight) = (Vec::new(), true, 0);
+        let _ = self.each(clauses, None, &mut |this, reached| {
+            is_certain &= reached.is_none();
+            let item = this.eval(item)?;
+            weight += this.weight(&item, span)?;
+            limits::LIST.check(weight, span)?;
+            entries.push((reached.unwrap_or(Expr::TRUE), item));
+            GO_ON
+        })?;
+        Ok(if is_certain {
+            Val::list(entries.into_iter().map(|(_, item)| item).collect())
+        } else {
+            self.list_val(entries)
+        })
+    }
+
+    /// Evaluates with the pattern's names bound to the parts of `val`.
+    pub fn bound<T>(&mut self, pattern: &Pattern, val: Val, evaluate: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<T> {
+        let mark = self.locals.len();
+        let result = self.bind(pattern, val).and_then(|()| evaluate(self));
+        self.unbind(pattern, mark, result)
+    }
+
+    fn unbind<T>(&mut self, pattern: &Pattern, mark: usize, result: Eval<T>) -> Eval<T> {
+        let result = result.map_err(|escape| escape.with(self.bindings(pattern.names().into_iter(), mark).into_iter()));
+        self.locals.truncate(mark);
+        result
+    }
+
+    pub fn bind(&mut self, pattern: &Pattern, val: Val) -> Eval<()> {
+        match pattern {
+            Pattern::Name(_) => self.locals.push(val),
+            Pattern::Ignored => {}
+            Pattern::Tuple(patterns, span) => {
+                for (at, pattern) in patterns.iter().enumerate() {
+                    let part = self.part(&val, at, patterns.len(), span)?;
+                    self.bind(pattern, part)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, val: &Val, at: usize, of: usize, span: &Span) -> Eval {
+        match val {
+            Val::Known(Value::Tuple(parts) | Value::List(parts)) if parts.len() == of => Ok(parts[at].clone().into()),
+            Val::Tuple(parts) if parts.len() == of => Ok(parts[at].clone()),
+            Val::List(list) if list.entries.len() == of && list.is_certain() => Ok(list.entries[at].1.clone()),
+            Val::Choice(choice) => self.distribute(choice, span, &mut |this, case| this.part(case, at, of, span)),
+            _ if val.sort() == Sort::None => Err(super::Escape::expected("a tuple", val, span)),
+            _ => Err(mismatch(format!("this pattern has {of} parts, and does not fit {}", val.describe()), span)),
+        }
+    }
+
+    /// Those of the locals from `first` on that are constants, with their names.
+    pub fn bindings<'n>(&self, names: impl Iterator<Item = &'n Name>, first: usize) -> Vec<(Arc<str>, Value)> {
+        let shown = |val: &Val| match val {
+            Val::Piece(piece) => self.shown_piece(*piece),
+            other => self.sole_value(other),
+        };
+        names.zip(&self.locals[first..]).filter_map(|(name, val)| Some((name.text.clone(), shown(val)?))).collect()
+    }
+}
+
+impl Pattern {
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Pattern::Name(name) => vec![name],
+            Pattern::Ignored => Vec::new(),
+            Pattern::Tuple(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Anything that serves as a list, seen as entries that may be present.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use itertools::Itertools;
+
+use super::{Case, Compiler, Escape, Eval, List, Sort, Val};
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::model::{Expr, Value};
+
+/// Lists that are asked for again and again, kept for the sake of the indexes that they build.
+#[derive(Default)]
+pub struct Indexes {
+    /// By the address of the items, which the entry keeps alive.
+    constants: AHashMap<usize, (Arc<[Value]>, Rc<List>)>,
+    held: usize,
+    families: AHashMap<usize, Rc<List>>,
+    /// The indices at which each `bool` variable is true.
+    pub true_indices: AHashMap<usize, Rc<List>>,
+}
+
+impl Indexes {
+    fn of_constants(&mut self, items: &Arc<[Value]>) -> Rc<List> {
+        const WORTH_KEEPING: usize = 16;
+        let address = items.as_ptr() as usize;
+        if let Some((_, list)) = self.constants.get(&address) {
+            return list.clone();
+        }
+        let list = List::of(items.iter().map(|item| (Expr::TRUE, item.clone().into())).collect());
+        if items.len() >= WORTH_KEEPING {
+            if self.held > limits::LIST.most / 4 {
+                (self.constants, self.held) = Default::default();
+            }
+            self.held += items.len();
+            self.constants.insert(address, (items.clone(), list.clone()));
+        }
+        list
+    }
+}
+
+impl List {
+    pub fn of(mut entries: Vec<Case>) -> Rc<Self> {
+        entries.retain(|(present, _)| *present != Expr::FALSE);
+        Rc::new(List { entries, ..List::default() })
+    }
+
+    pub fn is_certain(&self) -> bool {
+        self.entries.iter().all(|(present, _)| *present == Expr::TRUE)
+    }
+}
+
+impl Compiler<'_> {
+    pub fn items(&self, value: &Value, span: &Span) -> Eval<Arc<[Value]>> {
+        match value {
+            Value::List(items) => Ok(items.clone()),
+            Value::Picture(picture) => Ok(picture.symbols.clone()),
+            other => Err(not_a_list(&other.clone().into(), span)),
+        }
+    }
+
+    pub fn list(&mut self, val: &Val, span: &Span) -> Eval<Rc<List>> {
+        let entries = match val {
+            Val::List(list) => return Ok(list.clone()),
+            Val::Known(value) => return Ok(self.items(value, span).map(|items| self.indexes.of_constants(&items))?),
+            Val::Family(family, writes) => {
+                if let Some(list) = self.indexes.families.get(family).filter(|_| self.run.is_none()) {
+                    return Ok(list.clone());
+                }
+                let vars = self.variables.families[*family].vars();
+                let list = List::of(vars.map(|var| (Expr::TRUE, self.variable_val(var, writes.as_deref()))).collect());
+                self.spend(list.entries.len(), span)?;
+                if self.run.is_none() {
+                    self.indexes.families.insert(*family, list.clone());
+                }
+                return Ok(list);
+            }
+            Val::Kind(classes) => self.on_board(classes.clone()),
+            Val::Runs(items) => self.stretches(&items.iter().map(|&item| (Expr::TRUE, item)).collect_vec(), span)?,
+            Val::Choice(choice) => {
+                let mut entries = Vec::new();
+                self.distribute(choice, span, &mut |this, case| {
+                    let applies = this.guards[this.guards.len() - 1];
+                    for (present, entry) in &this.list(case, span)?.entries {
+                        entries.push((this.exprs.and([applies, *present]), this.dependent(entry.clone())));
+                    }
+                    Ok(limits::LIST.check(entries.len(), span).map(|()| Val::NONE)?)
+                })?;
+                entries
+            }
+            other => return Err(not_a_list(other, span)),
+        };
+        self.spend(entries.len(), span)?;
+        Ok(List::of(entries))
+    }
+
+    /// The lengths of the stretches of true among the truths that are present. Each stands where it is broken.
+    pub fn stretches(&mut self, truths: &[Case<Expr>], span: &Span) -> Eval<Vec<Case>> {
+        let (mut length, mut is_open) = (Expr::FALSE, Expr::FALSE);
+        let mut entries = Vec::new();
+        for &(present, truth) in truths.iter().chain([&(Expr::TRUE, Expr::FALSE)]) {
+            self.check_limits(span)?;
+            let breaks = self.exprs.not(truth);
+            entries.push((self.exprs.and([is_open, present, breaks]), self.number_val(length)));
+            let longer = self.exprs.sum([(1, length)], 1);
+            let next = self.exprs.if_else(truth, longer, Expr::FALSE);
+            (length, is_open) =
+                (self.exprs.if_else(present, next, length), self.exprs.if_else(present, truth, is_open));
+        }
+        Ok(entries)
+    }
+
+    /// A list that the variables have a part in. In a move, what the run has settled is a constant.
+    pub fn list_val(&mut self, entries: Vec<Case>) -> Val {
+        let entries = self.possible(entries);
+        if self.run.is_some() && entries.iter().all(|(present, _)| *present == Expr::TRUE) {
+            return Val::list(entries.into_iter().map(|(_, entry)| entry).collect());
+        }
+        Val::uncertain_list(entries)
+    }
+
+    pub(super) fn joined(&mut self, lists: [&Val; 2], span: &Span) -> Eval {
+        let joined = if let [Val::Known(a), Val::Known(b)] = lists {
+            Value::list(self.items(a, span)?.iter().chain(self.items(b, span)?.iter()).cloned()).into()
+        } else {
+            let (a, b) = (self.list(lists[0], span)?, self.list(lists[1], span)?);
+            self.list_val(a.entries.iter().chain(&b.entries).cloned().collect())
+        };
+        self.weighed(joined, span)
+    }
+
+    /// How many entries are present before each one, and then how many in all.
+    pub fn ranks(&mut self, list: &List, span: &Span) -> Eval<Vec<Expr>> {
+        let mut ranks = vec![Expr::FALSE];
+        for (at, (present, _)) in list.entries.iter().enumerate() {
+            self.spend(1 + at / 16, span)?;
+            ranks.push(self.exprs.count([ranks[at], *present]));
+        }
+        Ok(ranks)
+    }
+
+    /// How many items a value holds at every depth. Shared lists can hold far more than was ever built.
+    pub fn weight(&mut self, val: &Val, span: &Span) -> Eval<usize> {
+        let weight = weigh(val);
+        limits::LIST.check(weight, span)?;
+        self.spend(weight, span)?;
+        Ok(weight)
+    }
+
+    pub fn weighed(&mut self, val: Val, span: &Span) -> Eval {
+        self.weight(&val, span).map(|_| val)
+    }
+}
+
+fn weigh(val: &Val) -> usize {
+    fn constant(value: &Value) -> usize {
+        match value {
+            Value::List(items) | Value::Tuple(items) => items.iter().map(constant).sum::<usize>() + 1,
+            _ => 1,
+        }
+    }
+    match val {
+        Val::Known(value) => constant(value),
+        Val::Tuple(parts) => parts.iter().map(weigh).sum::<usize>() + 1,
+        Val::List(list) => list.entries.iter().map(|(_, entry)| weigh(entry)).sum::<usize>() + 1,
+        Val::Choice(choice) if matches!(val.sort(), Sort::List | Sort::Tuple) => {
+            choice.cases.iter().map(|(_, case)| weigh(case)).sum()
+        }
+        _ => 1,
+    }
+}
+
+fn not_a_list(val: &Val, span: &Span) -> Escape {
+    let escape = Escape::expected("a list", val, span);
+    match val.sort() {
+        Sort::Number => escape.hint(format!("the numbers from 1 up to it are `1..{}`", span.text())),
+        Sort::Piece => escape.hint("a piece's cells are its `.cells`"),
+        Sort::Text => escape.hint("`symbols(...)` cuts text into a list"),
+        Sort::Tuple => escape.hint("a list stands in square brackets"),
+        _ => escape,
+    }
+}

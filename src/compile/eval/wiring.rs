@@ -1,0 +1,146 @@
+//! Lists of points and pairs, as graphs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use ahash::AHashMap;
+
+use super::{Case, Compiler, Escape, Eval, List, Val};
+use crate::diagnostic::Span;
+use crate::model::{Edge, Expr, Graph, Pos, Value};
+
+pub struct Wiring {
+    /// In reading order.
+    pub points: Vec<Value>,
+    pub numbers: AHashMap<Value, u32>,
+    pub graph: Graph,
+    /// The graph in the model.
+    pub node: Expr,
+    /// For each point, the truths of the edges that end there.
+    pub incident: Vec<Vec<Expr>>,
+}
+
+/// When each point, or each pair of points, is present.
+type Present<T> = BTreeMap<T, Expr>;
+
+impl Compiler<'_> {
+    /// A list, or the indices at which a `bool` variable is true.
+    pub fn set(&mut self, val: &Val, span: &Span) -> Eval<Rc<List>> {
+        let Val::Family(id, writes) = val else { return self.list(val, span) };
+        let family = self.variables.families[*id].clone();
+        if !family.vars().all(|var| self.variables.domains[var.index()].is_bool()) {
+            return self.list(val, span);
+        }
+        if let Some(set) = self.indexes.true_indices.get(id).filter(|_| self.run.is_none()) {
+            return Ok(set.clone());
+        }
+        let entry = |(var, index): (_, &Value)| (self.read(var, writes.as_deref()), index.clone().into());
+        let set = List::of(family.vars().zip(family.indices.iter()).map(entry).collect());
+        if self.run.is_none() {
+            self.indexes.true_indices.insert(*id, set.clone());
+        }
+        Ok(set)
+    }
+
+    /// The pairs, and every point that one of them may join.
+    pub fn wire_pairs(&mut self, val: &Val, span: &Span) -> Eval<Rc<Wiring>> {
+        let list = self.set(val, span)?;
+        if let Some(wiring) = list.as_pairs.get() {
+            return Ok(wiring.clone());
+        }
+        let mark = self.needs.len();
+        let pairs = self.present_pairs(&list, span)?;
+        let points: BTreeSet<Value> = pairs.keys().flatten().cloned().collect();
+        let wiring = self.wire(points.into_iter().map(|point| (point, Expr::TRUE)).collect(), pairs);
+        Ok(if self.needs.len() == mark { list.as_pairs.get_or_init(|| wiring).clone() } else { wiring })
+    }
+
+    /// The cells, joined where they are neighbours.
+    pub fn wire_cells(&mut self, list: &List, span: &Span) -> Eval<Rc<Wiring>> {
+        if let Some(wiring) = list.as_cells.get() {
+            return Ok(wiring.clone());
+        }
+        let mark = self.needs.len();
+        let cells = self.present(&list.entries, span)?;
+        let mut pairs = Present::new();
+        for point in cells.keys() {
+            let &Value::Cell(at) = point else {
+                let hint = "for other points, say what joins them: `connected(POINTS, PAIRS)`";
+                return Err(Escape::expected("a list of cells", &point.clone().into(), span).hint(hint));
+            };
+            for next in [Pos::new(at.row, at.col.saturating_add(1)), Pos::new(at.row.saturating_add(1), at.col)] {
+                pairs.extend(ordered(point.clone(), Value::Cell(self.board.wrap(next))).map(|pair| (pair, Expr::TRUE)));
+            }
+        }
+        let wiring = self.wire(cells, pairs);
+        Ok(if self.needs.len() == mark { list.as_cells.get_or_init(|| wiring).clone() } else { wiring })
+    }
+
+    /// The points, joined by those of the pairs that have both ends among them.
+    pub fn wire_points(&mut self, [points, pairs]: [&Val; 2], spans: [&Span; 2]) -> Eval<Rc<Wiring>> {
+        let (points, pairs) = (self.set(points, spans[0])?, self.set(pairs, spans[1])?);
+        let (points, pairs) = (self.present(&points.entries, spans[0])?, self.present_pairs(&pairs, spans[1])?);
+        if let (Some(point), Some([end, _])) = (points.keys().next(), pairs.keys().next()) {
+            self.equal(&point.clone().into(), &end.clone().into(), &spans[0].to(spans[1]))?;
+        }
+        Ok(self.wire(points, pairs))
+    }
+
+    fn present(&mut self, entries: &[Case], span: &Span) -> Eval<Present<Value>> {
+        let mut guards = BTreeMap::<Value, Vec<Expr>>::new();
+        for (present, entry) in entries {
+            self.spend(1, span)?;
+            for (guard, value) in self.constants(entry, span)? {
+                let applies = self.exprs.and([*present, guard]);
+                let has_none = |parts: &[Value]| parts.contains(&Value::None);
+                if value == Value::None || matches!(&value, Value::Tuple(parts) if has_none(parts)) {
+                    if entry.is_known() {
+                        return Err(Escape::undefined("`none` is not a point", span, "this holds `none`"));
+                    }
+                    let is_avoided = self.exprs.not(applies);
+                    self.need(is_avoided);
+                } else {
+                    guards.entry(value).or_default().push(applies);
+                }
+            }
+        }
+        Ok(guards.into_iter().map(|(value, guards)| (value, self.exprs.or(guards))).collect())
+    }
+
+    fn present_pairs(&mut self, list: &List, span: &Span) -> Eval<Present<[Value; 2]>> {
+        let mut pairs = Present::new();
+        for (value, present) in self.present(&list.entries, span)? {
+            let (Value::Tuple(ends) | Value::List(ends)) = &value else { return Err(not_pairs(value, span)) };
+            let [a, b] = &ends[..] else { return Err(not_pairs(value, span)) };
+            if let Some(pair) = ordered(a.clone(), b.clone()) {
+                let when = pairs.entry(pair).or_insert(Expr::FALSE);
+                *when = self.exprs.or([*when, present]);
+            }
+        }
+        Ok(pairs)
+    }
+
+    fn wire(&mut self, points: Present<Value>, pairs: Present<[Value; 2]>) -> Rc<Wiring> {
+        let numbers: AHashMap<Value, u32> = points.keys().cloned().zip(0..).collect();
+        let edge = |([a, b], present): ([Value; 2], Expr)| {
+            Some(Edge { ends: [*numbers.get(&a)?, *numbers.get(&b)?], present })
+        };
+        let graph =
+            Graph { points: points.values().copied().collect(), edges: pairs.into_iter().filter_map(edge).collect() };
+        let mut incident = vec![Vec::new(); points.len()];
+        for edge in &graph.edges {
+            edge.ends.iter().for_each(|&end| incident[end as usize].push(edge.present));
+        }
+        let node = self.exprs.graph(graph.clone());
+        Rc::new(Wiring { points: points.into_keys().collect(), numbers, graph, node, incident })
+    }
+}
+
+/// The ends of a pair in reading order, if they differ.
+pub fn ordered(a: Value, b: Value) -> Option<[Value; 2]> {
+    (a != b).then(|| if a < b { [a, b] } else { [b, a] })
+}
+
+fn not_pairs(item: Value, span: &Span) -> Escape {
+    Escape::expected("a list of pairs", &item.into(), span).hint("`links` and `edges` are lists of pairs")
+}

@@ -1,0 +1,120 @@
+//! Cuts the text of a picture into symbols.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits;
+use crate::model::{Grid, Picture, Pos, Value};
+use crate::syntax::ast::Symbols;
+
+type Read = Result<Arc<Picture>, Diagnostic>;
+
+/// The symbol that draws nothing.
+pub const BLANK: &str = ".";
+
+pub fn from_rows(rows: &[Span], symbols: Symbols, span: &Span) -> Read {
+    cut(&rows.iter().map(|row| (row.text(), row)).collect_vec(), symbols, span)
+}
+
+/// A text with `/` between its rows. `span` is where it came from.
+pub fn from_text(text: &str, symbols: Symbols, span: &Span) -> Read {
+    cut(&text.split('/').map(|row| (row, span)).collect_vec(), symbols, span)
+}
+
+/// What the command line gives: rows on lines, or one line as `from_line` reads it.
+pub fn from_lines(text: &Span, symbols: Symbols, default: &Picture) -> Read {
+    let mut start = text.bytes().start;
+    let line = |line: &str| {
+        let bytes = start..start + line.len();
+        start = bytes.end + 1;
+        Span::new(&text.source, bytes)
+    };
+    let is_blank = |line: &Span| line.text().trim().is_empty();
+    let mut lines = text.text().split('\n').map(line).skip_while(is_blank).collect_vec();
+    while lines.pop_if(|line| is_blank(line)).is_some() {}
+    let is_copied_from_a_file = lines.iter().all(|line| line.text().trim_start().starts_with('|'));
+    if is_copied_from_a_file && !default.symbols.iter().any(|symbol| symbol.is_text("|")) {
+        for line in &mut lines {
+            let bar = line.bytes().start + line.text().find('|').unwrap_or(0);
+            *line = Span::new(&text.source, bar + 1..line.bytes().end);
+        }
+    }
+    match &lines[..] {
+        [only] => {
+            let unquoted = only.text().strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
+            from_line(unquoted.unwrap_or(only.text()), symbols, default, only)
+        }
+        _ => from_rows(&lines, symbols, text),
+    }
+}
+
+/// As `from_text`; but with no `/` and as many symbols as `default`, it takes that shape.
+pub fn from_line(line: &str, symbols: Symbols, default: &Picture, span: &Span) -> Read {
+    let picture = from_text(line, symbols, span)?;
+    if picture.rows == 1 && picture.symbols.len() == default.symbols.len() {
+        return Ok(Arc::new(Picture { symbols: picture.symbols.clone(), ..*default }));
+    }
+    Ok(picture)
+}
+
+fn cut(rows: &[(&str, &Span)], symbols: Symbols, span: &Span) -> Read {
+    let has_gaps = |row: &str| row.trim().contains(char::is_whitespace);
+    let are_words =
+        symbols == Symbols::Words || symbols == Symbols::Inferred && rows.iter().any(|(row, _)| has_gaps(row));
+    let split = |row: &str| match symbols {
+        Symbols::Chars => row.graphemes(true).map(symbol).collect_vec(),
+        _ if are_words => row.split_whitespace().map(symbol).collect(),
+        _ => row.trim().graphemes(true).map(symbol).collect(),
+    };
+    let mut cut = rows.iter().map(|(row, _)| split(row)).collect_vec();
+    let cols = cut.iter().map(Vec::len).max().unwrap_or(0);
+    if cols == 0 {
+        return Err(Diagnostic::error("this picture is empty").label(span, "a picture needs a symbol"));
+    }
+    limits::GRID.check(cols.saturating_mul(rows.len()), span)?;
+    if symbols == Symbols::Chars {
+        cut.iter_mut().for_each(|row| row.resize(cols, Value::text(" ")));
+    }
+    if !cut.iter().map(Vec::len).all_equal() {
+        return Err(ragged(rows, &cut.iter().map(Vec::len).collect_vec(), are_words));
+    }
+    Ok(Arc::new(Picture { rows: rows.len(), cols, symbols: cut.into_iter().flatten().collect() }))
+}
+
+fn ragged(rows: &[(&str, &Span)], lengths: &[usize], are_words: bool) -> Diagnostic {
+    let counts = lengths.iter().counts();
+    let usual = lengths.iter().rev().max_by_key(|length| counts[length]).copied().unwrap_or(0);
+    let odd = lengths.iter().position(|&length| length != usual).unwrap_or(0);
+    let unit = if lengths[odd] == 1 { "symbol" } else { "symbols" };
+    let error = Diagnostic::error("the rows of this picture differ in length")
+        .label(rows[odd].1, format!("row {} has {} {unit}, not {usual}", odd + 1, lengths[odd]));
+    match () {
+        _ if rows[odd].0.contains("//") => error.hint("a picture holds no comments; put them above it"),
+        _ if are_words => error
+            .hint("a row has white space in it, so symbols are words; after `param name: chars =` a space is a symbol"),
+        _ => error,
+    }
+}
+
+/// A whole number as usually written is a number.
+fn symbol(word: &str) -> Value {
+    word.parse().ok().filter(|number: &i64| number.to_string() == word).map_or_else(|| Value::text(word), Value::Int)
+}
+
+/// Where each symbol but the blank is drawn, in order of first appearance.
+pub fn areas(picture: &Picture) -> IndexMap<Value, Vec<Pos>> {
+    let mut areas = IndexMap::<Value, Vec<Pos>>::new();
+    for (pos, symbol) in picture.entries().filter(|(_, symbol)| !symbol.is_text(BLANK)) {
+        areas.entry(symbol.clone()).or_default().push(pos);
+    }
+    areas
+}
+
+pub fn unlike_grid(picture: &Picture, grid: &Grid, span: &Span) -> Diagnostic {
+    Diagnostic::error(format!("this picture is {} by {}", picture.rows, picture.cols))
+        .label(span, format!("the grid is {} by {}", grid.rows, grid.cols))
+}

@@ -1,0 +1,124 @@
+//! A file and those it uses, as one list of declarations with their names resolved.
+
+mod load;
+mod resolve;
+mod statements;
+
+use std::sync::Arc;
+
+use ahash::AHashMap;
+use indexmap::IndexMap;
+
+use self::resolve::Resolver;
+use super::{Expectation, Expected, Request, Setting, SettingValue};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::syntax::ast::{self, Item, ItemKind, Name};
+use crate::syntax::{parse_expression, parse_query};
+
+/// It can be compiled many times. A global's id is its place in `declarations`.
+#[derive(Default)]
+pub struct Program {
+    pub(super) declarations: Vec<Declaration>,
+    pub(super) grid: Option<usize>,
+    /// The title, query, `show` and annotations that nothing replaced, by keyword.
+    pub(super) standing: IndexMap<Arc<str>, usize>,
+    /// The names in sight at the end of the file.
+    scope: Scope,
+    expectations: Vec<(Span, Expected, Vec<Setting>)>,
+    warnings: Vec<Diagnostic>,
+}
+
+type Scope = AHashMap<Arc<str>, usize>;
+
+pub struct Declaration {
+    pub item: Item,
+    /// What `use ... with` gives a parameter, which is then a parameter no more.
+    pub bound: Option<ast::Expr>,
+    /// Whether a variable's domain uses its index names.
+    pub domain_varies: bool,
+    pub start_varies: bool,
+}
+
+impl Item {
+    /// The name that it gives to a value or a function. Moves are named apart.
+    pub fn name(&self) -> Option<&Name> {
+        match &self.kind {
+            ItemKind::Param { name, .. } | ItemKind::Let { name, .. } => Some(name),
+            ItemKind::Function(function) => Some(&function.name),
+            ItemKind::Var(var) => Some(&var.name),
+            ItemKind::Piece(piece) => Some(&piece.name),
+            _ => None,
+        }
+    }
+}
+
+impl Program {
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub fn expectations(&self) -> Vec<Expectation> {
+        let expectation = |(span, expected, settings): &(Span, Expected, Vec<Setting>)| Expectation {
+            span: span.clone(),
+            expected: expected.clone(),
+            request: Request { settings: settings.clone(), query: None },
+        };
+        self.expectations.iter().map(expectation).collect()
+    }
+
+    pub(super) fn kinds(&self) -> impl Iterator<Item = (usize, &ItemKind)> {
+        self.declarations.iter().map(|declaration| &declaration.item.kind).enumerate()
+    }
+
+    pub(super) fn has_moves(&self) -> bool {
+        self.kinds().any(|(_, kind)| matches!(kind, ItemKind::Move(_)))
+    }
+
+    pub(super) fn standing(&self, keyword: &str) -> Option<&Item> {
+        self.standing.get(keyword).map(|&id| &self.declarations[id].item)
+    }
+
+    /// The parameter that a caller may set under this name.
+    pub(super) fn param(&self, name: &str) -> Result<usize, Diagnostic> {
+        let params = self.kinds().filter_map(|(id, kind)| match kind {
+            ItemKind::Param { name, .. } if self.declarations[id].bound.is_none() => Some((id, &*name.text)),
+            _ => None,
+        });
+        let (ids, names): (Vec<usize>, Vec<&str>) = params.unzip();
+        if let Some(at) = names.iter().position(|param| *param == name) {
+            return Ok(ids[at]);
+        }
+        let error = Diagnostic::error(format!("the puzzle has no parameter `{name}`"));
+        let error = match self.scope.get(name).map(|&id| &self.declarations[id]) {
+            Some(Declaration { bound: Some(value), .. }) => error.label(&value.span, "`use` gives it this value"),
+            Some(Declaration { item, .. }) => {
+                error.label(item.name().map_or(&item.span, |name| &name.span), "this is not a `param`")
+            }
+            None => error,
+        };
+        let listed = if names.is_empty() { "it has none".into() } else { format!("it has `{}`", names.join("`, `")) };
+        Err(error.hint(listed).suggest(name, names))
+    }
+
+    /// A text from outside, read as if it stood at the declaration `id`.
+    pub(super) fn expression_at(&self, id: usize, source: &Arc<Source>) -> Result<ast::Expr, Diagnostic> {
+        let named = |(id, declaration): (usize, &Declaration)| Some((declaration.item.name()?.text.clone(), id));
+        let scope = self.declarations[..id].iter().enumerate().filter_map(named).collect();
+        let mut expr = parse_expression(source)?;
+        let mut resolver = Resolver::new(&self.declarations, &scope, &[]);
+        resolver.expr(&mut expr);
+        resolver.errors.into_iter().next().map_or(Ok(expr), Err)
+    }
+
+    /// A query from outside, read as if it stood at the end.
+    pub(super) fn query_from(&self, source: &Arc<Source>) -> Result<ast::Query, Diagnostic> {
+        let mut query = parse_query(source)?;
+        let mut resolver = Resolver::new(&self.declarations, &self.scope, &[]);
+        resolver.query(&mut query);
+        resolver.errors.into_iter().next().map_or(Ok(query), Err)
+    }
+}
+
+fn written(assignment: ast::Assignment) -> Setting {
+    Setting { name: assignment.name.text.to_string(), value: SettingValue::Written(Arc::new(assignment.value)) }
+}

@@ -1,0 +1,304 @@
+//! Says what each name in a declaration stands for.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::load::twice;
+use super::{Declaration, Scope};
+use crate::compile::builtins::BUILTINS;
+use crate::compile::eval::with_stack;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{
+    Assignment, Binding, Clause, Expr, ExprKind, Function, FunctionBody, Generator, GridSize, ItemKind, Name, Pattern,
+    PieceClause, Query, QueryKind,
+};
+
+/// Words from other languages, and what stands for them here.
+const HABITS: [(&str, &str); 16] = [
+    ("True", "write `true`"),
+    ("False", "write `false`"),
+    ("None", "write `none`"),
+    ("null", "write `none`"),
+    ("len", "write `size(...)`"),
+    ("length", "write `size(...)`"),
+    ("range", "a range is written `1..n`, and includes both ends"),
+    ("int", "give the numbers that it can be, as in `1..9`"),
+    ("alldifferent", "write `distinct(...)`"),
+    ("all_different", "write `distinct(...)`"),
+    ("forall", "write `all(... for x in list)`"),
+    ("exists", "write `any(... for x in list)`"),
+    ("columns", "write `cols`"),
+    ("north", "the directions are `up`, `down`, `left` and `right`"),
+    ("south", "the directions are `up`, `down`, `left` and `right`"),
+    ("xor", "between two truths, write `!=`"),
+];
+
+pub struct Resolver<'a> {
+    declarations: &'a [Declaration],
+    scope: &'a Scope,
+    /// The names that this file has yet to declare.
+    ahead: &'a [Name],
+    pub(super) locals: Vec<Arc<str>>,
+    lowest_local_read: usize,
+    /// The name of the declaration at hand.
+    own: Option<Arc<str>>,
+    pub used: Vec<usize>,
+    pub errors: Vec<Diagnostic>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
+        let (locals, used, errors) = Default::default();
+        Self { declarations, scope, ahead, locals, lowest_local_read: usize::MAX, own: None, used, errors }
+    }
+
+    pub fn declaration(&mut self, declaration: &mut Declaration) {
+        self.own = declaration.item.name().map(|name| name.text.clone());
+        match &mut declaration.item.kind {
+            ItemKind::Title(_) => {}
+            ItemKind::Param { default: value, .. }
+            | ItemKind::Require { condition: value, .. }
+            | ItemKind::Let { value, .. }
+            | ItemKind::Goal(value) => self.expr(value),
+            ItemKind::Function(function) => {
+                self.introduce(function.params.iter().collect());
+                match &mut function.body {
+                    FunctionBody::Value(value) => self.expr(value),
+                    FunctionBody::Statements(statements) => self.block(statements),
+                }
+            }
+            ItemKind::Use { with, .. } | ItemKind::Expect { with, .. } => self.assignments(with),
+            ItemKind::Grid(grid) => {
+                match &mut grid.size {
+                    GridSize::By(rows, cols) => [rows, cols].into_iter().for_each(|size| self.expr(size)),
+                    GridSize::Like(picture) => self.expr(picture),
+                }
+                self.exprs(&mut grid.without);
+            }
+            ItemKind::Var(var) => {
+                var.indices.iter_mut().for_each(|index| self.generator(index));
+                declaration.domain_varies = self.reads_locals(&mut var.domain);
+                declaration.start_varies = var.start.as_mut().is_some_and(|start| self.reads_locals(start));
+            }
+            ItemKind::Piece(piece) => {
+                for (clause, _) in &mut piece.clauses {
+                    use PieceClause::*;
+                    if let Shape(value) | From(value) | Without(value) | Among(value) | At(value) | Copies(value) =
+                        clause
+                    {
+                        self.expr(value);
+                    }
+                }
+            }
+            ItemKind::Rule(rule) => {
+                self.clauses(&mut rule.clauses);
+                self.expr(&mut rule.body);
+            }
+            ItemKind::Move(declared) => {
+                declared.args.iter_mut().for_each(|arg| self.generator(arg));
+                declared.cost.iter_mut().for_each(|cost| self.expr(cost));
+                self.block(&mut declared.body);
+            }
+            ItemKind::Show { position, symbol } => {
+                self.introduce(vec![position]);
+                self.expr(symbol);
+            }
+            ItemKind::Annotation(annotation) => {
+                if matches!(&*annotation.name.text, "heuristic" | "fitness") {
+                    self.exprs(&mut annotation.args);
+                }
+                self.assignments(&mut annotation.options);
+            }
+            ItemKind::Query(query) => self.query(query),
+        }
+    }
+
+    pub fn query(&mut self, query: &mut Query) {
+        use QueryKind::*;
+        if let CountBy(value) | CountAfter(value) | Sample(value) | Minimize(value) | Maximize(value) = &mut query.kind
+        {
+            self.expr(value);
+        }
+    }
+
+    fn assignments(&mut self, assignments: &mut [Assignment]) {
+        self.reject_repeats(&assignments.iter().map(|given| &given.name).collect_vec());
+        assignments.iter_mut().for_each(|given| self.expr(&mut given.value));
+    }
+
+    fn reads_locals(&mut self, expr: &mut Expr) -> bool {
+        self.lowest_local_read = usize::MAX;
+        self.expr(expr);
+        self.lowest_local_read < self.locals.len()
+    }
+
+    fn reject_repeats(&mut self, names: &[&Name]) {
+        if let Some(second) = names.iter().filter(|name| &*name.text != "_").duplicates_by(|name| &name.text).next()
+            && let Some(first) = names.iter().find(|name| name.text == second.text)
+        {
+            self.errors.push(twice(format!("`{}` stands twice here", second.text), &second.span, &first.span));
+        }
+    }
+
+    fn introduce(&mut self, names: Vec<&Name>) {
+        self.reject_repeats(&names);
+        self.locals.extend(names.into_iter().map(|name| name.text.clone()));
+    }
+
+    pub(super) fn pattern(&mut self, pattern: &Pattern) {
+        self.introduce(pattern.names());
+    }
+
+    pub(super) fn generator(&mut self, generator: &mut Generator) {
+        self.expr(&mut generator.list);
+        self.pattern(&generator.pattern);
+    }
+
+    fn clauses(&mut self, clauses: &mut [Clause]) {
+        for clause in clauses {
+            match clause {
+                Clause::For(generator) => self.generator(generator),
+                Clause::If(condition) => self.expr(condition),
+            }
+        }
+    }
+
+    pub(super) fn exprs(&mut self, exprs: &mut [Expr]) {
+        exprs.iter_mut().for_each(|expr| self.expr(expr));
+    }
+
+    pub fn expr(&mut self, expr: &mut Expr) {
+        with_stack(|| match &mut expr.kind {
+            ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::None | ExprKind::Text(_) | ExprKind::Picture(_) => {}
+            ExprKind::Name(name) => self.value(name),
+            ExprKind::Tuple(items) | ExprKind::List(items) => self.exprs(items),
+            ExprKind::Comprehension(item, clauses) => {
+                let outer = self.locals.len();
+                self.clauses(clauses);
+                self.expr(item);
+                self.locals.truncate(outer);
+            }
+            ExprKind::If { condition, then, otherwise } => {
+                [condition, then, otherwise].into_iter().for_each(|part| self.expr(part));
+            }
+            ExprKind::Not(operand) | ExprKind::Negate(operand) | ExprKind::Field(operand, _) => self.expr(operand),
+            ExprKind::Binary(_, left, right) => [left, right].into_iter().for_each(|part| self.expr(part)),
+            ExprKind::Index(target, indices) => {
+                self.expr(target);
+                self.exprs(indices);
+            }
+            ExprKind::Call(function, args) => {
+                if let Some(Function { body: FunctionBody::Statements(_), name, .. }) =
+                    self.call(function, args, &expr.span)
+                {
+                    let error = Diagnostic::error(format!("`{}` has no value", name.text)).at(&expr.span);
+                    self.errors.push(error.label(&name.span, "it holds statements, so only a move can call it"));
+                }
+            }
+        });
+    }
+
+    pub(super) fn global(&self, name: &str) -> Option<(usize, &'a ItemKind)> {
+        self.scope.get(name).map(|&id| (id, &self.declarations[id].item.kind))
+    }
+
+    pub(super) fn value(&mut self, name: &mut Name) {
+        let builtin = BUILTINS.iter().position(|builtin| builtin.name() == &*name.text);
+        let uncalled = |usage: &str| {
+            let error =
+                Diagnostic::error(format!("`{}` is a function", name.text)).label(&name.span, "it is not called");
+            error.hint(format!("write `{usage}`"))
+        };
+        if let Some(slot) = self.locals.iter().rposition(|local| *local == name.text) {
+            self.lowest_local_read = self.lowest_local_read.min(slot);
+            name.binding = Binding::Local(slot);
+            return;
+        }
+        match (self.global(&name.text), builtin) {
+            (None | Some((_, ItemKind::Function(_))), Some(id)) if BUILTINS[id].arity().is_none() => {
+                name.binding = Binding::Builtin(id);
+            }
+            (Some((_, ItemKind::Function(function))), _) => self.errors.push(uncalled(&usage(function))),
+            (Some((id, _)), _) => {
+                self.used.push(id);
+                name.binding = Binding::Global(id);
+            }
+            (None, Some(id)) if !self.ahead.iter().any(|later| later.text == name.text) => {
+                self.errors.push(uncalled(BUILTINS[id].usage));
+            }
+            (None, _) => self.errors.push(self.unknown(name)),
+        }
+    }
+
+    /// Resolves a call, and gives the function if it is a declared one.
+    pub(super) fn call(&mut self, name: &mut Name, args: &mut [Expr], span: &Span) -> Option<&'a Function> {
+        self.exprs(args);
+        let builtin = BUILTINS.iter().position(|builtin| builtin.name() == &*name.text);
+        match (self.global(&name.text), builtin.and_then(|id| Some((id, BUILTINS[id].arity()?)))) {
+            (Some((id, ItemKind::Function(function))), _) => {
+                self.used.push(id);
+                name.binding = Binding::Global(id);
+                self.check_arity(function.params.len()..=function.params.len(), args.len(), &usage(function), span);
+                return Some(function);
+            }
+            (_, Some((id, arity))) => {
+                name.binding = Binding::Builtin(id);
+                self.check_arity(arity, args.len(), BUILTINS[id].usage, span);
+            }
+            (None, None) if builtin.is_none() && !self.locals.contains(&name.text) => {
+                self.errors.push(self.unknown(name))
+            }
+            _ => {
+                let error = Diagnostic::error(format!("`{}` is not a function", name.text)).at(&name.span);
+                self.errors.push(match args.is_empty() {
+                    true => error.hint("leave out the brackets"),
+                    false => error.hint(format!("an index stands in square brackets: `{}[...]`", name.text)),
+                });
+            }
+        }
+        None
+    }
+
+    fn check_arity(&mut self, arity: RangeInclusive<usize>, given: usize, usage: &str, span: &Span) {
+        if arity.contains(&given) {
+            return;
+        }
+        let takes = match (*arity.start(), *arity.end()) {
+            (1, 1) => "1 argument".into(),
+            (least, most) if least == most => format!("{least} arguments"),
+            (least, usize::MAX) => format!("at least {least} argument"),
+            (least, most) => format!("{least} or {most} arguments"),
+        };
+        let name = usage.split('(').next().unwrap_or(usage);
+        let error = Diagnostic::error(format!("`{name}` takes {takes}, not {given}")).at(span);
+        self.errors.push(error.hint(format!("write `{usage}`")));
+    }
+
+    fn unknown(&self, Name { text, span, .. }: &Name) -> Diagnostic {
+        if self.own.as_ref() == Some(text) {
+            let error = Diagnostic::error(format!("`{text}` is used in its own declaration")).at(span);
+            return error.hint("there is no recursion; use a comprehension, or `for` and `while` in a move");
+        }
+        if let Some(later) = self.ahead.iter().find(|later| later.text == *text) {
+            let error = Diagnostic::error(format!("`{text}` is used before it is declared")).at(span);
+            return error.label(&later.span, "declared here").hint("move the declaration up");
+        }
+        let error = Diagnostic::error(format!("unknown name `{text}`")).label(span, "nothing above declares it");
+        if let Some((_, advice)) = HABITS.iter().find(|(habit, _)| **habit == **text) {
+            return error.hint(*advice);
+        }
+        if let Some((row, col)) = text.strip_prefix('r').and_then(|rest| rest.split_once('c'))
+            && let (Ok(row), Ok(col)) = (row.parse::<u32>(), col.parse::<u32>())
+        {
+            return error.hint(format!("write `cell({row}, {col})`"));
+        }
+        let declared = self.locals.iter().chain(self.scope.keys()).map(|name| &**name);
+        error.suggest(text, declared.chain(BUILTINS.iter().map(|builtin| builtin.name())))
+    }
+}
+
+fn usage(function: &Function) -> String {
+    format!("{}({})", function.name.text, function.params.iter().map(|param| &param.text).join(", "))
+}

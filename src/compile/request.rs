@@ -1,0 +1,77 @@
+//! What callers ask of the compiler, and what they get back.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+use crate::control::Stop;
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::model::{Model, Picture, Status, Value};
+use crate::syntax::ast::{self, Symbols};
+
+/// Reads the files that `use` names.
+pub trait Loader {
+    /// The file at `path`, relative to `from`; or why not. One file must always get the same `Source::name`.
+    fn load(&self, from: &Source, path: &str) -> Result<Arc<Source>, String>;
+}
+
+/// What a caller changes in a program.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub settings: Vec<Setting>,
+    /// Replaces the file's query.
+    pub query: Option<Arc<Source>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: String,
+    pub value: SettingValue,
+}
+
+#[derive(Clone, Debug)]
+pub enum SettingValue {
+    /// An expression or, where the default is a picture, a picture's text: rows on lines, one line with `/`
+    /// between rows, or one line with as many symbols as the default. Errors point into it.
+    Text(Arc<Source>),
+    Value(Value),
+    /// The expression after `with` in an `expect` line of the same program.
+    Written(Arc<ast::Expr>),
+}
+
+/// A parameter's default, from which a reader can tell what its replacements look like.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub default: Value,
+    pub symbols: Symbols,
+}
+
+pub struct Compiled {
+    pub model: Model,
+    /// Those that depend on the parameters; `Program::warnings` has the others.
+    pub warnings: Vec<Diagnostic>,
+    /// The value of each of the request's settings.
+    pub settings: Vec<(String, Value)>,
+    /// The pictures that parameters and `let`s name, for drawing clues.
+    pub pictures: Vec<(Arc<str>, Arc<Picture>)>,
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Never empty.
+    Errors(Vec<Diagnostic>),
+    Stopped(Stop),
+}
+
+/// An `expect` line.
+pub struct Expectation {
+    pub span: Span,
+    pub expected: Expected,
+    pub request: Request,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expected {
+    Status(Status),
+    Value(BigInt),
+}
