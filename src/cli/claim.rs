@@ -76,7 +76,12 @@ pub fn from_text(file: &Arc<Source>, model: &Model) -> Result<Claim, Diagnostic>
         Diagnostic::error(format!("{} holds neither JSON nor one board", file.name))
             .hint("`puz run --json` prints a solution in the form that `puz verify` takes")
     };
-    let (grid, family) = model.grid.as_ref().zip(model.drawn_family()).ok_or_else(not_a_board)?;
+    let printed = model.families.iter().filter(|family| !family.hidden);
+    let board_says_all = printed.count() == 1 && model.drawing.is_none() && model.pieces.is_empty();
+    let Some((grid, family)) = model.grid.as_ref().zip(model.drawn_family()).filter(|_| board_says_all) else {
+        let title = format!("{} is not JSON, and a board alone does not give a solution of this puzzle", file.name);
+        return Err(Diagnostic { title, ..not_a_board() });
+    };
     let alphabet = model.variables[family.first.index()].domain.iter().map(|value| Value::text(&value.symbol()));
     let symbols = alphabet.cycle().take(grid.holes.len()).collect();
     let like = Picture { rows: grid.rows as usize, cols: grid.cols as usize, symbols };

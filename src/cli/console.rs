@@ -21,6 +21,7 @@ pub struct Console {
 #[derive(Default)]
 struct State {
     pending: String,
+    has_output: bool,
     /// The terminal's last line is an unfinished one of the output, which a meter would overwrite.
     is_mid_line: bool,
     meter: Option<Meter>,
@@ -43,9 +44,14 @@ impl Console {
     pub fn out(&self, text: &str) {
         let mut state = lock(&self.state);
         state.pending.push_str(text);
+        state.has_output = true;
         if state.pending.len() >= BUFFER_BYTES {
             self.write_pending(&mut state);
         }
+    }
+
+    pub fn has_output(&self) -> bool {
+        lock(&self.state).has_output
     }
 
     pub fn err(&self, text: &str) {

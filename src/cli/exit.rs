@@ -1,7 +1,5 @@
 //! How a command ends.
 
-use std::process::ExitCode;
-
 use crate::compile::Failure;
 use crate::control::{Halt, Stop};
 use crate::diagnostic::Diagnostic;
@@ -28,14 +26,14 @@ impl From<Status> for Exit {
     }
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> Self {
-        ExitCode::from(match exit {
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
             Exit::Answer => 0,
             Exit::Negative => 1,
             Exit::Mistake => 2,
             Exit::Unknown => 3,
-        })
+        }
     }
 }
 

@@ -1,18 +1,26 @@
 //! `--svg`: what the runs leave to be drawn.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::Duration;
+
+use num_traits::{Signed, ToPrimitive};
 
 use super::files::Draft;
 use super::inputs::{Item, Sweep};
 use super::lock;
-use super::run::solve_each;
+use super::watch::{Run, Watch};
 use crate::compile::Compiled;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Model, Outcome, Query};
+use crate::model::{Checked, EngineName, Model, Outcome, Query};
 use crate::report::svg::{self, MOST_PANELS, Snapshot};
-use crate::solve::{Job, Options};
+use crate::solve::{self, Job, Options};
+
+/// How many solutions illustrate a count that is too large for a sheet, and how long they may take to find.
+const EXAMPLES: usize = 12;
+const EXAMPLES_BUDGET: Duration = Duration::from_secs(3);
 
 pub struct Gallery<'a> {
     path: &'a Path,
@@ -46,14 +54,12 @@ impl<'a> Gallery<'a> {
         &self,
         item: &Item,
         compiled: &Compiled,
-        job: Job,
         outcome: &Outcome<Checked>,
         streamed: Vec<Checked>,
     ) -> Result<(), Diagnostic> {
         let layout = super::layout(compiled);
         let solutions = [streamed, outcome.solutions.clone()].concat();
         if item.keys.is_empty() {
-            let solutions = if solutions.is_empty() { counted_solutions(job, outcome) } else { solutions };
             let page = svg::answer(&layout, outcome, &solutions)?;
             lock(&self.contents).page = Some(page);
         } else if item.index < MOST_PANELS {
@@ -77,18 +83,21 @@ impl<'a> Gallery<'a> {
     }
 }
 
-/// The solutions behind a count, if they all fit on a sheet.
-fn counted_solutions(job: Job, outcome: &Outcome<Checked>) -> Vec<Checked> {
-    let fits = outcome.value.as_ref().is_some_and(|count| (1.into()..MOST_PANELS.into()).contains(count));
-    if !fits || !matches!(job.model.query, Query::Count) {
-        return Vec::new();
-    }
+/// The solutions behind a count: all of them if they fit on a sheet, or else the first few, if those come quickly.
+pub fn behind_count(job: Job, outcome: &Outcome<Checked>, watch: &Watch, run: &Run) -> Vec<Checked> {
+    let is_count = matches!(job.model.query, Query::Count | Query::CountUpToSymmetry);
+    let Some(count) = outcome.value.as_ref().filter(|count| is_count && count.is_positive()) else { return Vec::new() };
+    let all = count.to_usize().filter(|&count| count <= MOST_PANELS && matches!(job.model.query, Query::Count));
+    let listing = watch.start_within(if all.is_some() { run.time_left() } else { run.share(EXAMPLES_BUDGET) }, None);
+    let engine = if all.is_some() { job.options.engine } else { Some(EngineName::Auto) };
     let model = &Model { query: Query::SolveAll, ..job.model.clone() };
+    let options = Options { engine, query_replaced: true, ..job.options };
     let mut solutions = Vec::new();
-    let listed =
-        solve_each(Job { model, options: Options { query_replaced: true, ..job.options }, ..job }, |solution| {
-            solutions.push(solution);
-            Ok(())
-        });
-    if listed.is_ok_and(|answer| answer.outcome.stopped.is_none()) { solutions } else { Vec::new() }
+    let mut take = |solution| {
+        solutions.push(solution);
+        if solutions.len() < all.unwrap_or(EXAMPLES) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    // The count stands, whatever becomes of its illustration.
+    solve::solve(Job { model, options, control: &listing.control, ..job }, &mut take).ok();
+    solutions
 }

@@ -149,17 +149,13 @@ impl<'a> Game<'a> {
     ) -> Result<Vec<String>, Diagnostic> {
         let title = printable(self.model.title.as_deref().unwrap_or("puz"));
         let mut lines = vec![styled(&format!("{title}: {}", self.standing()), "1", colour), String::new()];
-        let call = self.legal.get(self.selected).map(|step| self.dynamics.call(step.id));
-        let named = call
-            .iter()
-            .flat_map(|call| &call.args)
-            .filter_map(|arg| if let Value::Cell(pos) = arg { Some(*pos) } else { None });
-        lines.extend(text.state(self.state(), &named.collect_vec())?.lines().map(String::from));
+        let subject = self.legal.get(self.selected).map(|step| self.subject(step)).unwrap_or_default();
+        lines.extend(text.state(self.state(), &subject)?.lines().map(String::from));
         lines.push(String::new());
 
-        let arrows = if self.has_directions() { "arrows move" } else { "arrows select" };
+        let arrows = if self.has_directions() { "arrows move   tab selects" } else { "arrows or tab select" };
         let keys = [
-            format!("{arrows}   tab select   enter or 1-9 play   u undo   r restart"),
+            format!("{arrows}   enter or 1-9 plays   u undo   r restart"),
             "h hint   s step through a solution   q quit".into(),
         ];
         let room = height.saturating_sub(lines.len() + keys.len() + 2).max(1);
@@ -167,6 +163,19 @@ impl<'a> Game<'a> {
         lines.extend([String::new(), printable(&self.message).into()]);
         lines.extend(keys.map(|line| styled(&line, "2", colour)));
         Ok(lines)
+    }
+
+    /// The cells that the move names, and those of the pieces that it names and moves.
+    fn subject(&self, step: &Step) -> Vec<Pos> {
+        let args = &self.dynamics.call(step.id).args;
+        let pieces = self.model.placed(self.state()).filter(|(class, placement)| {
+            let label = class.label.as_ref().map(Value::to_string);
+            let is_named =
+                args.iter().any(|arg| label == Some(arg.to_string()) || *arg == Value::Cell(placement.cells[0]));
+            is_named && step.state[placement.var.index()] == 0
+        });
+        let named = args.iter().filter_map(|arg| if let Value::Cell(pos) = arg { Some(*pos) } else { None });
+        named.chain(pieces.flat_map(|(_, placement)| placement.cells.iter().copied())).collect()
     }
 
     /// The legal moves in columns: as many rows as there is room for, with the selected move among them.

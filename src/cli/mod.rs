@@ -1,6 +1,7 @@
 //! Arguments, files, progress and exit status: the only place with I/O.
 
 mod args;
+mod backstop;
 mod claim;
 mod console;
 mod cross_check;
@@ -52,7 +53,7 @@ pub fn main() -> ExitCode {
             Exit::Unknown
         }
     };
-    ExitCode::from(match console.finish() {
+    let exit = match console.finish() {
         None => exit,
         // The reader has all that it wants, and that is what stopped the run.
         Some(closed) if closed.kind() == ErrorKind::BrokenPipe => {
@@ -62,7 +63,8 @@ pub fn main() -> ExitCode {
             console.tell(&Diagnostic::error(format!("cannot write the output: {}", files::reason(error))));
             Exit::Mistake
         }
-    })
+    };
+    exit.code().into()
 }
 
 fn dispatch(command: &Command, console: &Arc<Console>) -> Result<Exit, Failure> {

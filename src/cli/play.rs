@@ -48,7 +48,7 @@ pub fn play(args: &EngineAndPuzzleArgs, session: &Session) -> Result<Exit, Failu
             .hint("`puz verify` checks a list of moves")
             .into());
     }
-    session.hide_progress();
+    session.give_up_terminal();
 
     let text = Text::new(super::layout(&compiled), session.console.colour);
     let options = Options { query_replaced: true, ..args.options() };

@@ -48,7 +48,7 @@ impl<'a> Printer<'a> {
         let model = self.compiled.map(|compiled| &compiled.model);
         match (self.format, &self.text) {
             (_, Some(text)) => text.answer(&answer.outcome),
-            (Format::Text { .. }, None) => Ok(verdict::headline(None, &answer.outcome) + "\n"),
+            (Format::Text { .. }, None) => Ok(verdict::summary(None, &answer.outcome).join("\n") + "\n"),
             (Format::Json, _) => {
                 let params = &self.item.inputs.params(self.compiled);
                 self.json.answer(model, answer, &Circumstances { params, line: self.item.line, seconds, cross_check })

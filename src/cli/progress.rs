@@ -1,12 +1,13 @@
 //! The line on a terminal that says how far a long run has come.
 
+use std::io::{self, Write};
 use std::time::Duration;
 
 use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
 use crate::control::Progress;
-use crate::report::words::{printable, thousands};
+use crate::report::words::printable;
 
 const BAR_STEPS: u64 = 1000;
 
@@ -35,7 +36,7 @@ impl Reading {
         if let Some((progress, elapsed)) = &self.run {
             parts.extend(Some(printable(&progress.position).into_owned()).filter(|position| !position.is_empty()));
             let rate = progress.states as f64 / elapsed.as_secs_f64();
-            parts.extend((progress.states > 0).then(|| format!("{} states/s", thousands(rate as u64))));
+            parts.extend((progress.states > 0).then(|| format!("{} states/s", rounded(rate))));
         }
         parts.push(HumanBytes(self.memory).to_string());
         let left = self.share().filter(|(share, _)| *share > 0.001);
@@ -43,6 +44,12 @@ impl Reading {
         parts.extend(left.map(|left| format!("{:#} left", HumanDuration(left))));
         [format!("{:#}", HumanDuration(self.elapsed))].iter().chain(&parts).join(" · ")
     }
+}
+
+/// "950", "12.5k", "3.1M".
+fn rounded(number: f64) -> String {
+    let unit = [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|(size, _)| number >= *size);
+    unit.map_or_else(|| format!("{number:.0}"), |(size, letter)| format!("{:.1}{letter}", number / size))
 }
 
 /// Dropping it clears its line.
@@ -59,6 +66,8 @@ impl Meter {
         self.0.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
         self.0.set_message(reading.message());
         self.0.update(|state| state.set_pos((share.unwrap_or(0.0) * BAR_STEPS as f64) as u64));
+        // At the end of the line, the terminal's echo of Ctrl-C would wrap, and the line could not be cleared.
+        io::stderr().write_all(b"\r").ok();
     }
 }
 

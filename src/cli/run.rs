@@ -8,15 +8,16 @@ use ahash::AHashSet;
 use itertools::Itertools;
 
 use super::args::RunArgs;
+use super::backstop::LastWords;
 use super::cross_check::{self, Fingerprint, Opinion};
 use super::exit::Exit;
-use super::gallery::Gallery;
+use super::gallery::{self, Gallery};
 use super::inputs::{Item, Sweep};
 use super::lock;
 use super::printer::{Format, Printer};
 use super::session::{Session, Turn};
 use super::trace::Trace;
-use super::watch::Run;
+use super::watch::{Run, Watched};
 use crate::compile::{Compiled, Failure, Program};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, EngineName, Outcome, Status};
@@ -29,12 +30,18 @@ use crate::solve::{self, Job, Tables};
 /// For finding the rules that conflict, after the verdict is out.
 const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
 
+/// How long a stage that was told to stop may take to say what it knows.
+const PATIENCE: Duration = Duration::from_millis(1500);
+
 /// Bad runs of a sweep beyond this many get one line each, and further warnings none.
 const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
 
 pub fn run(args: &RunArgs, session: &Session) -> Result<Exit, Failure> {
+    if args.each.is_empty() {
+        session.backstop.set_last_words(last_words(args));
+    }
     let (program, inputs) = session.open(&args.job.puzzle)?;
-    let sweep = Sweep::read(&program, inputs, &args.each, &session.watch, &|warning| session.warn(warning))?;
+    let sweep = session.sweep(&program, inputs, &args.each)?;
     let format = format(args, &sweep, session)?;
     let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep)).transpose()?;
     if let Format::Table(table) = &format {
@@ -50,6 +57,15 @@ pub fn run(args: &RunArgs, session: &Session) -> Result<Exit, Failure> {
         session.console.err(&session.console.aside(&tally.summary(made, sweep.count, session.began.elapsed())));
     }
     Ok(if made < sweep.count { tally.exit.max(Exit::Unknown) } else { tally.exit })
+}
+
+fn last_words(args: &RunArgs) -> LastWords {
+    let format = if args.json { Format::Json } else { Format::Text { colour: false } };
+    let engine = args.job.options().engine.unwrap_or_default();
+    Box::new(move |stop, time| {
+        let answer = Answer { engine, outcome: Outcome::stopped(stop) };
+        Printer::new(&format, &Item::default(), None).answer(&answer, time.as_secs_f64(), None).unwrap_or_default()
+    })
 }
 
 fn format(args: &RunArgs, sweep: &Sweep, session: &Session) -> Result<Format, Diagnostic> {
@@ -94,25 +110,27 @@ impl Tally {
         let counts = statuses.chain([("with mistakes", self.mistakes), ("cross-checked", self.confirmed)]);
         let counts = counts.filter(|&(_, count)| count > 0).map(|(name, count)| format!("{count} {name}")).join(", ");
         let runs = if made < planned { format!("{made} of {planned} runs") } else { plural(made, "run") };
-        format!("{runs} ({counts}): {}", effort(self.states, "states", time))
+        format!("{runs} ({counts}): {}", effort(self.states, "state", time))
     }
 }
 
 fn effort(count: u64, unit: &str, time: Duration) -> String {
-    format!("{} {unit} in {:.3} s", thousands(count), time.as_secs_f64())
+    format!("{} in {:.3} s", plural(thousands(count), unit), time.as_secs_f64())
 }
 
 impl Runner<'_> {
     fn run(&self, item: &Item, turn: &Turn) {
         let trace = self.args.trace.map(|most_lines| Trace::new(&self.session.console, most_lines));
         let run = self.session.watch.start(trace.as_ref().map(Trace::sink));
-        let compiled = item.inputs.compile(&self.program, &run.control);
+        let compiled = self.guarded(&run, || item.inputs.compile(&self.program, &run.control));
         let mut printer = Printer::new(&self.format, item, compiled.as_ref().ok());
         let result = match &compiled {
             Ok(compiled) => self.answer(item, compiled, &run, trace.as_deref(), &mut printer, turn),
             Err(Failure::Stopped(stop)) => {
                 let engine = self.args.job.options().engine.unwrap_or_default();
-                self.print(&Answer { engine, outcome: Outcome::stopped(*stop) }, None, &run, &printer, turn)
+                let notes = vec!["the puzzle was still being compiled".into()];
+                let outcome = Outcome { notes, ..Outcome::stopped(*stop) };
+                self.print(&Answer { engine, outcome }, None, &run, &printer, turn)
             }
             Err(Failure::Errors(errors)) => return self.report(errors, item, turn),
         };
@@ -122,11 +140,16 @@ impl Runner<'_> {
         }
     }
 
+    /// One slow run is no reason to give up a sweep.
+    fn guarded<T>(&self, run: &Watched, work: impl FnOnce() -> T) -> T {
+        if self.args.each.is_empty() { self.session.backstop.guard(run, PATIENCE, work) } else { work() }
+    }
+
     fn answer(
         &self,
         item: &Item,
         compiled: &Compiled,
-        run: &Run,
+        run: &Watched,
         trace: Option<&Trace>,
         printer: &mut Printer,
         turn: &Turn,
@@ -135,7 +158,7 @@ impl Runner<'_> {
         self.warn(&compiled.warnings, turn);
         let job = Job { model, options: self.args.job.options(), control: &run.control, tables: &self.tables };
         let (mut fingerprint, mut to_draw) = (Fingerprint::default(), Vec::new());
-        let answer = solve_each(job, |solution| {
+        let take = |solution| {
             if self.args.cross_check {
                 fingerprint.add(model, &solution);
             }
@@ -144,7 +167,8 @@ impl Runner<'_> {
                 to_draw.push(solution);
             }
             Ok(())
-        });
+        };
+        let answer = self.guarded(run, || solve_each(job, take));
         trace.inspect(|trace| trace.finish());
         let answer = answer?;
         self.warn(&answer.outcome.warnings, turn);
@@ -153,7 +177,10 @@ impl Runner<'_> {
         let mut opinion = (self.args.cross_check && self.args.json).then(ask_again);
         self.print(&answer, opinion.as_ref(), run, printer, turn)?;
         if let Some(gallery) = &self.gallery {
-            gallery.add(item, compiled, job, &answer.outcome, to_draw)?;
+            if self.args.each.is_empty() && to_draw.is_empty() {
+                to_draw = gallery::behind_count(job, &answer.outcome, &self.session.watch, run);
+            }
+            gallery.add(item, compiled, &answer.outcome, to_draw)?;
         }
         if self.args.cross_check {
             self.weigh(opinion.get_or_insert_with(ask_again), turn);
@@ -178,7 +205,7 @@ impl Runner<'_> {
         let (outcome, time) = (&answer.outcome, run.began.elapsed());
         turn.out(printer.answer(answer, time.as_secs_f64(), opinion.map(Opinion::summary))?);
         if self.args.each.is_empty() && !self.args.json && self.session.console.flush() {
-            let unit = if answer.engine == EngineName::Ga { "evaluations" } else { "states" };
+            let unit = if answer.engine == EngineName::Ga { "evaluation" } else { "state" };
             let line = format!("{}: {}", answer.engine.name(), effort(outcome.states, unit, time));
             turn.err(self.session.console.aside(&line));
         }

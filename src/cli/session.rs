@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, Instant};
 
-use super::args::PuzzleArgs;
+use super::args::{Assignment, PuzzleArgs};
+use super::backstop::Backstop;
 use super::console::Console;
 use super::exit::Exit;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, Sweep};
 use super::progress::Reading;
 use super::watch::{Limits, Watch};
 use super::{files, lock, memory};
@@ -21,6 +22,9 @@ use crate::diagnostic::Diagnostic;
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
 
+/// Reading and parsing never look at the limits. This much lets a usual file through under any timeout.
+const READING_PATIENCE: Duration = Duration::from_millis(200);
+
 /// Some programs send one Ctrl-C twice, so only a later one ends the process without an answer.
 const IMPATIENCE: Duration = Duration::from_secs(1);
 const TIME_TO_FINISH: Duration = Duration::from_millis(500);
@@ -30,7 +34,9 @@ pub struct Session {
     pub console: Arc<Console>,
     pub watch: Arc<Watch>,
     pub began: Instant,
-    shows_progress: AtomicBool,
+    pub backstop: Backstop,
+    /// A game has the terminal, which nothing else may write to or leave in disorder.
+    is_playing: AtomicBool,
     runs_done: AtomicUsize,
     runs_planned: AtomicUsize,
 }
@@ -45,20 +51,25 @@ impl Session {
             console: console.clone(),
             began: Instant::now(),
             watch: Arc::new(Watch::new(limits)?),
-            shows_progress: io::stderr().is_terminal().into(),
+            backstop: Backstop::default(),
+            is_playing: false.into(),
             runs_done: 0.into(),
             runs_planned: 0.into(),
         };
         // The handler costs a thread, which the many runs that are over at once can do without.
         let handler = Once::new();
-        let mut next_reading = PROGRESS_DELAY;
+        let mut next_reading = if io::stderr().is_terminal() { PROGRESS_DELAY } else { Duration::MAX };
         let tick = || {
             handler.call_once(|| catch_ctrl_c(session.watch.clone()));
             if !console.flush() {
                 session.watch.cancel();
             }
+            if session.is_playing.load(Ordering::Relaxed) {
+                return;
+            }
             let elapsed = session.began.elapsed();
-            if elapsed >= next_reading && session.shows_progress.load(Ordering::Relaxed) {
+            session.backstop.enforce(&session.watch, console, elapsed);
+            if elapsed >= next_reading {
                 next_reading = elapsed + PROGRESS_PERIOD;
                 session.show_progress(elapsed);
             }
@@ -66,8 +77,8 @@ impl Session {
         session.watch.supervise(|| command(&session), tick)
     }
 
-    pub fn hide_progress(&self) {
-        self.shows_progress.store(false, Ordering::Relaxed);
+    pub fn give_up_terminal(&self) {
+        self.is_playing.store(true, Ordering::Relaxed);
         self.console.err("");
     }
 
@@ -86,10 +97,19 @@ impl Session {
 
     /// The program and what the flags change in it. Its warnings have been shown.
     pub fn open(&self, args: &PuzzleArgs) -> Result<(Program, Inputs), Failure> {
-        let program = self.load(&args.file)?;
-        let inputs =
-            Inputs::read(&program, &args.set, args.query.as_deref(), &self.watch, &|warning| self.warn(warning))?;
-        Ok((program, inputs))
+        self.backstop.guard(&self.watch.start(None), READING_PATIENCE, || {
+            let program = self.load(&args.file)?;
+            let inputs =
+                Inputs::read(&program, &args.set, args.query.as_deref(), &self.watch, &|warning| self.warn(warning))?;
+            Ok((program, inputs))
+        })
+    }
+
+    /// The runs that `--each` asks for. The timeout is for each run, so not for reading them all.
+    pub fn sweep(&self, program: &Program, inputs: Inputs, each: &[Assignment]) -> Result<Sweep, Failure> {
+        self.backstop.guard(&self.watch.start_within(None, None), Duration::ZERO, || {
+            Sweep::read(program, inputs, each, &self.watch, &|warning| self.warn(warning))
+        })
     }
 
     fn load(&self, path: &Path) -> Result<Program, Failure> {

@@ -16,6 +16,9 @@ const SHORTEST_TICK: Duration = Duration::from_millis(1);
 /// About the fastest that one thread can touch fresh memory.
 const BYTES_PER_MILLISECOND: u64 = 4 << 20;
 
+/// What threads can touch between a stop and their next look at it.
+const LEAST_MEMORY_SLACK: u64 = 48 << 20;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
     pub threads: Option<usize>,
@@ -31,6 +34,7 @@ pub struct Watch {
     /// The oldest first.
     runs: Mutex<Vec<Arc<Run>>>,
     cancelled: AtomicBool,
+    far_over_memory: AtomicBool,
 }
 
 pub struct Run {
@@ -54,6 +58,7 @@ impl Watch {
             memory: bytes.map(|bytes| MemoryLimit { bytes, in_use: memory::in_use }),
             runs: Mutex::default(),
             cancelled: AtomicBool::new(false),
+            far_over_memory: AtomicBool::new(false),
         })
     }
 
@@ -76,7 +81,9 @@ impl Watch {
 
     /// Returns how long it is safe to look away.
     fn keep_limits(&self) -> Duration {
-        let free = self.memory.map_or(u64::MAX, |limit| limit.bytes.saturating_sub(memory::in_use()));
+        let (limit, in_use) = self.memory.map_or((u64::MAX, 0), |limit| (limit.bytes, memory::in_use()));
+        let (free, excess) = (limit.saturating_sub(in_use), in_use.saturating_sub(limit));
+        self.far_over_memory.store(excess > (limit / 12).max(LEAST_MEMORY_SLACK), Ordering::Relaxed);
         for run in lock(&self.runs).iter() {
             if free == 0 {
                 run.control.stop(Stop::Memory);
@@ -86,6 +93,11 @@ impl Watch {
         }
         let rate = BYTES_PER_MILLISECOND * self.pool.current_num_threads() as u64;
         Duration::from_millis(free / rate).clamp(SHORTEST_TICK, LONGEST_TICK)
+    }
+
+    /// Whether memory went on growing after the runs were told to stop.
+    pub fn is_far_over_memory(&self) -> bool {
+        self.far_over_memory.load(Ordering::Relaxed)
     }
 
     /// A run under `--timeout`.
@@ -127,6 +139,12 @@ impl Run {
     /// `wanted`, or what is left of this run's time if that is less.
     pub fn share(&self, wanted: Duration) -> Option<Duration> {
         Some(self.time_left().map_or(wanted, |left| left.min(wanted)))
+    }
+}
+
+impl Watched<'_> {
+    pub fn shared(&self) -> Arc<Run> {
+        self.run.clone()
     }
 }
 

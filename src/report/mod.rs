@@ -3,11 +3,13 @@
 mod diagnostic;
 pub mod facts;
 pub mod json;
+mod markings;
 mod scene;
 pub mod svg;
 pub mod table;
 mod terminal;
 mod text;
+mod variables;
 pub mod verdict;
 pub mod words;
 

@@ -1,9 +1,11 @@
 //! What there is to see in a state, whether a terminal or an SVG file shows it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use ahash::AHashSet;
 use itertools::Itertools;
 
+use super::markings;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Family, Grid, Model, Picture, PieceClass, Placement, Pos, Symbol, Value};
 
@@ -37,6 +39,10 @@ pub struct Tile {
     /// The offset that the symbol stands for, if it is a direction or a cell.
     pub arrow: Option<Pos>,
     pub marked: bool,
+    /// The goal wants a piece here.
+    pub is_target: bool,
+    /// The picture that sets the puzzle has this symbol here.
+    pub is_clue: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,12 +54,30 @@ pub struct Line {
 }
 
 impl Line {
+    pub fn new(from: Pos, step: Pos) -> Self {
+        Self { from, step, double: false }
+    }
+
+    /// The cells on either side of a line between neighbouring corners.
+    pub fn beside(&self) -> [Pos; 2] {
+        [self.from, Pos::new(self.from.row - self.step.col, self.from.col - self.step.row)]
+    }
+
     pub fn to(&self) -> Pos {
         Pos::new(self.from.row + self.step.row, self.from.col + self.step.col)
     }
 
     pub fn is_short(&self) -> bool {
         STEPS.contains(&self.step)
+    }
+
+    /// The short lines that make it up; none if it is long and runs along no row or column.
+    pub fn parts(self) -> impl Iterator<Item = Line> {
+        let Pos { row, col } = self.step;
+        let count = if self.is_short() || row == 0 || col == 0 { row.abs().max(col.abs()) } else { 0 };
+        let step = Pos::new(row.signum(), col.signum());
+        let start = move |part| Pos::new(self.from.row + part * step.row, self.from.col + part * step.col);
+        (0..count).map(move |part| Line { from: start(part), step, ..self })
     }
 }
 
@@ -66,6 +90,8 @@ pub struct Layout<'a> {
     edges: Option<&'a Family>,
     /// The printed variables that a drawing on a terminal does not show in full.
     pub unshown: Vec<&'a Family>,
+    targets: Vec<Pos>,
+    borders: OnceLock<Vec<Line>>,
 }
 
 impl<'a> Layout<'a> {
@@ -80,18 +106,30 @@ impl<'a> Layout<'a> {
             printed().find(|family| family.indices.iter().all(is_pair) && family.vars().all(counts_lines))
         };
         let links = lines_between(|end| matches!(end, Value::Cell(_)));
+        let spans = |family: &Family| -> Option<Vec<Line>> {
+            family.indices.iter().map(|index| line_between(model.grid.as_ref()?, index)).collect()
+        };
+        // Long lines pass over cells, so a `show` may have drawn them already.
+        let is_long = |family: &Family| spans(family).is_some_and(|lines| !lines.iter().all(Line::is_short));
+        let shown_links = links.filter(|family| is_long(family) && show_reads(model, family));
+        let links = links.filter(|_| shown_links.is_none());
         let edges = lines_between(|end| matches!(end, Value::Corner(_)));
         let is_shown = |family: &Family| {
             let Some(grid) = &model.grid else { return false };
             let is = |other: Option<&Family>| other.is_some_and(|other| std::ptr::eq(family, other));
             if is(links) || is(edges) {
-                let fits = |line: Line| line.is_short() && (is(links) || line.step.row * line.step.col == 0);
-                return family.indices.iter().all(|index| line_between(grid, index).is_some_and(fits));
+                let is_slanting = |line: &Line| line.step.row != 0 && line.step.col != 0;
+                return spans(family)
+                    .is_some_and(|lines| are_legible(&lines) && (is(links) || !lines.iter().any(is_slanting)));
             }
-            is(model.drawn_family()) && symbols_show(model, grid, family)
+            is(shown_links) || is(model.drawn_family()) && symbols_show(model, grid, family)
         };
         let unshown = printed().filter(|family| !is_shown(family)).collect();
-        Self { model, pictures, links, edges, unshown }
+        Self { model, pictures, links, edges, unshown, targets: markings::targets(model), borders: OnceLock::new() }
+    }
+
+    pub fn borders(&self) -> &[Line] {
+        self.borders.get_or_init(|| markings::borders(self.model))
     }
 
     /// The variables that the board's bare symbols leave out.
@@ -106,6 +144,7 @@ impl<'a> Layout<'a> {
         let mut scene = Scene::of_symbols(grid.clone(), board.into_iter().flatten());
         self.add_clues(&mut scene);
         self.add_values(&mut scene, state);
+        self.targets.iter().filter_map(|&pos| grid.position_index(pos)).for_each(|at| scene.tiles[at].is_target = true);
         for (number, class) in model.pieces.iter().enumerate() {
             for placement in class.placements.iter().filter(|placement| state[placement.var.index()] == 1) {
                 scene.add_piece(class, number, placement);
@@ -126,14 +165,18 @@ impl<'a> Layout<'a> {
         Ok(Some(scene))
     }
 
-    /// An arrangement of lines alone leaves the cells empty, so they can show the picture that sets the puzzle.
+    /// Finds the symbols of the picture that sets the puzzle. Lines alone leave the cells empty, and free to show them.
     fn add_clues(&self, scene: &mut Scene) {
         let model = self.model;
         let has_symbols = model.drawing.is_some() || model.drawn_family().is_some() || !model.pieces.is_empty();
         let size = (scene.grid.rows as usize, scene.grid.cols as usize);
         let fitting = self.pictures.iter().find(|(_, picture)| (picture.rows, picture.cols) == size);
-        if let Some((_, picture)) = fitting.filter(|_| !has_symbols && model.dynamics.is_none()) {
-            scene.tiles.iter_mut().zip(&*picture.symbols).for_each(|(tile, clue)| tile.symbol = clue.symbol());
+        let Some((_, picture)) = fitting.filter(|_| model.dynamics.is_none()) else { return };
+        for (tile, clue) in scene.tiles.iter_mut().zip(picture.symbols.iter().map(Value::symbol)) {
+            tile.is_clue = clue != "." && (!has_symbols || tile.symbol == clue);
+            if !has_symbols {
+                tile.symbol = clue;
+            }
         }
     }
 
@@ -193,9 +236,13 @@ impl Scene {
     }
 
     pub fn of_picture(picture: &Picture) -> Self {
-        let (rows, cols) = (picture.rows as i64, picture.cols as i64);
-        let grid = Grid { rows, cols, wrap_rows: false, wrap_cols: false, holes: vec![false; picture.symbols.len()] };
-        Self::of_symbols(grid, picture.symbols.iter().map(Value::symbol))
+        Self::of_table(picture.cols, picture.symbols.iter().map(Value::symbol).collect())
+    }
+
+    pub fn of_table(cols: usize, symbols: Vec<String>) -> Self {
+        let (rows, cols) = ((symbols.len() / cols) as i64, cols as i64);
+        let grid = Grid { rows, cols, wrap_rows: false, wrap_cols: false, holes: vec![false; symbols.len()] };
+        Self::of_symbols(grid, symbols)
     }
 
     pub fn tile(&self, pos: Pos) -> Option<&Tile> {
@@ -222,8 +269,7 @@ impl Scene {
             a.iter().chain(b).flatten().copied().counts().into_iter().filter(|&(_, n)| n == 1).map(|(line, _)| line)
         };
         cells.extend(lone(&self.links, &other.links).flat_map(|link| [link.from, link.to()]));
-        let beside = |Line { from, step, .. }| [from, Pos::new(from.row - step.col, from.col - step.row)];
-        cells.extend(lone(&self.edges, &other.edges).flat_map(beside));
+        cells.extend(lone(&self.edges, &other.edges).flat_map(|edge| edge.beside()));
         let on_board = cells.into_iter().map(|pos| self.grid.wrap(pos)).filter(|&pos| self.tile(pos).is_some());
         on_board.sorted().dedup().collect()
     }
@@ -250,16 +296,30 @@ pub fn cell_of(value: &Value) -> Option<Pos> {
 
 /// Whether the board's symbols give away the variable that is drawn by default.
 fn symbols_show(model: &Model, grid: &Grid, family: &Family) -> bool {
-    let Some(drawing) = &model.drawing else {
-        let is_on_board = |index| cell_of(index).is_some_and(|pos| grid.is_cell(pos));
-        return model.pieces.is_empty() && family.indices.iter().all(is_on_board);
-    };
+    let is_on_board = |index| cell_of(index).is_some_and(|pos| grid.is_cell(pos));
+    match model.drawing {
+        Some(_) => show_reads(model, family),
+        None => model.pieces.is_empty() && family.indices.iter().all(is_on_board),
+    }
+}
+
+/// Whether there is a `show`, and it looks at most of the variable's entries.
+fn show_reads(model: &Model, family: &Family) -> bool {
+    let Some(drawing) = &model.drawing else { return false };
     let parts = drawing.positions.iter().flatten().flat_map(|(when, symbol)| match symbol {
         Symbol::Fixed(_) => [*when, *when],
         Symbol::Number(number) => [*when, *number],
     });
     let read = model.exprs.support(parts);
     2 * family.vars().filter(|var| read.binary_search(var).is_ok()).count() >= family.indices.len()
+}
+
+/// Whether a terminal can draw each line, and none passes over the end of another.
+fn are_legible(lines: &[Line]) -> bool {
+    let ends: AHashSet<Pos> = lines.iter().flat_map(|line| [line.from, line.to()]).collect();
+    lines
+        .iter()
+        .all(|line| line.parts().next().is_some() && line.parts().skip(1).all(|part| !ends.contains(&part.from)))
 }
 
 /// How many lines a value stands for, if it can stand for lines.
@@ -283,7 +343,7 @@ fn line_between(grid: &Grid, pair: &Value) -> Option<Line> {
     let step = offset(grid, a, b);
     let back = Pos::new(-step.row, -step.col);
     let (from, step) = if STEPS.contains(&back) { (b, back) } else { (a, step) };
-    Some(Line { from, step, double: false })
+    Some(Line::new(from, step))
 }
 
 /// The way from one position to another: one step across a rim that wraps, or else the plain difference.

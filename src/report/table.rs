@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::scene::Layout;
 use super::words::{padding, printable};
-use super::{text, verdict};
+use super::{variables, verdict};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Checked, Model, Outcome, Status, Value};
 
@@ -86,7 +86,7 @@ fn one_line(model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
         parts.push(board.iter().map(|row| row.join(gap)).join("/"));
     }
     for family in Layout::new(model, &[]).beyond_symbols() {
-        parts.push(text::variable(model, family, &solution.state).iter().map(|line| line.trim()).join(" "));
+        parts.push(variables::lines(model, family, &solution.state).iter().map(|line| line.trim()).join(" "));
     }
     let twins = model.placed(&solution.state).filter(|(class, place)| *class.copies.end() > 1 && place.cells.len() > 1);
     parts.extend(twins.map(|(_, place)| place.cells.iter().map(|&cell| Value::Cell(cell)).join("+")));

@@ -40,7 +40,8 @@ pub fn styled(text: &str, style: &str, colour: bool) -> String {
 pub fn draw(scene: &Scene, colour: bool) -> Block {
     let width = scene.tiles.iter().map(|tile| glyph(tile).width()).max().unwrap_or(0).max(1);
     let painter = Painter { scene, colour, width };
-    if scene.links.is_some() || scene.edges.is_some() || scene.needs_outlines {
+    let has_links = scene.links.as_ref().is_some_and(|links| links.iter().all(|link| link.parts().next().is_some()));
+    if has_links || scene.edges.is_some() || scene.needs_outlines {
         painter.lattice(&Strokes::of(scene))
     } else {
         painter.compact()
@@ -51,6 +52,7 @@ fn glyph(tile: &Tile) -> Cow<'_, str> {
     const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "•", "→"], ["↙", "↓", "↘"]];
     match tile.arrow {
         Some(Pos { row: row @ -1..=1, col: col @ -1..=1 }) => ARROWS[(row + 1) as usize][(col + 1) as usize].into(),
+        _ if tile.is_target && tile.symbol == "." => "○".into(),
         _ => printable(&tile.symbol),
     }
 }
@@ -78,11 +80,11 @@ impl Strokes {
     fn of(scene: &Scene) -> Self {
         let mut strokes = Self::default();
         let outlines = || if scene.needs_outlines { outlines(scene) } else { Vec::new() };
-        for line in scene.links.iter().flatten() {
-            add_stroke(&mut strokes.links, scene, line, 1);
+        for line in scene.links.iter().flatten().flat_map(|line| line.parts()) {
+            add_stroke(&mut strokes.links, scene, &line, 1);
         }
-        for line in &scene.edges.clone().unwrap_or_else(outlines) {
-            add_stroke(&mut strokes.edges, scene, line, 2);
+        for line in scene.edges.clone().unwrap_or_else(outlines).into_iter().flat_map(Line::parts) {
+            add_stroke(&mut strokes.edges, scene, &line, 2);
         }
         strokes
     }
@@ -92,11 +94,11 @@ impl Strokes {
 pub fn outlines(scene: &Scene) -> Vec<Line> {
     let corners = (1..=scene.grid.rows + 1).cartesian_product(1..=scene.grid.cols + 1);
     let sides = corners.cartesian_product([Pos::RIGHT, Pos::DOWN]);
-    let lines = sides.map(|((row, col), step)| Line { from: Pos::new(row, col), step, double: false });
+    let lines = sides.map(|((row, col), step)| Line::new(Pos::new(row, col), step));
     let parts_pieces = |line: &Line| {
-        let Line { from, step, .. } = *line;
+        let [one, other] = line.beside();
         let is_inside = line.to().row <= scene.grid.rows + 1 && line.to().col <= scene.grid.cols + 1;
-        is_inside && scene.piece_at(from) != scene.piece_at(Pos::new(from.row - step.col, from.col - step.row))
+        is_inside && scene.piece_at(one) != scene.piece_at(other)
     };
     lines.filter(parts_pieces).collect()
 }
@@ -136,7 +138,13 @@ impl Stroke {
 fn junction(strokes: &AHashMap<Slot, Stroke>, (row, col): Slot) -> Option<&'static str> {
     let arms = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)];
     let present = arms.iter().enumerate().filter(|(_, arm)| strokes.contains_key(arm));
-    Some(present.map(|(bit, _)| 1 << bit).sum::<usize>()).filter(|&arms| arms > 0).map(|arms| JUNCTIONS[arms])
+    match present.map(|(bit, _)| 1 << bit).sum::<usize>() {
+        0 => None,
+        // A line that goes straight on may be a double one.
+        3 => Some(strokes[&arms[0]].glyph()),
+        12 => Some(strokes[&arms[2]].glyph()),
+        arms => Some(JUNCTIONS[arms]),
+    }
 }
 
 struct Painter<'a> {
@@ -151,8 +159,10 @@ impl Painter<'_> {
         match tile.colour {
             _ if tile.marked => styled(text, "1;7", self.colour),
             Some(colour) => {
-                styled(text, &format!("38;5;16;48;5;{}", BACKGROUNDS[colour % BACKGROUNDS.len()]), self.colour)
+                let stress = if tile.is_target || tile.is_clue { "1;4;" } else { "" };
+                styled(text, &format!("{stress}38;5;16;48;5;{}", BACKGROUNDS[colour % BACKGROUNDS.len()]), self.colour)
             }
+            None if tile.is_target || tile.is_clue => styled(text, "1", self.colour),
             None if tile.symbol == "." => styled(text, "2", self.colour),
             None => text.into(),
         }

@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::scene::{Layout, Scene, cell_of};
+use super::scene::{Layout, Scene};
 use super::terminal::{Block, draw, styled};
-use super::verdict;
 use super::words::{LINE_WIDTH, columns, flow, plural, printable};
+use super::{variables, verdict};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Family, Model, Outcome, Pos, Query, Status, Value};
+use crate::model::{Checked, Family, Outcome, Pos, Query, Status};
 
 /// Lines that stand together. Blank lines part one paragraph from the next.
 type Paragraph = Vec<String>;
@@ -25,7 +25,9 @@ impl<'a> Text<'a> {
 
     pub fn answer(&self, outcome: &Outcome<Checked>) -> Result<String, Diagnostic> {
         let model = self.layout.model;
-        let mut paragraphs = vec![self.summary(outcome)];
+        let mut summary = verdict::summary(Some(model), outcome);
+        summary[0] = styled(&summary[0], "1", self.colour);
+        let mut paragraphs = vec![summary];
         paragraphs.extend(outcome.histogram.as_deref().map(|histogram| self.histogram(histogram)));
         match &outcome.solutions[..] {
             [one, other] if outcome.status == Status::Multiple => paragraphs.extend(self.comparison(one, other)?),
@@ -58,20 +60,8 @@ impl<'a> Text<'a> {
 
     /// The board, with the `marked` cells and those that variables hold standing out; then the other variables.
     pub fn state(&self, state: &[u32], marked: &[Pos]) -> Result<String, Diagnostic> {
-        let tokens = self.layout.tokens(state).into_iter().flatten();
-        let board = self.board(state, &marked.iter().copied().chain(tokens).collect_vec())?;
-        Ok(join(&[board.map(|board| board.lines).unwrap_or_default(), variables(&self.layout, state)]))
-    }
-
-    fn summary(&self, outcome: &Outcome<Checked>) -> Paragraph {
-        let model = self.layout.model;
-        let mut lines = vec![styled(&verdict::headline(Some(model), outcome), "1", self.colour)];
-        lines.extend(
-            outcome.stopped.filter(|_| outcome.status != Status::Unknown).map(|stop| verdict::why_stopped(stop).into()),
-        );
-        lines.extend(outcome.bound.as_ref().map(|bound| verdict::bound(model, bound)));
-        lines.extend(outcome.notes.iter().map(|note| format!("note: {}", printable(note))));
-        lines
+        let board = self.board(state, marked)?;
+        Ok(join(&[board.map(|board| board.lines).unwrap_or_default(), variables::unshown(&self.layout, state)]))
     }
 
     fn histogram(&self, histogram: &[(i64, BigUint)]) -> Paragraph {
@@ -112,9 +102,11 @@ impl<'a> Text<'a> {
 
     fn solution(&self, solution: &Checked, marked: &[Pos]) -> Result<Vec<Paragraph>, Diagnostic> {
         let last = self.board(&solution.state, marked)?;
-        let variables = variables(&self.layout, &solution.state);
         let (Some(dynamics), Some(moves)) = (&self.layout.model.dynamics, &solution.moves) else {
-            return Ok(vec![last.map(|board| board.lines).unwrap_or_default(), variables]);
+            return Ok(vec![
+                last.map(|board| board.lines).unwrap_or_default(),
+                variables::unshown(&self.layout, &solution.state),
+            ]);
         };
         // A `show` need only be defined in the states that the contract prints.
         let boards = match (self.board(&dynamics.start, &[]).ok().flatten(), last) {
@@ -123,42 +115,34 @@ impl<'a> Text<'a> {
         };
         let digits = moves.len().to_string().len();
         let calls = moves.iter().zip(1..).map(|(&id, number)| format!("{number:>digits$}. {}", dynamics.call(id)));
-        Ok(vec![boards, variables, columns(&calls.collect_vec())])
+        Ok(vec![boards, self.changes(&dynamics.start, &solution.state), columns(&calls.collect_vec())])
+    }
+
+    /// The variables that the board does not show, as `name = first → last`. Beside a board, only those that changed.
+    fn changes(&self, first: &[u32], last: &[u32]) -> Paragraph {
+        let model = self.layout.model;
+        let change = |family: &&Family| {
+            let [before, after] = [first, last].map(|state| variables::lines(model, family, state));
+            let opening = format!("{} = ", family.name);
+            match (&before[..], after.iter().exactly_one().ok().and_then(|line| line.strip_prefix(&opening))) {
+                _ if before == after && model.grid.is_some() => Vec::new(),
+                ([before], Some(value)) if before.len() + value.len() < LINE_WIDTH => {
+                    vec![format!("{before} → {value}")]
+                }
+                _ => after,
+            }
+        };
+        self.layout.unshown.iter().flat_map(change).collect()
     }
 
     fn board(&self, state: &[u32], marked: &[Pos]) -> Result<Option<Block>, Diagnostic> {
         Ok(self.layout.scene(state)?.map(|mut scene| {
-            scene.mark(marked.iter().copied());
+            let walkers =
+                self.layout.tokens(state).into_iter().flatten().filter(|_| self.layout.model.dynamics.is_some());
+            scene.mark(marked.iter().copied().chain(walkers));
             draw(&scene, self.colour)
         }))
     }
-}
-
-/// The variables that the board does not show.
-pub fn variables(layout: &Layout, state: &[u32]) -> Vec<String> {
-    layout.unshown.iter().flat_map(|family| variable(layout.model, family, state)).collect()
-}
-
-/// The values of one `var`, in the form that suits its indices.
-pub fn variable(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
-    let name = &family.name;
-    let entries = || family.indices.iter().zip(family.vars().map(|var| model.value(var, state)));
-    if family.arity > 0 && family.indices.iter().zip(1..).all(|(index, place)| *index == Value::Int(place)) {
-        return flow(&format!("{name} = ["), entries().map(|(_, value)| value.to_string()), "]");
-    }
-    if let Some(grid) = &model.grid
-        && family.indices.iter().map(cell_of).eq(grid.cells().map(Some))
-    {
-        let mut values = entries().map(|(_, value)| value.symbol());
-        let symbols = grid.holes.iter().map(|&hole| if hole { None } else { values.next() }.unwrap_or_default());
-        let drawing = draw(&Scene::of_symbols(grid.clone(), symbols), false).lines;
-        return [format!("{name} =")].into_iter().chain(drawing.iter().map(|row| format!("  {row}"))).collect();
-    }
-    if family.arity > 0 && entries().all(|(_, value)| matches!(value, Value::Bool(_))) {
-        let chosen = entries().filter(|(_, value)| **value == Value::Bool(true));
-        return flow(&format!("{name} is true at ["), chosen.map(|(index, _)| index.to_string()), "]");
-    }
-    flow("", entries().enumerate().map(|(offset, (_, value))| format!("{} = {value}", family.entry_name(offset))), "")
 }
 
 fn join(paragraphs: &[Paragraph]) -> String {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::words::plural;
+use super::words::{plural, printable};
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Bound, Checked, Conflict, Model, Origin, Outcome, Query, Status};
@@ -18,6 +18,15 @@ pub fn headline(model: Option<&Model>, outcome: &Outcome<Checked>) -> String {
         (Some(model), _) => found(model, outcome),
     };
     format!("{}: {detail}", outcome.status.name())
+}
+
+/// The headline, then any limit that was reached, what is proven all the same, and the notes.
+pub fn summary(model: Option<&Model>, outcome: &Outcome<Checked>) -> Vec<String> {
+    let mut lines = vec![headline(model, outcome)];
+    lines.extend(outcome.stopped.filter(|_| outcome.status != Status::Unknown).map(|stop| why_stopped(stop).into()));
+    lines.extend(model.zip(outcome.bound.as_ref()).map(|(model, proven)| bound(model, proven)));
+    lines.extend(outcome.notes.iter().map(|note| format!("note: {}", printable(note))));
+    lines
 }
 
 fn found(model: &Model, outcome: &Outcome<Checked>) -> String {

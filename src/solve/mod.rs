@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use plan::{Plan, Route};
 pub use search::Tables;
 
-use crate::control::{Control, Halt};
+use crate::control::{Control, Halt, Progress, Stop};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Solution};
 
@@ -64,10 +64,18 @@ pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Sen
     });
     let outcome = match outcome {
         Ok(outcome) => outcome,
-        Err(Halt::Stopped(stop)) => Outcome::stopped(stop),
+        Err(Halt::Stopped(stop)) => cut_short(stop, job.control),
         Err(Halt::Mistake(mistake)) => return Err(mistake),
     };
     Ok(Answer { engine, outcome: vouch::outcome(job.model, outcome)? })
+}
+
+/// What can be said of an engine that was stopped with nothing of its own to say.
+fn cut_short(stop: Stop, control: &Control) -> Outcome {
+    let Progress { position, states, .. } = control.progress();
+    let position = (!position.is_empty()).then(|| format!("it had come to: {position}"));
+    let advice = (stop == Stop::Memory).then(|| "a larger `--memory` or another `--engine` may help".into());
+    Outcome { states, notes: position.into_iter().chain(advice).collect(), ..Outcome::stopped(stop) }
 }
 
 fn run(plan: Plan, job: Job, sink: Sink) -> Result<Outcome, Halt> {

@@ -31,8 +31,31 @@ fn the_timeout_stops_every_exact_engine() {
 #[test]
 fn the_timeout_stops_the_compiler() {
     let folder = folder::with_program("require all(a + b + c > 0 for a in 1..200 for b in 1..200 for c in 1..100)");
-    folder.puz("run p.puz --timeout 0.01").exits(3).prints("unknown: the time limit was reached\n");
+    folder.puz("run p.puz --timeout 0.01").exits(3).says("unknown: the time limit was reached\n");
     folder.puz("check p.puz --timeout 0.01").exits(3).tells("the time limit was reached");
+}
+
+#[test]
+fn the_timeout_ends_the_wait_for_input() {
+    let folder = folder::with(&["sudoku"]);
+    let mut child = folder.spawn("run sudoku.puz --set given=@- --timeout 0.1 --json");
+    let _open_input = child.stdin.take();
+    assert_unknown(&folder::Ran::from(child.wait_with_output().unwrap()).exits(3).object(), "timeout");
+}
+
+#[test]
+fn the_memory_limit_holds_while_a_collection_is_read() {
+    let folder = folder::with(&["queens"]);
+    folder.write("many.txt", "1\n".repeat(3_000_000));
+    folder.puz("run queens.puz --each n=@many.txt --memory 60M").exits(3).prints("").tells("the memory limit");
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused() {
+    let folder = folder::with(&["sudoku"]);
+    std::fs::File::create(folder.path("huge")).unwrap().set_len(300 << 20).unwrap();
+    folder.puz("run huge").exits(2).tells("larger than 16 MiB");
+    folder.puz("run sudoku.puz --each given=@huge").exits(2).tells("larger than 256 MiB");
 }
 
 #[test]

@@ -28,11 +28,36 @@ optimal: 2 moves
 }
 
 #[test]
+fn a_move_puzzle_shows_its_targets_and_what_its_variables_become() {
+    let folder = folder::with(&["sokoban", "hanoi"]);
+    folder.puz("run sokoban.puz --set level=#####/#@$.#/#####").says("# p b ○ #   →   # . p b #\n");
+    folder.puz("run hanoi.puz --set discs=2").says("peg = [1, 1] → [4, 4]\n");
+}
+
+#[test]
 fn lines_and_arrows_are_drawn() {
     let folder = folder::with(&["tours", "paths", "ants"]);
     folder.puz("run tours.puz --set n=2 --query solve").says("┌───┐\n │   │\n └───┘\n");
     folder.puz("run paths.puz --set n=1 --query 'solve all'").says("╶───┐\n    │\n·   ╵\n");
     folder.puz("run ants.puz --set n=2 --query 'solve all'").says("→ ↓\n↑ ←\n").says("↓ ←\n→ ↑\n");
+}
+
+#[test]
+fn long_lines_are_drawn_if_they_are_straight() {
+    let program = |far: &str| {
+        format!("grid 2 by 3\nvar x[[(cell(1, 1), {far})]]: [2]\nshow c: if c.col == 2 then \".\" else c.row")
+    };
+    folder::with_program(&program("cell(1, 3)")).puz("run p.puz").says(" 1═══════1\n\n 2   .   2\n");
+    folder::with_program(&program("cell(2, 3)")).puz("run p.puz").says("1 . 1\n2 . 2\n\nx[(r1c1, r2c3)] = 2\n");
+}
+
+#[test]
+fn variables_are_laid_out_to_suit_their_indices() {
+    let shown = |var: &str, text: &str| folder::with_program(var).puz("run p.puz").exits(0).says(text);
+    shown("var x[i in 0..2]: [i * i]", "x[0..2] = [0, 1, 4]\n");
+    shown("var x[i in 1..2, j in 3..4]: [i * j]", "x =\n      3  4\n  1:  3  4\n  2:  6  8\n");
+    shown("var x[i in [2, 4, 6, 8, 10, 12]]: [i % 4]", "x is 0 at [4, 8, 12]\nx is 2 at [2, 6, 10]\n");
+    shown("var x[i in [2, 4]]: [i]", "x[2] = 2  x[4] = 4\n");
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn each_kind_of_answer_has_its_picture() {
     has("sudoku.puz", 1, "Sudoku");
     has("ants.puz --set n=4 --query 'solve all'", 88, "88");
     has("paths.puz --set n=2", 12, "12");
+    has("ants.puz --set n=6", 12, "the first 12");
     has("eight.puz --set start=123/456/.78", 3, "2. slide(8, left)");
     has("kings-by-size.puz --set n=4", 1, "solutions");
     has("queens.puz --each n=1..6", 1, "6 runs");

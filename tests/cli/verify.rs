@@ -53,6 +53,13 @@ fn an_arrangement_may_be_a_board() {
 }
 
 #[test]
+fn a_board_that_hides_its_variables_is_not_judged() {
+    let folder = folder::with(&["akari"]);
+    let board = folder.puz("run akari.puz").out;
+    folder.puz_reading("verify akari.puz -", &board).exits(2).prints("").tells("--json");
+}
+
+#[test]
 fn a_false_value_is_caught() {
     let folder = folder::with(&["river"]);
     let found = folder.puz("run river.puz --json").out.replace("\"11\"", "\"9\"");

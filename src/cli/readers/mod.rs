@@ -51,7 +51,12 @@ pub fn entries(text: &str, parameter: &Parameter, wanted: Wanted) -> Vec<Entry> 
     let lines = lines(text);
     match &parameter.default {
         Value::Picture(picture) if parameter.symbols == Symbols::Chars => levels::read(&lines, &Template::of(picture)),
-        Value::Picture(picture) => collection::read(&lines, &Template::of(picture), wanted),
+        Value::Picture(picture) => {
+            let template = Template::of(picture);
+            let mut entries = collection::read(&lines, &template, wanted);
+            entries.iter_mut().for_each(|entry| template.narrow(&mut entry.text));
+            entries
+        }
         default => tidy::expressions(&lines, matches!(default, Value::Text(_)), wanted),
     }
 }

@@ -59,6 +59,15 @@ impl Template {
         self.drawn.contains(&c)
     }
 
+    /// Turns full-width digits and dots into plain ones, unless the default draws such characters itself.
+    pub fn narrow(&self, text: &mut String) {
+        let is_wide = |c: char| matches!(c, '０'..='９' | '．');
+        if text.contains(is_wide) && !self.drawn.iter().copied().any(is_wide) {
+            let plain = |c: char| if is_wide(c) { char::from((c as u32 - '．' as u32) as u8 + b'.') } else { c };
+            *text = text.chars().map(plain).collect();
+        }
+    }
+
     pub fn is_bar(&self, c: char) -> bool {
         matches!(c, '|' | '│' | '┃' | '║') && !self.draws(c)
     }
@@ -95,6 +104,7 @@ impl Template {
         let cell = line.trim_end_matches(|c| self.is_delimiter(c));
         let is_lone_cell = cell.len() + 1 < line.len() && !cell.contains(DELIMITERS);
         (line.starts_with("//") && !self.draws('/'))
+            || (line.starts_with("```") && !self.draws('`'))
             || (line.starts_with("sep=") && line.len() == 5)
             || (!self.draws(':') && line.split_once(':').is_some_and(|(key, _)| is_key(key)))
             || (!self.has_words

@@ -62,6 +62,8 @@ fn sudoku_forms(sudoku: &str) -> Vec<(&'static str, String)> {
         ("rows on one line", sudoku.replace('/', " ")),
         ("cells on one line", cells(&flat(sudoku), ",")),
         ("rows", lines(&str::to_owned)),
+        ("fenced", format!("```\n{}\n```", lines(&str::to_owned))),
+        ("full width", lines(&|row| row.replace('.', "．").replace('3', "３"))),
         ("a title", format!("Grid 01\n{}", lines(&str::to_owned))),
         ("headers", format!("#A Someone\n# 1\n[Puzzle]\n{}", lines(&str::to_owned))),
         ("spaces", lines(&|row| format!("  {} \t", boxes(row, " ", "  ")))),

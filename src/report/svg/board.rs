@@ -6,7 +6,7 @@ use super::{BLUE, CELL, GRID, INK, Panel, Point, RED, along, centre, corner, lin
 use crate::diagnostic::Diagnostic;
 use crate::model::{Picture, Pos};
 use crate::report::scene::{Layout, Line, Scene, Tile};
-use crate::report::text::variables;
+use crate::report::variables;
 
 /// The hues of the terminal's backgrounds, in the same order.
 const FILLS: [&str; 12] = [
@@ -23,6 +23,7 @@ pub fn state(layout: &Layout, state: &[u32], marked: &[Pos]) -> Result<Panel, Di
     let Some(mut scene) = layout.scene(state)? else { return Ok(listing(layout, state)) };
     scene.mark(marked.iter().copied());
     let mut panel = draw(&scene, "");
+    panel.body += &lines(layout.borders().iter().map(|side| [side.from, side.to()].map(corner)), HOLE, 2.0);
     panel.body += &tokens(layout, state);
     Ok(panel)
 }
@@ -34,15 +35,17 @@ pub fn picture(picture: &Picture) -> Panel {
 /// A ring round each cell that a variable holds.
 pub fn tokens(layout: &Layout, state: &[u32]) -> String {
     let on_board = |pos: &Pos| layout.model.grid.as_ref().is_some_and(|grid| grid.position_index(*pos).is_some());
-    let ring = |(x, y): Point| {
-        format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"11\" fill=\"none\" stroke=\"{RED}\" stroke-width=\"2.5\"/>\n")
-    };
-    layout.tokens(state).into_iter().flatten().filter(on_board).map(centre).map(ring).collect()
+    let style = format!(r#"fill="none" stroke="{RED}" stroke-width="2.5""#);
+    layout.tokens(state).into_iter().flatten().filter(on_board).map(|pos| ring(centre(pos), &style)).collect()
+}
+
+fn ring((x, y): Point, style: &str) -> String {
+    format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"11\" {style}/>\n")
 }
 
 pub fn listing(layout: &Layout, state: &[u32]) -> Panel {
     const SIZE: f64 = 13.0;
-    let rows = variables(layout, state);
+    let rows = variables::unshown(layout, state);
     let rows =
         rows.iter().map(String::as_str).take(MOST_VARIABLE_LINES).chain(rows.get(MOST_VARIABLE_LINES).map(|_| "…"));
     let rows = rows.collect_vec();
@@ -77,8 +80,14 @@ pub fn draw(scene: &Scene, underlay: &str) -> Panel {
     body += &strokes(scene, scene.links.as_deref(), centre);
     body += &strokes(scene, scene.edges.as_deref(), corner);
     body += &arrows(scene);
+    let has_clues = scene.tiles.iter().any(|tile| tile.is_clue);
     for ((pos, tile), &is_hole) in tiles().zip(&grid.holes) {
-        body += &symbol(scene, pos, tile, is_hole);
+        let is_pencilled = has_clues && !tile.is_clue && tile.colour.is_none();
+        body += &symbol(scene, pos, tile, is_hole, if is_pencilled { BLUE } else { INK });
+    }
+    for (pos, _) in tiles().filter(|(_, tile)| tile.is_target) {
+        body +=
+            &ring(centre(pos), &format!(r#"fill="none" stroke="{INK}" stroke-width="1.2" stroke-dasharray="3 2.75""#));
     }
     for (pos, _) in tiles().filter(|(_, tile)| tile.marked) {
         let style = format!(r#"rx="3" fill="{RED}" fill-opacity="0.12" stroke="{RED}" stroke-width="2""#);
@@ -159,10 +168,11 @@ pub fn arrow(from: Point, to: Point, head: f64) -> [Vec<Point>; 2] {
     [vec![from, to], vec![barb(1.0), to, barb(-1.0)]]
 }
 
-fn symbol(scene: &Scene, pos: Pos, tile: &Tile, is_hole: bool) -> String {
+fn symbol(scene: &Scene, pos: Pos, tile: &Tile, is_hole: bool, ink: &str) -> String {
     if tile.arrow.is_some() || matches!(tile.symbol.trim(), "" | "." | "#") {
         return String::new();
     }
+    let (mut x, mut y) = centre(pos);
     // A piece that shows one symbol all over is labelled once, near its middle.
     if let Some(cells) = tile.piece.as_ref().filter(|cells| cells.len() > 1)
         && cells.iter().all(|&cell| scene.tile(cell).is_some_and(|other| other.symbol == tile.symbol))
@@ -172,13 +182,15 @@ fn symbol(scene: &Scene, pos: Pos, tile: &Tile, is_hole: bool) -> String {
         if tile.is_initial || cells.iter().min_by_key(spread) != Some(&pos) {
             return String::new();
         }
+        let (first, last) = (cells[0], cells[cells.len() - 1]);
+        let block = (first.row..=last.row).cartesian_product(first.col..=last.col);
+        if block.map(|(row, col)| Pos::new(row, col)).eq(cells.iter().copied()) {
+            (x, y) = along(centre(first), Pos::new(last.row - first.row, last.col - first.col), 0.5);
+        }
     }
     let size = (0.85 * CELL / text_width(&tile.symbol, 1.0)).min(17.0);
-    let (x, y) = centre(pos);
     let is_linked = scene.links.as_ref().filter(|_| !is_hole);
-    let disc = is_linked.map(|_| {
-        format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"11\" fill=\"#fff\" stroke=\"{BLUE}\" stroke-width=\"2\"/>\n")
-    });
-    let style = format!(r#"text-anchor="middle" fill="{}""#, if is_hole { "#fff" } else { INK });
+    let disc = is_linked.map(|_| ring((x, y), &format!(r##"fill="#fff" stroke="{BLUE}" stroke-width="2""##)));
+    let style = format!(r#"text-anchor="middle" fill="{}""#, if is_hole { "#fff" } else { ink });
     disc.unwrap_or_default() + &text((x, y + 0.35 * size), size, &style, &tile.symbol)
 }

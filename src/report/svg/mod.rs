@@ -12,7 +12,7 @@ use super::scene::Layout;
 use super::verdict;
 use super::words::{clip, plural, printable};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Outcome, Pos, Status};
+use crate::model::{Checked, Model, Outcome, Pos, Query, Status};
 
 /// More panels than this would be too small to see.
 pub const MOST_PANELS: usize = 400;
@@ -57,19 +57,25 @@ pub fn answer(layout: &Layout, outcome: &Outcome<Checked>, solutions: &[Checked]
     let mut page = Page::new(model.title.as_deref(), &verdict::headline(Some(model), outcome));
     if let Some(histogram) = &outcome.histogram {
         let bars = histogram.iter().map(|(key, count)| (*key, BigInt::from(count.clone()))).collect_vec();
-        page.add("", &[plot::bars(&bars, super::histogram_titles(model))]);
+        let (keys, counts) = super::histogram_titles(model);
+        let keys = model.query.measure().map_or(keys, |measure| measure.span.text());
+        page.add("", &[plot::bars(&bars, (&clip(&keys.split_whitespace().join(" "), 80), counts))]);
     }
     let (heading, solutions) = match &outcome.nearest_miss {
         Some(miss) => ("the nearest miss".into(), std::slice::from_ref(miss)),
         None if outcome.histogram.is_some() && model.dynamics.is_some() => {
             ("the way to a farthest state".into(), solutions)
         }
-        None if solutions.len() == MOST_PANELS => (format!("the first {MOST_PANELS}"), solutions),
-        None => (String::new(), solutions),
+        None => {
+            let most = if model.dynamics.is_some() { MOST_STORYBOARDS } else { MOST_PANELS };
+            let shown = &solutions[..solutions.len().min(most)];
+            (share_shown(model, outcome, shown.len()), shown)
+        }
     };
     if let Some(dynamics) = &model.dynamics {
-        for (solution, number) in solutions.iter().zip(1..).take(MOST_STORYBOARDS) {
-            let heading = if solutions.len() > 1 { format!("solution {number}") } else { heading.clone() };
+        page.add_heading(&heading);
+        for (solution, number) in solutions.iter().zip(1..) {
+            let heading = if solutions.len() > 1 { format!("solution {number}") } else { String::new() };
             page.add(&heading, &story::frames(layout, dynamics, solution)?);
         }
     } else {
@@ -91,6 +97,19 @@ pub fn answer(layout: &Layout, outcome: &Outcome<Checked>, solutions: &[Checked]
         page.add("the genetic algorithm's progress", &[plot::fitness(&outcome.fitness_curve)]);
     }
     Ok(page.finish())
+}
+
+/// A heading, unless the solutions that are drawn are all that the answer speaks of.
+fn share_shown(model: &Model, outcome: &Outcome<Checked>, shown: usize) -> String {
+    let is_part = match (&model.query, outcome.status) {
+        (Query::CountUpToSymmetry, _) if shown > 0 => {
+            return "some solutions, which may be images of each other".into();
+        }
+        (Query::Sample(count), _) => *count > shown as u64,
+        (_, Status::Counted) => outcome.value != Some(shown.into()),
+        (_, status) => status == Status::Unknown,
+    };
+    if is_part && shown > 0 { format!("the first {shown}") } else { String::new() }
 }
 
 /// What one run adds to the picture of a sweep.
@@ -143,16 +162,20 @@ impl Page {
         self.height += 1.45 * size;
     }
 
+    fn add_heading(&mut self, heading: &str) {
+        if !heading.is_empty() {
+            self.height += GAP / 2.0;
+            self.write(heading, 14.0, &format!(r#"font-weight="bold" fill="{INK}""#));
+        }
+    }
+
     /// Lays the panels out in rows, at a scale that keeps the page a sensible width.
     fn add(&mut self, heading: &str, panels: &[Panel]) {
         if panels.is_empty() {
             return;
         }
+        self.add_heading(heading);
         self.height += GAP / 2.0;
-        if !heading.is_empty() {
-            self.write(heading, 14.0, &format!(r#"font-weight="bold" fill="{INK}""#));
-            self.height += GAP / 3.0;
-        }
         let largest = |size: &dyn Fn(&Panel) -> f64| panels.iter().map(size).fold(0.0, f64::max);
         let (width, height) = (largest(&|panel| panel.width), largest(&|panel| panel.height));
         let caption_width = largest(&|panel| text_width(&clip(&panel.caption, 40), CAPTION_SIZE));

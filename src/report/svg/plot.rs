@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use num_bigint::BigInt;
-use num_traits::{Signed, ToPrimitive};
+use num_traits::Signed;
 
 use super::{BLUE, FAINT_INK, GRID, INK, Panel, Point, RED, lines, rectangle, text};
 use crate::model::FitnessPoint;
@@ -20,10 +20,14 @@ const MOST_DIGITS: usize = 7;
 /// `titles` are those of the keys and of the counts.
 pub fn bars(bars: &[(i64, BigInt)], titles: (&str, &str)) -> Panel {
     let digits = bars.iter().map(|(_, count)| count.to_string().len()).max().unwrap_or(0);
-    let zeros = if digits > MOST_DIGITS { (digits - 3) / 3 * 3 } else { 0 };
-    let height =
-        |count: &BigInt| (count * 1000u32 / BigInt::from(10).pow(zeros as u32)).to_f64().unwrap_or(0.0) / 1000.0;
-    let title = if zeros > 0 { format!("{}, in units of 10^{zeros}", titles.1) } else { titles.1.into() };
+    let zeros = if digits > MOST_DIGITS { (digits - 2) / 3 * 3 } else { 0 };
+    let height = |count: &BigInt| {
+        let scaled = format!("{count}e-{zeros}").parse().unwrap_or(0.0);
+        if count.is_positive() { f64::MIN_POSITIVE.max(scaled) } else { scaled }
+    };
+    let raised = |digit: u8| ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][usize::from(digit - b'0')];
+    let power = zeros.to_string().bytes().map(raised).join("");
+    let title = if zeros > 0 { format!("{}, in units of 10{power}", titles.1) } else { titles.1.into() };
     chart(&bars.iter().map(|(key, count)| (*key as f64, height(count))).collect_vec(), (titles.0, &title))
 }
 

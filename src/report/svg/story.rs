@@ -73,7 +73,7 @@ impl Story<'_> {
     }
 
     /// The way that a walker went: along the cells that the move changed in its direction, or from one cell that a
-    /// variable holds to the next.
+    /// variable holds to the next or off the board.
     fn walk(&self, call: &Call, next: &State) -> Option<Arrow> {
         let tokens = self.layout.tokens(&self.state).into_iter().zip(self.layout.tokens(next));
         let (left, reached) = tokens.into_iter().find(|(before, after)| before != after).unwrap_or_default();
@@ -91,7 +91,11 @@ impl Story<'_> {
                 )
             })
         });
-        swept.or_else(|| Some((centre(left?), centre(reached?))))
+        match (left.map(centre), reached.map(centre), direction) {
+            _ if swept.is_some() => swept,
+            (Some(from), None, Some(step)) => Some((from, along(from, step, 0.45))),
+            (from, to, _) => from.zip(to),
+        }
     }
 }
 

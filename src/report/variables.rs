@@ -1,0 +1,83 @@
+//! The values of variables as text, each in the form that suits its indices.
+
+use itertools::Itertools;
+
+use super::scene::{Layout, Scene, cell_of};
+use super::terminal::draw;
+use super::words::{columns, flow};
+use crate::model::{Family, Grid, Model, Value};
+
+/// Those that the board does not show.
+pub fn unshown(layout: &Layout, state: &[u32]) -> Vec<String> {
+    layout.unshown.iter().flat_map(|family| lines(layout.model, family, state)).collect()
+}
+
+/// The values of one `var`.
+pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
+    let values = family.vars().map(|var| model.value(var, state)).collect_vec();
+    if family.arity == 0 {
+        return flow(&format!("{} = ", family.name), [values[0].to_string()], "");
+    }
+    let entry = |(offset, value)| format!("{} = {value}", family.entry_name(offset));
+    as_list(family, &values)
+        .or_else(|| as_board(model.grid.as_ref()?, family, &values))
+        .or_else(|| as_table(family, &values))
+        .or_else(|| by_value(family, &values))
+        .unwrap_or_else(|| columns(&values.iter().enumerate().map(entry).collect_vec()))
+}
+
+/// `x = [4, 2]`, or `x[0..1] = [4, 2]`, if the indices count upwards.
+fn as_list(family: &Family, values: &[&Value]) -> Option<Vec<String>> {
+    let (&Value::Int(first), &Value::Int(last)) = (family.indices.first()?, family.indices.last()?) else {
+        return None;
+    };
+    let range = if first == 1 { String::new() } else { format!("[{first}..{last}]") };
+    let counts_up = family.indices.iter().cloned().eq((first..=last).map(Value::Int));
+    counts_up.then(|| flow(&format!("{}{range} = [", family.name), values.iter().map(ToString::to_string), "]"))
+}
+
+fn as_board(grid: &Grid, family: &Family, values: &[&Value]) -> Option<Vec<String>> {
+    let mut symbols = values.iter().map(|value| value.symbol());
+    let symbols = grid.holes.iter().map(|&hole| if hole { None } else { symbols.next() }.unwrap_or_default());
+    let fits = family.indices.iter().map(cell_of).eq(grid.cells().map(Some));
+    fits.then(|| drawn(family, &Scene::of_symbols(grid.clone(), symbols)))
+}
+
+/// A row for each first index and a column for each second, if every pair of them is there.
+fn as_table(family: &Family, values: &[&Value]) -> Option<Vec<String>> {
+    let is_plain = |index: &Value| matches!(index, Value::Int(_) | Value::Text(_));
+    let pair = |index| match index {
+        &Value::Tuple(ref parts) if parts.iter().all(is_plain) => parts.iter().collect_tuple::<(_, _)>(),
+        _ => None,
+    };
+    let pairs: Vec<_> = family.indices.iter().map(pair).collect::<Option<_>>()?;
+    let rows = pairs.iter().map(|pair| pair.0).dedup().collect_vec();
+    let cols = pairs.iter().take_while(|pair| pair.0 == rows[0]).map(|pair| pair.1).collect_vec();
+    if !rows.iter().copied().cartesian_product(cols.iter().copied()).eq(pairs) {
+        return None;
+    }
+    let heading = [String::new()].into_iter().chain(cols.iter().map(ToString::to_string));
+    let body = rows
+        .iter()
+        .zip(values.chunks(cols.len()))
+        .flat_map(|(row, values)| [format!("{row}:")].into_iter().chain(values.iter().map(|value| value.symbol())));
+    Some(drawn(family, &Scene::of_table(cols.len() + 1, heading.chain(body).collect())))
+}
+
+fn drawn(family: &Family, scene: &Scene) -> Vec<String> {
+    let rows = draw(scene, false).lines.into_iter().map(|row| format!("  {row}"));
+    [format!("{} =", family.name)].into_iter().chain(rows).collect()
+}
+
+/// `x is 2 at [a, b]`, if few values are shared among many indices. `false` goes without saying.
+fn by_value(family: &Family, values: &[&Value]) -> Option<Vec<String>> {
+    let line = |value: &Value| {
+        let holders = family.indices.iter().zip(values).filter(|(_, own)| **own == value);
+        flow(&format!("{} is {value} at [", family.name), holders.map(|(index, _)| index.to_string()), "]")
+    };
+    if values.iter().all(|value| matches!(value, Value::Bool(_))) {
+        return Some(line(&Value::Bool(true)));
+    }
+    let taken = values.iter().copied().sorted().dedup().collect_vec();
+    (3 * taken.len() <= values.len() && taken.len() <= 30).then(|| taken.into_iter().flat_map(line).collect())
+}
