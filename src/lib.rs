@@ -33,12 +33,15 @@ mod control;
 mod diagnostic;
 mod encode;
 mod engine;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod limits;
 mod model;
 mod report;
 mod solve;
 mod syntax;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
+#[cfg_attr(fuzzing, allow(dead_code))]
 mod testing;
 
 pub use api::{Answer, Error, Options, Puzzle, Solution};

@@ -15,13 +15,15 @@ pub const LIST: Limit = Limit { most: 4_000_000, unit: "items", title: "this lis
 pub const GRID: Limit = Limit { most: 1_000_000, unit: "positions", title: "this grid is too large" };
 pub const VARIABLES: Limit =
     Limit { most: 2_000_000, unit: "variables and placements", title: "the puzzle has too many variables" };
-pub const OPERATORS: Limit =
-    Limit { most: 2_000_000, unit: "ways to play them", title: "the puzzle has too many moves" };
+pub const OPERATORS: Limit = Limit { most: 2_000_000, unit: "ground moves", title: "the puzzle has too many moves" };
 pub const CASES: Limit = Limit { most: 1_000_000, unit: "cases", title: "this has too many cases" };
 pub const MODEL: Limit = Limit { most: 30_000_000, unit: "terms", title: "the puzzle is too large once written out" };
 pub const MODEL_DEPTH: Limit =
     Limit { most: 20_000, unit: "levels", title: "this is nested too deeply once written out" };
 pub const STEPS: Limit = Limit { most: 200_000_000, unit: "steps", title: "the puzzle takes too long to compile" };
+
+#[cfg(test)]
+pub const ALL: [Limit; 10] = [NESTING, USED_FILES, LIST, GRID, VARIABLES, OPERATORS, CASES, MODEL, MODEL_DEPTH, STEPS];
 
 impl Limit {
     pub fn check(&self, amount: usize, span: &Span) -> Result<(), Diagnostic> {
@@ -29,11 +31,11 @@ impl Limit {
     }
 
     pub fn exceeded(&self, span: &Span) -> Diagnostic {
-        Diagnostic::error(self.title).label(span, format!("the limit is {} {}", self.written(), self.unit))
+        Diagnostic::error(self.title).label(span, format!("the limit is {}", self.stated()))
     }
 
-    /// As in "4,000,000".
-    pub fn written(&self) -> String {
-        indicatif::HumanCount(self.most as u64).to_string()
+    /// As in "4,000,000 items".
+    pub fn stated(&self) -> String {
+        format!("{} {}", indicatif::HumanCount(self.most as u64), self.unit)
     }
 }

@@ -6,16 +6,17 @@
 mod builtins;
 mod declare;
 mod eval;
+#[cfg(any(test, fuzzing))]
+mod judge;
 mod moves;
 mod picture;
 mod program;
 mod request;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
-#[cfg(test)]
-pub use builtins::BUILTINS;
-pub use moves::Played;
 pub use program::Program;
 pub use request::{Compiled, Expectation, Expected, Failure, Loader, Parameter, Request, Setting, SettingValue};
 
@@ -53,13 +54,8 @@ impl Program {
         })
     }
 
-    /// Plays every move from `state` by running its own text, not its operators.
-    pub fn play(&self, request: &Request, state: &[u32], control: &Control) -> Result<Vec<Played>, Failure> {
-        self.declared(request, control, |mut compiler, parts| Ok(compiler.play(state, &parts.constraints)?))
-    }
-
     /// The first statement or rule that keeps the move `call`, written as it is printed, from being played in
-    /// `state`; `None` if it is legal.
+    /// `state`; `None` if it is legal. It runs the move's own text, not its operators.
     pub fn why_illegal(
         &self,
         request: &Request,
@@ -67,7 +63,8 @@ impl Program {
         call: &str,
         control: &Control,
     ) -> Result<Option<Diagnostic>, Failure> {
-        let played = self.play(request, state, control)?;
+        let played =
+            self.declared(request, control, |mut compiler, parts| Ok(compiler.play(state, &parts.constraints)?))?;
         Ok(match played.into_iter().find(|played| played.call.to_string() == call) {
             Some(played) => played.outcome.err(),
             None => Some(Diagnostic::error("its arguments are not among those that the move offers here")),

@@ -1,6 +1,8 @@
 //! What the tests of every stage share: compiling a text, running it, and answers by brute force.
 
 pub mod brute;
+pub mod oracle;
+pub mod random;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;

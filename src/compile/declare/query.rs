@@ -98,9 +98,13 @@ impl Compiler<'_> {
                     return Err(Diagnostic::error(format!("`@{name}` takes one number")).at(span).into());
                 }
                 _ => {
-                    return Err(
-                        unknown("annotation", name, &annotation.name.span, &["engine", "heuristic", "fitness"]).into()
-                    );
+                    return Err(unknown(
+                        "annotation",
+                        name,
+                        &annotation.name.span,
+                        &["engine", "heuristic", "fitness"],
+                    )
+                    .into());
                 }
             }
         }

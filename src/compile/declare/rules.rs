@@ -10,7 +10,7 @@ use crate::syntax::ast::{self, Clause, ItemKind};
 
 impl Compiler<'_> {
     /// One constraint for each binding of the rule's clauses.
-    pub(super) fn rule(&mut self, rule: &ast::Rule, span: &Span, constraints: &mut Vec<Constraint>) -> Eval<()> {
+    pub fn rule(&mut self, rule: &ast::Rule, span: &Span, constraints: &mut Vec<Constraint>) -> Eval<()> {
         let patterns = rule
             .clauses
             .iter()

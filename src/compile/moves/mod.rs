@@ -15,11 +15,12 @@ use std::collections::BTreeSet;
 
 pub use branches::Scratch;
 use itertools::Itertools;
+#[cfg(any(test, fuzzing))]
 pub use play::Played;
-pub use run::{Run, Writes};
+pub use run::{Detail, Run, Writes};
 
 use self::calls::Invocation;
-use self::run::{Detail, Path};
+use self::run::Path;
 use super::eval::{Compiler, Escape, Eval};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Body, Dynamics, Expr, Operator};
@@ -46,7 +47,7 @@ impl Compiler<'_> {
     }
 
     fn ground_calls(&mut self, declared: &Move, dynamics: &mut Dynamics) -> Eval<()> {
-        let (first, mut detail, mut refusal) = (dynamics.calls.len(), Detail::Branches, None);
+        let (first, mut detail, mut refusal) = (dynamics.calls.len(), self.program.detail, None);
         for invocation in self.invocations(declared, &[])? {
             let operators = loop {
                 match self.paths(declared, &invocation, detail, &mut refusal) {

@@ -1,11 +1,9 @@
 //! Plays moves in one known state. It explains illegal moves, and is the judge of the operators in tests.
 
-use itertools::Itertools;
-
 use super::run::{Detail, Writes};
 use crate::compile::eval::{Compiler, Escape, Eval};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Call, Constraint, Evaluator, State, VarId};
+use crate::model::{Call, Constraint, Evaluator, Expr, State, VarId};
 use crate::syntax::ast::ItemKind;
 
 pub struct Played {
@@ -15,8 +13,13 @@ pub struct Played {
 }
 
 impl Compiler<'_> {
+    /// For each variable, that it has its value in `state`.
+    pub fn fixed(&mut self, state: &[u32]) -> Vec<Expr> {
+        (0..).zip(state).map(|(var, &value)| self.exprs.is(VarId(var), value)).collect()
+    }
+
     pub fn play(&mut self, state: &[u32], rules: &[Constraint]) -> Eval<Vec<Played>> {
-        let known = (0..).zip(state).map(|(var, &value)| self.exprs.is(VarId(var), value)).collect_vec();
+        let known = self.fixed(state);
         let mut played = Vec::new();
         for (_, kind) in self.program.kinds() {
             let ItemKind::Move(declared) = kind else { continue };

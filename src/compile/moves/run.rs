@@ -28,9 +28,10 @@ pub struct Run {
 }
 
 /// Which paths through a move become operators of their own.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Detail {
     /// Those that differ in a position, an index or a branch.
+    #[default]
     Branches,
     /// Those that differ in a position or an index.
     Positions,
@@ -66,7 +67,7 @@ pub enum Slot {
 
 impl Compiler<'_> {
     /// False if the assumptions contradict each other.
-    pub(super) fn begin_run(&mut self, detail: Detail, assumed: &[Expr]) -> bool {
+    pub fn begin_run(&mut self, detail: Detail, assumed: &[Expr]) -> bool {
         let (writes, derived, facts, forks, tracks, loops) = Default::default();
         self.run = Some(Run { writes, derived, facts, detail, forks, tracks, loops, loops_begun: 0 });
         self.needs.clear();

@@ -10,6 +10,7 @@ use ahash::AHashMap;
 use indexmap::IndexMap;
 
 use self::resolve::Resolver;
+use super::moves::Detail;
 use super::{Expectation, Expected, Request, Setting, SettingValue};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::syntax::ast::{self, Item, ItemKind, Name};
@@ -22,6 +23,8 @@ pub struct Program {
     pub(super) grid: Option<usize>,
     /// The title, query, `show` and annotations that nothing replaced, by keyword.
     pub(super) standing: IndexMap<Arc<str>, usize>,
+    /// Where the grounding of each move begins. Only tests ask for less than the most.
+    pub(super) detail: Detail,
     /// The names in sight at the end of the file.
     scope: Scope,
     expectations: Vec<(Span, Expected, Vec<Setting>)>,

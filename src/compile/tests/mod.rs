@@ -1,0 +1,3 @@
+mod manual;
+mod meaning;
+mod random;
