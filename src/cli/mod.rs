@@ -23,6 +23,8 @@ mod trace;
 mod verify;
 pub(crate) mod watch;
 
+#[cfg(fuzzing)]
+pub use readers::exercise as exercise_readers;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

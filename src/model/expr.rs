@@ -207,6 +207,10 @@ impl Exprs {
         self.deepest
     }
 
+    pub fn depth_of(&self, expr: Expr) -> u32 {
+        self.facts[expr.index()].depth
+    }
+
     /// Whether some expression built since the last call could leave 64 bits.
     pub fn take_overflow(&mut self) -> bool {
         std::mem::take(&mut self.overflowed)

@@ -1,11 +1,14 @@
 //! The `puz` binary, run as its users run it.
 
+mod answers;
 mod commands;
+mod diagnostics;
 mod each;
 mod folder;
 mod inputs;
 mod json;
 mod limits;
+mod manual;
 mod puzzles;
 mod run;
 mod svg;

@@ -58,7 +58,14 @@ impl Errors {
         match result {
             Ok(value) => return Ok(Some(value)),
             Err(Escape::Reported) if !self.0.is_empty() => {}
-            Err(Escape::Fault(fault)) => self.0.push(fault.into_diagnostic()),
+            Err(Escape::Fault(fault)) => {
+                let error = fault.into_diagnostic();
+                let place =
+                    |error: &Diagnostic| (error.title.clone(), error.labels.first().map(|label| label.span.clone()));
+                if self.0.iter().all(|earlier| place(earlier) != place(&error)) {
+                    self.0.push(error);
+                }
+            }
             Err(escape) => return Err(escape.into()),
         }
         if compiler.is_exhausted() { self.check().map(|()| None) } else { Ok(None) }
@@ -74,11 +81,17 @@ impl Compiler<'_> {
         let program = self.program;
         self.check_settings()?;
         // Every variable and piece comes first: a rule's `free(c)` also minds the pieces declared below it.
+        let mut errors = Errors::default();
         for (id, kind) in program.kinds() {
             match kind {
-                ItemKind::Require { message, condition } => self.require(message.as_ref(), condition)?,
+                // What follows a failed check on the parameters would only fail in less helpful ways.
+                ItemKind::Require { message, condition } => {
+                    let result = self.require(message.as_ref(), condition);
+                    errors.note(self, result)?.map_or_else(|| errors.check(), Ok)?;
+                }
                 ItemKind::Param { .. } | ItemKind::Grid(_) | ItemKind::Var(_) | ItemKind::Piece(_) => {
-                    self.declare(id)?
+                    let result = self.declare(id);
+                    errors.note(self, result)?;
                 }
                 _ => {}
             }
@@ -86,7 +99,7 @@ impl Compiler<'_> {
         let is_derived = |global: &&mut Global| matches!(global, Global::Derived(..));
         self.globals.iter_mut().filter(is_derived).for_each(|global| *global = Global::Pending);
 
-        let (mut errors, mut constraints, mut goals) = (Errors::default(), Vec::new(), Vec::new());
+        let (mut constraints, mut goals) = (Vec::new(), Vec::new());
         for (id, kind) in program.kinds() {
             let span = &program.declarations[id].item.span;
             let result = match kind {
@@ -100,7 +113,8 @@ impl Compiler<'_> {
             errors.note(self, result)?;
         }
         if !program.has_moves() {
-            self.keep_pieces_apart(&mut constraints)?;
+            let result = self.keep_pieces_apart(&mut constraints);
+            errors.note(self, result)?;
         }
         self.forbid_empty_domains(&mut constraints);
         let (query, strategy, drawing) = (self.query(), self.strategy(), self.drawing());
@@ -152,7 +166,12 @@ impl Compiler<'_> {
             ItemKind::Piece(piece) => this.declare_piece(piece).map(|classes| Global::Constant(Val::Kind(classes))),
             _ => Err(Escape::Reported),
         });
-        self.globals[id] = declared.as_ref().map_or(Global::Failed, Global::clone);
+        // What may be needed before its turn is tried again then, since the first error need not have been reported.
+        let after_error = match declaration.item.kind {
+            ItemKind::Var(_) | ItemKind::Piece(_) => Global::Failed,
+            _ => Global::Pending,
+        };
+        self.globals[id] = declared.as_ref().map_or(after_error, Global::clone);
         declared.map(|_| ()).map_err(Escape::into_mistake)
     }
 

@@ -12,6 +12,11 @@ fn incomparable(a: String, b: String, span: &Span) -> Escape {
     mismatch(format!("cannot compare {a} with {b}"), span)
 }
 
+/// Whether it equals only what is the same `Value`.
+fn is_plain(value: &Value) -> bool {
+    !matches!(value, Value::List(_) | Value::Picture(_) | Value::Piece(_))
+}
+
 fn constants_equal(a: &Value, b: &Value, span: &Span) -> Eval<bool> {
     let all_equal = |a: &[Value], b: &[Value]| {
         a.iter().zip(b).try_fold(a.len() == b.len(), |same, (a, b)| Ok(same && constants_equal(a, b, span)?))
@@ -186,6 +191,20 @@ impl Compiler<'_> {
     }
 
     pub fn contains(&mut self, items: &Val, item: &Val, [list_span, span]: [&Span; 2]) -> Eval<Expr> {
+        const WORTH_AN_INDEX: usize = 16;
+        match (items, item) {
+            _ if items.sort() == Sort::Tuple && !matches!(items, Val::Choice(_)) => {
+                return self.contains(&Val::list(items.parts()), item, [list_span, span]);
+            }
+            (Val::Known(Value::List(items)), Val::Known(item))
+                if items.len() < WORTH_AN_INDEX
+                    && is_plain(item)
+                    && items.iter().any(|other| Sort::of(other).compares_with(Sort::of(item))) =>
+            {
+                return Ok(items.contains(item).into());
+            }
+            _ => {}
+        }
         let list = self.list(items, list_span)?;
         if let Some((_, first)) = list.entries.first()
             && !list.entries.iter().any(|(_, entry)| entry.compares_with(item))
@@ -197,8 +216,6 @@ impl Compiler<'_> {
                 _ => escape,
             });
         }
-        const WORTH_AN_INDEX: usize = 16;
-        let is_plain = |value: &Value| !matches!(value, Value::List(_) | Value::Picture(_) | Value::Piece(_));
         let cases: Option<Vec<(Expr, &Value)>> = match item {
             Val::Known(value) => Some(vec![(Expr::TRUE, value)]),
             Val::Choice(choice) => choice.cases.iter().map(|(guard, case)| Some((*guard, case.as_known()?))).collect(),

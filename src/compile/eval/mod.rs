@@ -57,7 +57,8 @@ pub struct Compiler<'p> {
     pub run: Option<Run>,
     pub warnings: Vec<Diagnostic>,
     pub indexes: Indexes,
-    steps: usize,
+    /// A measure of the work done.
+    pub steps: usize,
     next_check: usize,
 }
 
@@ -109,6 +110,9 @@ impl<'p> Compiler<'p> {
         const STEPS_BETWEEN_CHECKS: usize = 256;
         self.next_check = self.steps.saturating_add(STEPS_BETWEEN_CHECKS);
         self.control.check()?;
+        if self.run.as_ref().is_some_and(|run| self.steps > run.last_step) {
+            return Err(Escape::Retry);
+        }
         limits::STEPS.check(self.steps, span)?;
         limits::MODEL.check(self.exprs.size(), span)?;
         Ok(limits::MODEL_DEPTH.check(self.exprs.depth() as usize, span)?)

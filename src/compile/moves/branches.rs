@@ -21,7 +21,8 @@ impl Compiler<'_> {
     fn decide(&mut self, condition: Expr, span: &Span) -> Eval<Expr> {
         self.assume_needs(span)?;
         let condition = self.settle(condition);
-        if condition <= Expr::TRUE || !self.can_split() || self.running().detail != Detail::Branches {
+        let may_fork = self.can_split() && self.is_plain(condition) && self.running().detail == Detail::Branches;
+        if condition <= Expr::TRUE || !may_fork {
             return Ok(condition);
         }
         let denied = self.exprs.not(condition);

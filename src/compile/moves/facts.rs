@@ -10,6 +10,8 @@ use crate::model::{Expr, Exprs, Node, Pos, ValueSet, VarId};
 pub struct Facts {
     /// In order, and each simplified by those before it.
     pub assumed: Vec<Expr>,
+    /// How many expressions have been rebuilt since this was last taken.
+    pub work: usize,
     known: Known,
     settled: AHashMap<Expr, Expr>,
 }
@@ -65,7 +67,9 @@ impl Facts {
         if let Some(plain) = known.value_of(exprs, pieces, expr) {
             return plain;
         }
+        let remembered = self.settled.len();
         let rebuilt = exprs.substitute(expr, &mut self.settled, &mut |exprs, part| known.value_of(exprs, pieces, part));
+        self.work += self.settled.len() - remembered;
         known.value_of(exprs, pieces, rebuilt).unwrap_or(rebuilt)
     }
 

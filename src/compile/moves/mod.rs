@@ -33,11 +33,19 @@ pub struct Turnover {
     pub placed: BTreeSet<usize>,
 }
 
-/// The most runs that one call may take before it is tried with less detail.
-const MOST_RUNS: usize = 8192;
-/// Branches are told apart while there are at most this many, and so many more for each position.
-const SPARE_FORKS: usize = 200;
-const FORKS_PER_GROUP: usize = 32;
+/// What one call may take before it is tried with less detail: so much in any case, and so much more for each
+/// position that it starts from, so that a large board alone never loses detail.
+struct Allowance(usize, usize);
+
+const RUNS: Allowance = Allowance(8192, 40);
+const FORKS: Allowance = Allowance(200, 32);
+const STEPS: Allowance = Allowance(500_000, 20_000);
+
+impl Allowance {
+    fn with(&self, groups: u32) -> usize {
+        self.0 + self.1 * groups as usize
+    }
+}
 
 impl Compiler<'_> {
     pub fn ground(&mut self, declared: &Move, dynamics: &mut Dynamics) -> Eval<()> {
@@ -82,9 +90,16 @@ impl Compiler<'_> {
     ) -> Eval<Vec<Operator>> {
         let mut waiting = vec![Path { assumed: invocation.conditions.clone(), group: 0 }];
         let (mut operators, mut runs, mut forks, mut groups) = (Vec::new(), 0, 0, 0);
+        let first_step = self.steps;
         while let Some(path) = waiting.pop() {
             let group = path.group;
-            let outcome = self.follow_path(declared, invocation, path, detail);
+            if !self.begin_run(detail, &path.assumed) {
+                continue;
+            }
+            if detail != Detail::Joined {
+                self.running().last_step = first_step + STEPS.with(groups);
+            }
+            let outcome = self.operator(declared, invocation);
             let run = self.run.take().ok_or(Escape::Reported)?;
             (runs, forks) = (runs + 1, forks + run.forks.len());
             waiting.extend(run.forks.into_iter().map(|assumed| Path { assumed, group }));
@@ -103,11 +118,7 @@ impl Compiler<'_> {
                 }
                 Err(escape) => return Err(escape),
             }
-            // Each position may take a few runs of its own, so that a large board alone never loses detail.
-            let per_group = FORKS_PER_GROUP * groups as usize;
-            if forks > SPARE_FORKS + per_group
-                || runs + waiting.len() > MOST_RUNS.max(per_group.min(4 * MOST_RUNS)) + 4 * groups as usize
-            {
+            if forks > FORKS.with(groups) || runs + waiting.len() > RUNS.with(groups) {
                 return Err(Escape::Retry);
             }
         }
@@ -115,16 +126,7 @@ impl Compiler<'_> {
         Ok(operators)
     }
 
-    fn follow_path(
-        &mut self,
-        declared: &Move,
-        invocation: &Invocation,
-        path: Path,
-        detail: Detail,
-    ) -> Eval<Option<Operator>> {
-        if !self.begin_run(detail, &path.assumed) {
-            return Ok(None);
-        }
+    fn operator(&mut self, declared: &Move, invocation: &Invocation) -> Eval<Option<Operator>> {
         let cost = self.perform(declared, invocation)?;
         let (require, cost) = (self.take_needs(0), self.settle(cost));
         let before = Writes::default();
@@ -150,10 +152,10 @@ impl Compiler<'_> {
             });
             let result = cost.and_then(|cost| {
                 this.assume_needs(&declared.name.span)?;
-                let is_certain = this.running().facts.assumed == invocation.conditions;
+                let is_certain = this.running().facts.assumed.is_empty();
                 this.block(&declared.body)?;
                 match (this.exprs.as_const(cost), &declared.cost) {
-                    (Some(negative @ ..0), Some(cost)) if is_certain && invocation.conditions.is_empty() => {
+                    (Some(negative @ ..0), Some(cost)) if is_certain => {
                         let error = Diagnostic::error(format!("the move {} costs {negative}", invocation.call));
                         Err(error.label(&cost.span, "a cost must be 0 or more").into())
                     }

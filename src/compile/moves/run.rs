@@ -15,6 +15,8 @@ pub struct Run {
     pub writes: Rc<Writes>,
     /// The `let`s that have been worked out since the last write.
     pub derived: AHashMap<usize, (Val, Expr)>,
+    /// When the compiler's steps pass this, the call is tried with less detail.
+    pub last_step: usize,
     pub(super) facts: Facts,
     pub(super) detail: Detail,
     /// What to assume for each branch that this run did not take.
@@ -69,7 +71,8 @@ impl Compiler<'_> {
     /// False if the assumptions contradict each other.
     pub fn begin_run(&mut self, detail: Detail, assumed: &[Expr]) -> bool {
         let (writes, derived, facts, forks, tracks, loops) = Default::default();
-        self.run = Some(Run { writes, derived, facts, detail, forks, tracks, loops, loops_begun: 0 });
+        self.run =
+            Some(Run { writes, derived, last_step: usize::MAX, facts, detail, forks, tracks, loops, loops_begun: 0 });
         self.needs.clear();
         assumed.iter().all(|&truth| self.assume(truth))
     }
@@ -102,7 +105,10 @@ impl Compiler<'_> {
 
     /// `expr`, simplified by what the run knows.
     pub fn settle(&mut self, expr: Expr) -> Expr {
-        self.run.as_mut().map_or(expr, |run| run.facts.settle(&mut self.exprs, &self.pieces, expr))
+        let Some(Run { facts, .. }) = &mut self.run else { return expr };
+        let settled = facts.settle(&mut self.exprs, &self.pieces, expr);
+        self.steps += std::mem::take(&mut facts.work);
+        settled
     }
 
     /// The position of the variable's value after these writes.
@@ -163,6 +169,12 @@ impl Compiler<'_> {
         self.run.as_ref().is_some_and(|run| run.detail != Detail::Joined && run.loops_begun == 0)
     }
 
+    /// Whether assuming this truth is likely to settle anything later.
+    pub(super) fn is_plain(&self, truth: Expr) -> bool {
+        const DEEPEST: u32 = 3;
+        self.exprs.depth_of(truth) <= DEEPEST
+    }
+
     /// Has the run start again for each of these cases, if it may and more than one is left.
     pub fn split_on<T>(&mut self, cases: &[Case<T>], complete: bool) -> Eval<()> {
         if !self.can_split() {
@@ -170,7 +182,7 @@ impl Compiler<'_> {
         }
         let mut open =
             cases.iter().map(|(guard, _)| self.settle(*guard)).filter(|&guard| guard != Expr::FALSE).collect_vec();
-        if open.len() < 2 || open.contains(&Expr::TRUE) {
+        if open.len() < 2 || open.iter().any(|&guard| guard == Expr::TRUE || !self.is_plain(guard)) {
             return Ok(());
         }
         if !complete {

@@ -26,7 +26,7 @@ fn numbers_lists_and_text() {
     let truths = r#"
         -7 / 2 == -4 and -7 % 2 == 1 and 7 % -2 == -1
         1 + 2 * 3 == 7 and 2..1 == [] and 3 in 1..3
-        "a" != 1 and none != up and [1] + [2] == [1, 2]
+        2 in (1, 2) and "a" != 1 and none != up and [1] + [2] == [1, 2]
         [a + b for (a, b) in [(1, 2), (3, 4)] if a > 1] == [7]
         min(3, 1, 2) == 1 and max([3, 1]) == 3 and sum([]) == 0 and abs(-2) == 2
         runs([true, true, false, true]) == [2, 1] and count([true, false]) == 1
