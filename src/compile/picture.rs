@@ -93,7 +93,9 @@ fn ragged(rows: &[(&str, &Span)], lengths: &[usize], are_words: bool) -> Diagnos
     let error = Diagnostic::error("the rows of this picture differ in length")
         .label(rows[odd].1, format!("row {} has {} {unit}, not {usual}", odd + 1, lengths[odd]));
     match () {
-        _ if rows[odd].0.contains("//") => error.hint("a picture holds no comments; put them above it"),
+        _ if rows.iter().any(|(row, _)| row.contains(" //")) => {
+            error.hint("a picture holds no comments; put them above it")
+        }
         _ if are_words => error
             .hint("a row has white space in it, so symbols are words; after `param name: chars =` a space is a symbol"),
         _ => error,

@@ -223,6 +223,7 @@ fn operator(word: &str, failure: &Failure) -> Option<&'static str> {
         "xor" => "for exactly one of two conditions, write `a != b`",
         "iff" => "two conditions agree if `(a) == (b)`",
         "AND" | "OR" | "IN" => "keywords are written in lower case",
+        "to" if failure.in_block => "a piece is moved by an offset, as in `shift p by c - p.cell`; a range is `a..b`",
         "to" => RANGE,
         "where" | "when" if failure.expected.has(Rule::clause) => "write `if`",
         "not" if failure.next(1) == "has" => "write `not c has kind`",

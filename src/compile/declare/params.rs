@@ -80,7 +80,7 @@ impl Compiler<'_> {
             if given.rows == 1 && default.rows > 1 {
                 let (has, usual) = (given.symbols.len(), default.symbols.len());
                 let warning = Diagnostic::warning("this picture is read as one row")
-                    .label(&whole, format!("it has {has} symbols, where the default has {usual}"));
+                    .label(&whole, format!("the default has {usual} symbols, and this has {has}"));
                 self.warn(warning.hint("put `/` between its rows"));
             }
             return Ok(Value::Picture(given));

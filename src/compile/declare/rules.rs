@@ -6,7 +6,7 @@ use crate::compile::eval::{Compiler, Escape, Eval, GO_ON, Global, Val};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::model::{Constraint, Expr, Origin, Value};
-use crate::syntax::ast::{self, Clause, ItemKind};
+use crate::syntax::ast::{self, Binding, Clause, ExprKind, ItemKind};
 
 impl Compiler<'_> {
     /// One constraint for each binding of the rule's clauses.
@@ -21,10 +21,13 @@ impl Compiler<'_> {
             span: span.clone(),
             bindings: bindings.into(),
         };
-        let first = constraints.len();
+        let (first, mut has_looked) = (constraints.len(), false);
         let (_, clauses_defined) = self.isolated(|this| {
             this.each(&rule.clauses, None, &mut |this, reached| {
                 let body = this.defined_truth(&rule.body)?;
+                if body == Expr::TRUE && !std::mem::replace(&mut has_looked, true) {
+                    this.warn_of_distinct_cells(&rule.body)?;
+                }
                 let holds = this.exprs.implies(reached.unwrap_or(Expr::TRUE), body);
                 if holds != Expr::TRUE {
                     limits::LIST.check(constraints.len(), span)?;
@@ -56,6 +59,19 @@ impl Compiler<'_> {
     fn defined_truth(&mut self, expr: &ast::Expr) -> Eval<Expr> {
         let (truth, defined) = self.isolated(|this| this.eval_truth(expr))?;
         Ok(self.exprs.and([defined, truth.unwrap_or(Expr::FALSE)]))
+    }
+
+    /// `distinct(row)` compares the cells themselves, where their values were meant.
+    fn warn_of_distinct_cells(&mut self, body: &ast::Expr) -> Eval<()> {
+        if let ExprKind::Call(ast::Name { text, binding: Binding::Builtin(_), .. }, args) = &body.kind
+            && let ("distinct", [list]) = (&**text, &args[..])
+            && let Val::Known(Value::List(items)) = self.eval(list)?
+            && let [Value::Cell(_), ..] = items[..]
+        {
+            let warning = Diagnostic::warning("this compares cells, and no variable").at(&list.span);
+            self.warn(warning.hint(format!("write `distinct(x[c] for c in {})`", list.span.text())));
+        }
+        Ok(())
     }
 
     fn warn_if_never(&mut self, constraints: &[Constraint], what: &str, span: &Span) {

@@ -241,16 +241,28 @@ impl Compiler<'_> {
         Some(members)
     }
 
-    /// A picture's `1` is a number, so `== "1"` is never true of it.
-    pub(super) fn warn_of_quoted_number(&mut self, a: &Val, b: &Val, spans: [&Span; 2]) {
-        for (text, number, span) in [(a, b, spans[0]), (b, a, spans[1])] {
-            if let Val::Known(Value::Text(text)) = text
-                && number.sort() == Sort::Number
-                && span.text().starts_with('"')
-                && text.parse::<i64>().is_ok_and(|number| number.to_string() == **text)
-            {
+    /// Warns of written text that the other side can never be: a misspelt value, or `"1"` for a picture's `1`.
+    pub(super) fn warn_of_stray_text(&mut self, a: &Val, b: &Val, spans: [&Span; 2]) {
+        for (written, other, span) in [(a, b, spans[0]), (b, a, spans[1])] {
+            let (Val::Known(written @ Value::Text(text)), true) = (written, span.text().starts_with('"')) else {
+                continue;
+            };
+            if other.sort() == Sort::Number && text.parse::<i64>().is_ok_and(|number| number.to_string() == **text) {
                 let warning = Diagnostic::warning("this text is compared with a number, and never equals one");
                 self.warn(warning.at(span).hint(format!("write {text} without quotes")));
+            } else if let Val::Choice(choice) = other
+                && choice.index.is_some()
+                && choice.cases.iter().all(|(_, case)| case.as_known().is_some_and(|value| value != written))
+            {
+                let texts = choice.cases.iter().filter_map(|(_, case)| match case {
+                    Val::Known(Value::Text(text)) => Some(&**text),
+                    _ => None,
+                });
+                // Without a near miss, the text may well be a value under other parameters.
+                let warning = Diagnostic::warning("the other side is never this text").at(span).suggest(text, texts);
+                if warning.hint.is_some() {
+                    self.warn(warning);
+                }
             }
         }
     }

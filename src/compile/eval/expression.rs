@@ -237,7 +237,7 @@ impl<'p> Compiler<'p> {
         let spans = [&left.span, &right.span];
         match op {
             Equal | NotEqual => {
-                self.warn_of_quoted_number(&a, &b, spans);
+                self.warn_of_stray_text(&a, &b, spans);
                 let same = self.equal(&a, &b, span)?;
                 let same =
                     if a.is_known() && b.is_known() { Val::bool(same == Expr::TRUE) } else { self.truth_val(same) };

@@ -105,6 +105,11 @@ impl Compiler<'_> {
             Val::Kind(classes) if classes.len() == 1 && self.all_single(classes) => {
                 Ok(Piece { class: classes.start, place: Place::Anywhere })
             }
+            Val::Kind(classes) if self.pieces.fixed_count(classes.clone()) == Some(0) => {
+                Err(Diagnostic::error(format!("`{}` is not one piece", span.text()))
+                    .label(span, "no piece of this kind is on the board")
+                    .into())
+            }
             Val::Kind(_) => Err(Diagnostic::error(format!("`{}` is not one piece", span.text()))
                 .label(span, "only a kind with one piece, which no move places, stands for that piece")
                 .hint(format!("take them one by one with `for p in {}`, or use `piece_at(c)`", span.text()))

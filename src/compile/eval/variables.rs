@@ -96,6 +96,10 @@ impl Variables {
         }
         let missing = Escape::undefined(format!("`{name}` has no index {}", index.brief()), span, known);
         Err(match index {
+            Value::Cell(pos) if span.text().starts_with("cell(") && pos.row.min(pos.col) == 0 => {
+                missing.hint("rows and columns count from 1")
+            }
+            Value::Int(0) if span.text() == "0" => missing.hint("an index is one of the values in the declaration"),
             Value::Cell(_) => missing.hint("test it first, as in `if c + d in cells`"),
             Value::Tuple(ends)
                 if self.offsets[family].contains_key(&Value::Tuple(ends.iter().rev().cloned().collect())) =>

@@ -16,7 +16,8 @@ use crate::syntax::ast::{
 };
 
 /// Words from other languages, and what stands for them here.
-const HABITS: [(&str, &str); 16] = [
+const HABITS: [(&str, &str); 17] = [
+    ("cost", "`solve` already finds a cheapest sequence of moves"),
     ("True", "write `true`"),
     ("False", "write `false`"),
     ("None", "write `none`"),
@@ -228,7 +229,7 @@ impl<'a> Resolver<'a> {
             (None, Some(id)) if !self.ahead.iter().any(|later| later.text == name.text) => {
                 self.errors.push(uncalled(BUILTINS[id].usage));
             }
-            (None, _) => self.errors.push(self.unknown(name)),
+            (None, _) => self.errors.push(self.unknown(name, false)),
         }
     }
 
@@ -248,7 +249,7 @@ impl<'a> Resolver<'a> {
                 self.check_arity(arity, args.len(), BUILTINS[id].usage, span);
             }
             (None, None) if builtin.is_none() && !self.locals.contains(&name.text) => {
-                self.errors.push(self.unknown(name))
+                self.errors.push(self.unknown(name, true))
             }
             _ => {
                 let error = Diagnostic::error(format!("`{}` is not a function", name.text)).at(&name.span);
@@ -276,7 +277,7 @@ impl<'a> Resolver<'a> {
         self.errors.push(error.hint(format!("write `{usage}`")));
     }
 
-    fn unknown(&self, Name { text, span, .. }: &Name) -> Diagnostic {
+    fn unknown(&self, Name { text, span, .. }: &Name, is_called: bool) -> Diagnostic {
         if self.own.as_ref() == Some(text) {
             let error = Diagnostic::error(format!("`{text}` is used in its own declaration")).at(span);
             return error.hint("there is no recursion; use a comprehension, or `for` and `while` in a move");
@@ -295,7 +296,8 @@ impl<'a> Resolver<'a> {
             return error.hint(format!("write `cell({row}, {col})`"));
         }
         let declared = self.locals.iter().chain(self.scope.keys()).map(|name| &**name);
-        error.suggest(text, declared.chain(BUILTINS.iter().map(|builtin| builtin.name())))
+        let builtins = BUILTINS.iter().filter(|builtin| builtin.arity().is_some() == is_called);
+        error.suggest(text, declared.chain(builtins.map(|builtin| builtin.name())))
     }
 }
 
