@@ -59,6 +59,11 @@ impl Escape {
         if let Escape::Fault(fault) = self { Some(fault.kind) } else { None }
     }
 
+    /// What to tell the user, if this is a fault.
+    pub fn into_diagnostic(self) -> Option<Diagnostic> {
+        if let Escape::Fault(fault) = self { Some(fault.into_diagnostic()) } else { None }
+    }
+
     pub fn is_wrong_type(&self) -> bool {
         self.kind() == Some(FaultKind::WrongType)
     }
@@ -123,10 +128,6 @@ impl From<Stop> for Escape {
 }
 
 impl Fault {
-    pub fn is_undefined(&self) -> bool {
-        matches!(self.kind, FaultKind::Undefined | FaultKind::UndefinedHere)
-    }
-
     pub fn into_diagnostic(self) -> Diagnostic {
         const MOST_SHOWN: usize = 12;
         let shown = self.bindings.iter().unique().take(MOST_SHOWN).collect_vec();

@@ -55,6 +55,8 @@ pub struct Compiler<'p> {
     pub needs: Vec<Expr>,
     /// Present while a move runs.
     pub run: Option<Run>,
+    /// Set once the text at hand has passed on an unknown state. A wrong type then only rules out the known one.
+    pub types_are_checked: bool,
     pub warnings: Vec<Diagnostic>,
     pub indexes: Indexes,
     /// A measure of the work done.
@@ -92,6 +94,7 @@ impl<'p> Compiler<'p> {
             guards: Vec::new(),
             needs: Vec::new(),
             run: None,
+            types_are_checked: false,
             warnings: Vec::new(),
             indexes: Indexes::default(),
             steps: 0,
@@ -156,6 +159,7 @@ impl<'p> Compiler<'p> {
         match escape.kind() {
             Some(FaultKind::UndefinedHere) => true,
             Some(FaultKind::Undefined) => self.run.is_some(),
+            Some(FaultKind::WrongType) => self.types_are_checked,
             _ => false,
         }
     }

@@ -29,6 +29,8 @@ pub struct Variables {
 pub struct Domain {
     pub values: Arc<[Value]>,
     form: Form,
+    /// Whether its values have several types, `none` apart.
+    mixes_types: bool,
     positions: OnceCell<AHashMap<Value, u32>>,
     /// The value at each position that has been read.
     reads: RefCell<AHashMap<Expr, Val>>,
@@ -54,12 +56,19 @@ impl Domain {
             None if matches!(values[..], [Value::Bool(_), Value::Bool(_)]) => return Self::bool(),
             None => Form::Mixed,
         };
-        Rc::new(Self { values, form, positions: OnceCell::new(), reads: RefCell::default() })
+        let mixes_types = !values.iter().map(Sort::of).filter(|&sort| sort != Sort::None).all_equal();
+        Rc::new(Self { values, form, mixes_types, positions: OnceCell::new(), reads: RefCell::default() })
     }
 
     pub fn bool() -> Rc<Self> {
         let values = Arc::new([Value::Bool(false), Value::Bool(true)]);
-        Rc::new(Self { values, form: Form::Bool, positions: OnceCell::new(), reads: RefCell::default() })
+        Rc::new(Self {
+            values,
+            form: Form::Bool,
+            mixes_types: false,
+            positions: OnceCell::new(),
+            reads: RefCell::default(),
+        })
     }
 
     pub fn is_bool(&self) -> bool {
@@ -137,7 +146,8 @@ impl Compiler<'_> {
 
     pub fn variable_val(&mut self, var: VarId, writes: Option<&Writes>) -> Val {
         let (domain, position) = (self.variables.domains[var.index()].clone(), self.read(var, writes));
-        if let Some(at) = self.exprs.as_const(position).filter(|_| self.run.is_some()) {
+        // A variable of several types stays a choice, so that it compares with the same things on every path.
+        if let Some(at) = self.exprs.as_const(position).filter(|_| self.run.is_some() && !domain.mixes_types) {
             return domain.values[at.clamp(0, domain.values.len() as i64 - 1) as usize].clone().into();
         }
         if let Some(val) = domain.reads.borrow().get(&position) {

@@ -50,7 +50,7 @@ impl Allowance {
 impl Compiler<'_> {
     pub fn ground(&mut self, declared: &Move, dynamics: &mut Dynamics) -> Eval<()> {
         let result = self.ground_calls(declared, dynamics);
-        self.run = None;
+        (self.run, self.types_are_checked) = (None, false);
         result
     }
 
@@ -60,9 +60,14 @@ impl Compiler<'_> {
             let operators = loop {
                 match self.paths(declared, &invocation, detail, &mut refusal) {
                     Err(Escape::Retry) => detail = detail.coarser(),
+                    Err(escape) if escape.is_wrong_type() => {
+                        self.paths(declared, &invocation, Detail::Joined, &mut None)?;
+                        self.types_are_checked = true;
+                    }
                     other => break other?,
                 }
             };
+            self.types_are_checked = false;
             if operators.is_empty() {
                 continue;
             }
@@ -100,6 +105,7 @@ impl Compiler<'_> {
                 self.running().last_step = first_step + STEPS.with(groups);
             }
             let outcome = self.operator(declared, invocation);
+            let is_illegal = outcome.as_ref().is_err_and(|escape| self.is_recoverable(escape));
             let run = self.run.take().ok_or(Escape::Reported)?;
             (runs, forks) = (runs + 1, forks + run.forks.len());
             waiting.extend(run.forks.into_iter().map(|assumed| Path { assumed, group }));
@@ -113,9 +119,7 @@ impl Compiler<'_> {
                     }
                     groups += count;
                 }
-                Err(Escape::Fault(fault)) if fault.is_undefined() => {
-                    _ = refusal.get_or_insert_with(|| fault.into_diagnostic())
-                }
+                Err(Escape::Fault(fault)) if is_illegal => _ = refusal.get_or_insert_with(|| fault.into_diagnostic()),
                 Err(escape) => return Err(escape),
             }
             if forks > FORKS.with(groups) || runs + waiting.len() > RUNS.with(groups) {

@@ -13,8 +13,9 @@ pub struct Played {
 }
 
 impl Compiler<'_> {
-    /// For each variable, that it has its value in `state`.
+    /// For each variable, that it has its value in `state`. The whole program must have compiled.
     pub fn fixed(&mut self, state: &[u32]) -> Vec<Expr> {
+        self.types_are_checked = true;
         (0..).zip(state).map(|(var, &value)| self.exprs.is(VarId(var), value)).collect()
     }
 
@@ -29,7 +30,9 @@ impl Compiler<'_> {
                     Ok(cost) => {
                         self.next_state(state, rules).map(|next| (next, Evaluator::new(&self.exprs, state).value(cost)))
                     }
-                    Err(Escape::Fault(fault)) if fault.is_undefined() => Err(fault.into_diagnostic()),
+                    Err(escape) if self.is_recoverable(&escape) => {
+                        Err(escape.into_diagnostic().ok_or(Escape::Reported)?)
+                    }
                     Err(escape) => return Err(escape),
                 };
                 played.push(Played { call: invocation.call, outcome });
