@@ -248,8 +248,10 @@ impl Compiler<'_> {
 
     fn start_piece(&mut self, class: usize, anchor: Pos, span: &Span) -> Result<(), Diagnostic> {
         let class = &self.pieces.classes[class];
-        let piece =
-            class.label.as_ref().map_or(format!("a `{}`", class.kind), |label| format!("the piece {}", label.brief()));
+        let piece = class
+            .label
+            .as_ref()
+            .map_or(format!("a piece of `{}`", class.kind), |label| format!("the piece {}", label.brief()));
         let cannot_start = || Diagnostic::error(format!("{piece} cannot start at {}", Value::Cell(anchor)));
         let Some(&at) = class.layout.by_anchor.get(&anchor) else {
             let error = cannot_start().label(span, "it would lie on a hole or off the board");
@@ -264,9 +266,8 @@ impl Compiler<'_> {
                 other.layout.covering(cell).iter().any(|&at| self.variables.start[other.var(at).index()] == 1)
             };
             if let Some(other) = self.pieces.classes.iter().find(starts_here) {
-                return Err(
-                    cannot_start().label(span, format!("a `{}` already covers {}", other.kind, Value::Cell(cell)))
-                );
+                return Err(cannot_start()
+                    .label(span, format!("a piece of `{}` already covers {}", other.kind, Value::Cell(cell))));
             }
         }
         self.variables.start[class.var(at).index()] = 1;
