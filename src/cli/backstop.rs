@@ -16,14 +16,33 @@ pub type LastWords = Box<dyn Fn(Stop, Duration) -> String + Send + Sync>;
 
 #[derive(Default)]
 pub struct Backstop {
-    stage: Mutex<Option<Stage>>,
+    guarded: Mutex<Option<Guarded>>,
     last_words: OnceLock<LastWords>,
 }
 
-struct Stage {
+struct Guarded {
     run: Arc<Run>,
-    patience: Duration,
+    stage: Stage,
     stopped_at: Option<Instant>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Stage {
+    /// Reading and parsing, which never look at the limits.
+    Reading,
+    /// Compiling and solving, which do, and may have something to say once stopped.
+    Working,
+}
+
+impl Stage {
+    fn patience(self, stop: Stop) -> Duration {
+        Duration::from_millis(match (self, stop) {
+            // This lets a usual file through under any timeout.
+            (Stage::Reading, Stop::Timeout) => 200,
+            (Stage::Reading, _) => 0,
+            (Stage::Working, _) => 1500,
+        })
+    }
 }
 
 impl Backstop {
@@ -31,21 +50,21 @@ impl Backstop {
         self.last_words.get_or_init(|| words);
     }
 
-    /// Does `work`, which is given up if it goes on for `patience` after `run` was stopped.
-    pub fn guard<T>(&self, run: &Watched, patience: Duration, work: impl FnOnce() -> T) -> T {
-        *lock(&self.stage) = Some(Stage { run: run.shared(), patience, stopped_at: None });
+    /// Does `work`, which is given up if it goes on for too long after `run` was stopped.
+    pub fn guard<T>(&self, run: &Watched, stage: Stage, work: impl FnOnce() -> T) -> T {
+        *lock(&self.guarded) = Some(Guarded { run: run.shared(), stage, stopped_at: None });
         let result = work();
-        *lock(&self.stage) = None;
+        *lock(&self.guarded) = None;
         result
     }
 
     /// The watchdog calls this every few milliseconds.
     pub fn enforce(&self, watch: &Watch, console: &Console, elapsed: Duration) {
         // The lock is held to the end, so that the stage cannot finish and print an answer as well.
-        let mut stage = lock(&self.stage);
-        let overdue = stage.as_mut().and_then(|stage| {
-            let stop = stage.run.control.check().err()?;
-            (stage.stopped_at.get_or_insert_with(Instant::now).elapsed() >= stage.patience).then_some(stop)
+        let mut guarded = lock(&self.guarded);
+        let overdue = guarded.as_mut().and_then(|Guarded { run, stage, stopped_at }| {
+            let stop = run.control.check().err()?;
+            (stopped_at.get_or_insert_with(Instant::now).elapsed() >= stage.patience(stop)).then_some(stop)
         });
         let Some(stop) = overdue.or(watch.is_far_over_memory().then_some(Stop::Memory)) else { return };
         match self.last_words.get().filter(|_| !console.has_output()) {

@@ -8,7 +8,7 @@ use ahash::AHashSet;
 use itertools::Itertools;
 
 use super::args::RunArgs;
-use super::backstop::LastWords;
+use super::backstop::{LastWords, Stage};
 use super::cross_check::{self, Fingerprint, Opinion};
 use super::exit::Exit;
 use super::gallery::{self, Gallery};
@@ -29,9 +29,6 @@ use crate::solve::{self, Job, Tables};
 
 /// For finding the rules that conflict, after the verdict is out.
 const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
-
-/// How long a stage that was told to stop may take to say what it knows.
-const PATIENCE: Duration = Duration::from_millis(1500);
 
 /// Bad runs of a sweep beyond this many get one line each, and further warnings none.
 const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
@@ -142,7 +139,7 @@ impl Runner<'_> {
 
     /// One slow run is no reason to give up a sweep.
     fn guarded<T>(&self, run: &Watched, work: impl FnOnce() -> T) -> T {
-        if self.args.each.is_empty() { self.session.backstop.guard(run, PATIENCE, work) } else { work() }
+        if self.args.each.is_empty() { self.session.backstop.guard(run, Stage::Working, work) } else { work() }
     }
 
     fn answer(

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, Instant};
 
 use super::args::{Assignment, PuzzleArgs};
-use super::backstop::Backstop;
+use super::backstop::{Backstop, Stage};
 use super::console::Console;
 use super::exit::Exit;
 use super::inputs::{Inputs, Sweep};
@@ -21,9 +21,6 @@ use crate::diagnostic::Diagnostic;
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
-
-/// Reading and parsing never look at the limits. This much lets a usual file through under any timeout.
-const READING_PATIENCE: Duration = Duration::from_millis(200);
 
 /// Some programs send one Ctrl-C twice, so only a later one ends the process without an answer.
 const IMPATIENCE: Duration = Duration::from_secs(1);
@@ -97,7 +94,7 @@ impl Session {
 
     /// The program and what the flags change in it. Its warnings have been shown.
     pub fn open(&self, args: &PuzzleArgs) -> Result<(Program, Inputs), Failure> {
-        self.backstop.guard(&self.watch.start(None), READING_PATIENCE, || {
+        self.backstop.guard(&self.watch.start(None), Stage::Reading, || {
             let program = self.load(&args.file)?;
             let inputs =
                 Inputs::read(&program, &args.set, args.query.as_deref(), &self.watch, &|warning| self.warn(warning))?;
@@ -107,7 +104,7 @@ impl Session {
 
     /// The runs that `--each` asks for. The timeout is for each run, so not for reading them all.
     pub fn sweep(&self, program: &Program, inputs: Inputs, each: &[Assignment]) -> Result<Sweep, Failure> {
-        self.backstop.guard(&self.watch.start_within(None, None), Duration::ZERO, || {
+        self.backstop.guard(&self.watch.start_within(None, None), Stage::Reading, || {
             Sweep::read(program, inputs, each, &self.watch, &|warning| self.warn(warning))
         })
     }

@@ -67,6 +67,16 @@ fn a_hint_and_the_solution_start_from_the_present_position() {
 }
 
 #[test]
+fn an_arrow_that_fits_several_moves_marks_the_piece_that_it_picks() {
+    let folder = folder::with(&["rush-hour"]);
+    let mut command = folder.command("play rush-hour.puz --set lot=BB..../....../AA....");
+    command.env("NO_COLOR", "1");
+    let mut game = Terminal::new(command);
+    game.shows("[B][B]").shows("q quit").press(&RIGHT.repeat(4)).shows("[A][A]").shows("8 moves go right");
+    game.press("\r").shows(": 1 move").press("q").shows("drive(A, right, 1)\r\n").exits(0);
+}
+
+#[test]
 fn a_dead_end_is_called_one() {
     let folder = folder::with(&["sokoban"]);
     let mut game = Terminal::new(folder.command("play sokoban.puz --set 'level=######/#.@$ #/######'"));

@@ -120,8 +120,10 @@ fn shifts(model: &Model, before: &State, after: &State) -> Vec<Arrow> {
             let Some(&from) = left.iter().max_by(|a, b| distance(**a, to).total_cmp(&distance(**b, to))) else {
                 continue;
             };
-            let share = 1.0 - 0.35 * CELL / distance(from, to).max(CELL);
-            arrows.push((from, (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)));
+            // Both ends keep clear of labels.
+            let cell = CELL / distance(from, to).max(CELL);
+            let part_way = |share: f64| (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share);
+            arrows.push((part_way(0.22 * cell), part_way(1.0 - 0.3 * cell)));
         }
     }
     arrows
