@@ -49,7 +49,7 @@ impl<'a> Block<'a> {
         let is_evenly_parted = wanted == Wanted::Many
             && (self.height() + 1).is_multiple_of(stride)
             && (template.rows..self.height()).step_by(stride).all(is_empty);
-        let writes_blanks = self.writes_blanks();
+        let writes_blanks = self.writes_blanks(template);
         let is_gap =
             |row: usize| is_empty(row) && (writes_blanks || (is_evenly_parted && row % stride == template.rows));
         let rows = (0..self.height()).collect_vec();
@@ -58,13 +58,17 @@ impl<'a> Block<'a> {
     }
 
     /// Whether blanks are written out, so that empty cells can only be a margin.
-    fn writes_blanks(&self) -> bool {
+    fn writes_blanks(&self, template: &Template) -> bool {
         let filled = |row: &Vec<String>| {
             let start = row.iter().position(|cell| !cell.is_empty())?;
             let end = row.iter().rposition(|cell| !cell.is_empty())? + 1;
             Some((start, end, row[start..end].iter().all(|cell| !cell.is_empty())))
         };
-        matches!(self.cells.iter().filter_map(filled).all_equal_value(), Ok((_, _, true)))
+        let Ok((start, end, true)) = self.cells.iter().filter_map(filled).all_equal_value() else { return false };
+        // A few symbols that stand together on an empty board are not a small board.
+        let is_full_size =
+            end - start >= template.cols && self.cells.iter().filter_map(filled).count() >= template.rows;
+        is_full_size || self.cells.iter().flatten().any(|cell| cell == "." || cell == "0")
     }
 
     fn entry(&self, rows: Range<usize>, writes_blanks: bool, template: &Template, wanted: Wanted) -> Entry {
@@ -113,6 +117,14 @@ impl<'a> Block<'a> {
     }
 }
 
+/// Whether rows that have at most one symbol each come from a spreadsheet, and are not just indented with tabs.
+pub fn is_sparse_sheet<'a>(rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let rows = rows.filter(|row| !row.is_empty());
+    rows.clone().map(|row| row.matches('\t').count()).all_equal_value().is_ok_and(|tabs| tabs > 1)
+        && rows.clone().all(|row| length(row.trim()) <= 2)
+        && !rows.map(|row| row.find(|c| c != '\t')).all_equal()
+}
+
 /// From the first of `count` rows or columns that is not empty to the last.
 fn inner(count: usize, is_empty: impl Fn(usize) -> bool) -> Range<usize> {
     let start = (0..count).find(|&at| !is_empty(at)).unwrap_or(0);
@@ -137,8 +149,9 @@ pub fn symbols(rows: &[&str]) -> Cells {
 
 fn spreadsheet(rows: &[&str], template: &Template) -> Option<Cells> {
     let is_used = |&delimiter: &char| {
-        let inside = |row: &&&str| row.trim().contains(delimiter);
-        template.is_delimiter(delimiter) && 2 * rows.iter().filter(inside).count() >= rows.len().min(2)
+        let inside = |row: &&str| row.trim().contains(delimiter);
+        template.is_delimiter(delimiter)
+            && (rows.iter().any(inside) || (delimiter == '\t' && is_sparse_sheet(rows.iter().copied())))
     };
     // A tab beside commas is only white space.
     let delimiter = DELIMITERS.into_iter().rfind(is_used)?;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::block::Block;
+use super::block::{Block, is_sparse_sheet};
 use super::template::{Template, length};
 use super::{Doubt, Entry, Line, Wanted};
 
@@ -51,7 +51,8 @@ pub(super) fn read(lines: &[Line], template: &Template, wanted: Wanted) -> Vec<E
 
 /// The runs of lines between blank lines and remarks.
 fn paragraphs<'a>(lines: &[Line<'a>], template: &Template) -> Vec<Vec<Candidate<'a>>> {
-    let has_tabbed_cells = lines.iter().any(|line| line.text.trim().contains('\t'));
+    let has_tabbed_cells =
+        lines.iter().any(|line| line.text.trim().contains('\t')) || is_sparse_sheet(lines.iter().map(|line| line.text));
     let mut paragraphs = vec![Vec::new()];
     for &line in lines {
         let is_empty_row = has_tabbed_cells && line.text.matches('\t').count() > 1;

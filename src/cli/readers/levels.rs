@@ -7,6 +7,9 @@ use super::{Doubt, Entry, Line};
 
 const TAB_STOP: usize = 8;
 
+/// Enough for a level of 100 by 100.
+const MOST_EXPANDED_BYTES: usize = 1 << 14;
+
 pub(super) fn read(lines: &[Line], template: &Template) -> Vec<Entry> {
     // If the default has a wall round it and so have the file's pictures, a line with no wall is no row.
     let is_solid = |line: &Line, wall: char| line.text.trim().chars().filter(|&c| c == wall).count() > 2;
@@ -57,11 +60,63 @@ fn entries(block: &[Line], template: &Template) -> Vec<Entry> {
         let doubt = format!("its tabs were read as stops {TAB_STOP} columns apart; write spaces to be sure");
         Entry { doubt: has_tabs.then_some(Doubt::Slight(doubt)), ..Entry::new(lines, lines.iter().map(row).join("\n")) }
     };
-    if !template.draws('/') && block.iter().all(|line| line.text.contains('/')) {
+    if is_run_length_coded(block[0].text, template) {
+        // A level may go on over several lines, each of which then ends in a bar.
+        let has_bars = block[0].text.contains('|');
+        let levels = block.split_inclusive(|line| has_bars && !line.text.trim_end().ends_with('|'));
+        levels.map(decoded).collect()
+    } else if !template.draws('/') && block.iter().all(|line| line.text.contains('/')) {
         block.chunks(1).map(entry).collect()
     } else {
         vec![entry(block)]
     }
+}
+
+/// The top row of a level is all wall and floor, so a number or a bar in it can only be code: `5#|#@$.#|5#`.
+fn is_run_length_coded(top: &str, template: &Template) -> bool {
+    let is_code = |c: char| (c.is_ascii_digit() || c == '|') && !template.draws(c);
+    let first_row = top.split('|').next().unwrap_or_default();
+    let is_plain = |c: char| Some(c) == template.wall || " -_()".contains(c) || is_code(c);
+    template.wall.is_some_and(|wall| first_row.contains(wall))
+        && first_row.chars().all(is_plain)
+        && top.contains(is_code)
+}
+
+fn decoded(lines: &[Line]) -> Entry {
+    let code = lines.iter().map(|line| line.text.trim_end().trim_end_matches('|')).join("|");
+    let rows = expand_runs(&code).map(|rows| rows.replace('|', "\n"));
+    let doubt =
+        rows.is_none().then(|| Doubt::Grave("its run lengths are too large, or its brackets do not match".into()));
+    Entry { doubt, ..Entry::new(lines, rows.unwrap_or_default()) }
+}
+
+/// `3#2(-$)` gives `###-$-$`.
+fn expand_runs(code: &str) -> Option<String> {
+    let (mut text, mut count, mut groups) = (String::new(), None::<usize>, Vec::new());
+    for c in code.chars() {
+        if let Some(digit) = c.to_digit(10) {
+            count = Some(count.unwrap_or(0).checked_mul(10)?.checked_add(digit as usize)?);
+            continue;
+        }
+        let run = (text.len(), count.take().unwrap_or(1));
+        let (start, times) = match c {
+            '(' => {
+                groups.push(run);
+                continue;
+            }
+            ')' => groups.pop()?,
+            _ => {
+                text.push(c);
+                run
+            }
+        };
+        if times != 1 {
+            let part = text.split_off(start);
+            let room = MOST_EXPANDED_BYTES.saturating_sub(start);
+            text += &part.repeat(Some(times).filter(|times| times.saturating_mul(part.len()) <= room)?);
+        }
+    }
+    groups.is_empty().then_some(text)
 }
 
 fn expand_tabs(row: &str) -> String {

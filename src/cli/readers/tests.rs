@@ -204,6 +204,30 @@ fn sokoban_collections_give_their_levels() {
 }
 
 #[test]
+fn run_lengths_are_expanded() {
+    let levels = read(
+        "5#|#@$.#|5#\n2-3#|\n2(#-)@#\n\n4#\n#@*#\n4#\n\n99999(9#)|#\n\n3(#|#",
+        LEVEL,
+        Symbols::Chars,
+        Wanted::Many,
+    );
+    let texts = levels.iter().map(|level| level.text.replace('\n', "/")).collect_vec();
+    assert_eq!(texts, [LEVEL, "--###/#-#-@#", "####/#@*#/####", "", ""]);
+    assert!(levels[3..].iter().all(|level| matches!(level.doubt, Some(Doubt::Grave(_)))));
+    assert_eq!(read("####\n#12#\n####", LEVEL, Symbols::Chars, Wanted::One)[0].text, "####\n#12#\n####");
+}
+
+#[test]
+fn a_sheet_that_is_nearly_empty_keeps_its_size() {
+    for picture in ["..../.S../..../....", "#../.../...", "..../.12./.3#./....", "123456/....../......"] {
+        for delimiter in [",", ";", "\t"] {
+            let entry = one(&written(picture, |row| cells(row, delimiter)).join("\n"), GARDEN);
+            assert_eq!(entry.text.replace(' ', "").replace('\n', "/"), picture, "{delimiter:?}");
+        }
+    }
+}
+
+#[test]
 fn other_values_are_expressions() {
     let texts = |text, default, wanted| {
         entries(text, &Parameter { default, symbols: Symbols::Inferred }, wanted)
@@ -249,7 +273,7 @@ fn quotes_are_straightened_only_where_they_quote() {
 fn no_text_upsets_the_readers() {
     let pieces = [
         "\n", "\n", "\n\n", " ", "\t", ",", ";", "|", "---", "+", "#", "###", "/", "//", ".", "1", "12.", "\"", "é",
-        "日", "Title", ":", "Comment:", "[", "\\", "“",
+        "日", "Title", ":", "Comment:", "(", ")", "9", "[", "\\", "“",
     ];
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..2000 {
