@@ -45,6 +45,9 @@ impl<'a> Gallery<'a> {
             let error = Diagnostic::error(format!("`--svg` would overwrite the puzzle {}", path.display()));
             return Err(error.hint("give the picture a name that ends in .svg"));
         }
+        if path == Path::new("-") {
+            return Err(Diagnostic::error("`--svg` needs the name of a file, since the answer has standard output"));
+        }
         Draft::new(path)?;
         Ok(Self { path, sweep, contents: Mutex::default() })
     }

@@ -1,6 +1,6 @@
 //! What `--set`, `--each` and `--query` change in a program.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -81,7 +81,7 @@ impl Inputs {
         warn: Warn,
     ) -> Result<(Arc<Source>, Vec<Entry>), Failure> {
         let parameter = program.parameter(name, &self.request, &watch.start(None).control)?;
-        let file = files::read_data(Path::new(path), warn)?;
+        let file = files::read_data(&from_home(path), warn)?;
         let entries = readers::entries(&file.text, &parameter, wanted);
         if entries.is_empty() {
             let error = Diagnostic::error(format!("{} holds no value for `{name}`", file.name));
@@ -171,6 +171,22 @@ impl Place {
     }
 }
 
+/// No shell expands the `~` in `name=@~/file`.
+fn from_home(path: &str) -> PathBuf {
+    let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    expanded.unwrap_or_else(|| path.into())
+}
+
+/// Adds to a mistake in the list of an `--each` what such a list looks like.
+fn with_example(failure: Failure) -> Failure {
+    let Failure::Errors(errors) = failure else { return failure };
+    let example = |error: Diagnostic| match error.hint {
+        Some(_) => error,
+        None => error.hint("`--each` takes a range such as `4..6`, a list such as `[4, 5, 6]`, or `@` and a file"),
+    };
+    errors.into_iter().map(example).collect_vec().into()
+}
+
 /// A flag's value as clean text.
 fn typed(flag: String, text: &str) -> Result<Arc<Source>, Diagnostic> {
     let decoded =
@@ -242,7 +258,8 @@ impl Sweep {
                 }
                 None => {
                     let list = typed(format!("--each {name}"), value)?;
-                    let values = program.items(name, list.clone(), &sweep.base.request, &watch.start(None).control)?;
+                    let values = program.items(name, list.clone(), &sweep.base.request, &watch.start(None).control);
+                    let values = values.map_err(with_example)?;
                     if values.is_empty() {
                         return Err(Diagnostic::error("there is nothing to run")
                             .label(&Span::whole(&list), "empty")

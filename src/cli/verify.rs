@@ -155,7 +155,8 @@ impl Referee<'_> {
         let length = plural(moves.len(), "move");
         let needs_goal = self.claimed.status.as_deref() != Some("explored") && !dynamics.goals.is_empty();
         if let Some(goal) = model.broken(&dynamics.goals, &state).next().filter(|_| needs_goal) {
-            return Ok(Err(broken(&format!("after {length} the goal does not hold"), goal)));
+            let title = format!("after {length} the goal does not hold: line {}", goal.origin.span.line());
+            return Ok(Err(Diagnostic::error(title).label(&goal.origin.span, "this is false")));
         }
         let truth = format!("{length}, cost {cost}{}", if needs_goal { ", and the goal holds" } else { "" });
         Ok(Ok(Valid { state, value: Some(cost.to_string()), truth }))

@@ -44,6 +44,11 @@ fn an_empty_sweep_is_a_mistake() {
 }
 
 #[test]
+fn a_list_without_brackets_gets_an_example() {
+    folder::with(&["queens"]).puz("run queens.puz --each n=4,5").exits(2).tells("`[4, 5, 6]`");
+}
+
+#[test]
 fn the_timeout_holds_for_each_run() {
     let ran = folder::with(&["queens"]).puz("run queens.puz --each 'n=[30, 4]' --threads 1 --timeout 1 --json");
     assert_eq!(ran.exits(3).column("status"), json!(["unknown", "counted"]));

@@ -72,6 +72,15 @@ fn sokoban_and_rush_hour_collections_run() {
     assert_eq!(folder.puz("run rush-hour.puz --each lot=@lots.txt --json").exits(0).column("value"), json!(["1", "2"]));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_tilde_is_the_home_folder() {
+    let folder = folder::with(&["queens"]);
+    folder.write("home/size.txt", "6");
+    let output = folder.command("run queens.puz --set n=@~/size.txt").env("HOME", folder.path("home")).output();
+    folder::Ran::from(output.unwrap()).prints("counted: 4 solutions\n");
+}
+
 #[test]
 fn what_is_no_text_is_refused() {
     let folder = folder::with(&["sudoku"]);

@@ -50,6 +50,7 @@ fn a_path_that_cannot_be_written_is_refused_before_the_run() {
     let folder = folder::with(&["queens"]);
     folder.puz("run queens.puz --svg missing/out.svg").exits(2).prints("").tells("cannot write missing/out.svg");
     folder.puz("run queens.puz --svg queens.puz").exits(2).prints("").tells("would overwrite");
+    folder.puz("run queens.puz --svg -").exits(2).prints("").tells("the name of a file");
 }
 
 #[cfg(unix)]

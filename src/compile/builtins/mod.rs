@@ -147,3 +147,17 @@ impl Compiler<'_> {
         Ok(value.into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::BUILTINS;
+
+    #[test]
+    fn the_editor_grammar_knows_every_name() {
+        let grammar = include_str!("../../../editors/vscode/syntaxes/puz.tmLanguage.json");
+        serde_json::from_str::<serde_json::Value>(grammar).unwrap();
+        for builtin in BUILTINS {
+            assert!(grammar.split(['(', '|', ')']).any(|word| word == builtin.name()), "{}", builtin.name());
+        }
+    }
+}
