@@ -1,12 +1,9 @@
 //! The arguments of a built-in, read as the types that it wants.
 
-use std::sync::Arc;
-
 use crate::compile::eval::{Compiler, Escape, Eval, Sort, Val};
-use crate::compile::picture;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Picture, Pos, Value};
-use crate::syntax::ast::{self, Symbols};
+use crate::syntax::ast;
 
 #[derive(Clone, Copy)]
 pub struct Args<'a> {
@@ -50,15 +47,6 @@ impl Args<'_> {
 }
 
 impl Compiler<'_> {
-    /// A picture, or a text that serves as one.
-    pub fn picture(&self, val: &Val, span: &Span) -> Eval<Arc<Picture>> {
-        match val {
-            Val::Known(Value::Picture(picture)) => Ok(picture.clone()),
-            Val::Known(Value::Text(text)) => Ok(picture::from_text(text, Symbols::Inferred, span)?),
-            other => Err(Escape::expected("a picture", other, span)),
-        }
-    }
-
     /// One symbol of a picture, or a list of them.
     pub fn symbols(&mut self, val: &Val, picture: &Picture, span: &Span) -> Eval<Vec<Value>> {
         let symbols = match val {

@@ -33,7 +33,13 @@ impl Compiler<'_> {
 
     fn written_value(&mut self, expr: &ast::Expr, symbols: Symbols) -> Eval<Value> {
         match &expr.kind {
-            ExprKind::Picture(rows) => Ok(Value::Picture(picture::from_rows(rows, symbols, &expr.span)?)),
+            ExprKind::Picture(rows) => {
+                if symbols == Symbols::Chars && rows.iter().all(|row| row.text().ends_with(' ')) {
+                    let warning = Diagnostic::warning("every row of this picture ends in a space").at(&rows[0]);
+                    self.warn(warning.hint("after `: chars` a space is a symbol, so these make a column"));
+                }
+                Ok(Value::Picture(picture::from_rows(rows, symbols, &expr.span)?))
+            }
             _ => self.constant(expr, "a parameter"),
         }
     }
@@ -85,12 +91,19 @@ impl Compiler<'_> {
             }
             return Ok(Value::Picture(given));
         }
+        // Where the default is a picture written as text, `12/34` is two rows and no division.
+        if matches!(&parameter.default, Value::Text(default) if default.contains('/')) && !source.text.contains('"') {
+            return Ok(Value::text(&source.text.trim().lines().join("/")));
+        }
         let expr = self.program.expression_at(id, source);
         let value = expr.map_err(Escape::from).and_then(|expr| self.written_value(&expr, parameter.symbols));
         match (&parameter.default, value) {
             // A shell takes the quotes off a text.
             (Value::Text(_), Err(Escape::Fault(_))) if !source.text.contains('"') => {
                 Ok(Value::text(source.text.trim()))
+            }
+            (Value::List(_), Err(escape)) => {
+                Err(escape.map(|error| error.note("a list is written in brackets, and its texts in quotes")))
             }
             (_, value) => value,
         }

@@ -77,6 +77,10 @@ impl Compiler<'_> {
 
     fn distinct_items(&mut self, list: &ast::Expr, role: &str) -> Eval<Arc<[Value]>> {
         let value = self.constant(list, role)?;
+        if let Value::Tuple(_) = value {
+            let hint = "a list stands in square brackets, and a range is written `1..9`";
+            return Err(Escape::expected("a list", &value.into(), &list.span).hint(hint));
+        }
         let items = self.items(&value, &list.span)?;
         self.spend(items.len(), &list.span)?;
         Ok(if items.is_sorted_by(|a, b| a < b) { items } else { items.iter().unique().cloned().collect() })

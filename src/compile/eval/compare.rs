@@ -192,18 +192,12 @@ impl Compiler<'_> {
 
     pub fn contains(&mut self, items: &Val, item: &Val, [list_span, span]: [&Span; 2]) -> Eval<Expr> {
         const WORTH_AN_INDEX: usize = 16;
-        match (items, item) {
-            _ if items.sort() == Sort::Tuple && !matches!(items, Val::Choice(_)) => {
-                return self.contains(&Val::list(items.parts()), item, [list_span, span]);
-            }
-            (Val::Known(Value::List(items)), Val::Known(item))
-                if items.len() < WORTH_AN_INDEX
-                    && is_plain(item)
-                    && items.iter().any(|other| Sort::of(other).compares_with(Sort::of(item))) =>
-            {
-                return Ok(items.contains(item).into());
-            }
-            _ => {}
+        if let (Val::Known(Value::List(items)), Val::Known(item)) = (items, item)
+            && items.len() < WORTH_AN_INDEX
+            && is_plain(item)
+            && items.iter().any(|other| Sort::of(other).compares_with(Sort::of(item)))
+        {
+            return Ok(items.contains(item).into());
         }
         let list = self.list(items, list_span)?;
         if let Some((_, first)) = list.entries.first()

@@ -37,6 +37,13 @@ impl Compiler<'_> {
                 Ok(this.variable_val(var, writes.as_deref()))
             }),
             Val::Kind(classes) => self.lift(key, span, &mut |this, label| this.labelled(classes.clone(), label, span)),
+            Val::Known(Value::Text(_)) => {
+                let picture = self.picture(target, target_span)?;
+                self.entry(&Value::Picture(picture).into(), key, spans)
+            }
+            Val::Known(Value::Picture(picture)) if key.sort() == Sort::Number => {
+                self.entry(&Value::List(picture.symbols.clone()).into(), key, spans)
+            }
             Val::Known(Value::Picture(picture)) => self.lift(key, span, &mut |_, key| {
                 let pos = match key {
                     Value::Cell(pos) => *pos,

@@ -1,5 +1,7 @@
 //! Anything that serves as a list, seen as entries that may be present.
 
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -7,9 +9,11 @@ use ahash::AHashMap;
 use itertools::Itertools;
 
 use super::{Case, Compiler, Escape, Eval, List, Sort, Val};
+use crate::compile::picture;
 use crate::diagnostic::Span;
 use crate::limits;
-use crate::model::{Expr, Value};
+use crate::model::{Expr, Picture, Value};
+use crate::syntax::ast::Symbols;
 
 /// Lists that are asked for again and again, kept for the sake of the indexes that they build.
 #[derive(Default)]
@@ -17,10 +21,14 @@ pub struct Indexes {
     /// By the address of the items, which the entry keeps alive.
     constants: AHashMap<usize, (Arc<[Value]>, Rc<List>)>,
     held: usize,
+    /// Texts that served as pictures, by address likewise.
+    pictures: RefCell<AHashMap<usize, Drawn>>,
     families: AHashMap<usize, Rc<List>>,
     /// The indices at which each `bool` variable is true.
     pub true_indices: AHashMap<usize, Rc<List>>,
 }
+
+type Drawn = (Arc<str>, Arc<Picture>);
 
 impl Indexes {
     fn of_constants(&mut self, items: &Arc<[Value]>) -> Rc<List> {
@@ -53,10 +61,26 @@ impl List {
 }
 
 impl Compiler<'_> {
+    /// A picture, or a text that serves as one.
+    pub fn picture(&self, val: &Val, span: &Span) -> Eval<Arc<Picture>> {
+        match val {
+            Val::Known(Value::Picture(picture)) => Ok(picture.clone()),
+            Val::Known(Value::Text(text)) => {
+                Ok(match self.indexes.pictures.borrow_mut().entry(text.as_ptr() as usize) {
+                    Entry::Occupied(known) => known.get().1.clone(),
+                    Entry::Vacant(new) => {
+                        new.insert((text.clone(), picture::from_text(text, Symbols::Inferred, span)?)).1.clone()
+                    }
+                })
+            }
+            other => Err(Escape::expected("a picture", other, span)),
+        }
+    }
+
     pub fn items(&self, value: &Value, span: &Span) -> Eval<Arc<[Value]>> {
         match value {
-            Value::List(items) => Ok(items.clone()),
-            Value::Picture(picture) => Ok(picture.symbols.clone()),
+            Value::List(items) | Value::Tuple(items) => Ok(items.clone()),
+            Value::Picture(_) | Value::Text(_) => Ok(self.picture(&value.clone().into(), span)?.symbols.clone()),
             other => Err(not_a_list(&other.clone().into(), span)),
         }
     }
@@ -64,7 +88,7 @@ impl Compiler<'_> {
     pub fn list(&mut self, val: &Val, span: &Span) -> Eval<Rc<List>> {
         let entries = match val {
             Val::List(list) => return Ok(list.clone()),
-            Val::Known(value) => return Ok(self.items(value, span).map(|items| self.indexes.of_constants(&items))?),
+            Val::Known(value) => return self.items(value, span).map(|items| self.indexes.of_constants(&items)),
             Val::Family(family, writes) => {
                 if let Some(list) = self.indexes.families.get(family).filter(|_| self.run.is_none()) {
                     return Ok(list.clone());
@@ -77,6 +101,7 @@ impl Compiler<'_> {
                 }
                 return Ok(list);
             }
+            Val::Tuple(parts) => parts.iter().map(|part| (Expr::TRUE, part.clone())).collect(),
             Val::Kind(classes) => self.on_board(classes.clone()),
             Val::Runs(items) => self.stretches(&items.iter().map(|&item| (Expr::TRUE, item)).collect_vec(), span)?,
             Val::Choice(choice) => {
@@ -177,8 +202,6 @@ fn not_a_list(val: &Val, span: &Span) -> Escape {
     match val.sort() {
         Sort::Number => escape.hint(format!("the numbers from 1 up to it are `1..{}`", span.text())),
         Sort::Piece => escape.hint("a piece's cells are its `.cells`"),
-        Sort::Text => escape.hint("`symbols(...)` cuts text into a list"),
-        Sort::Tuple => escape.hint("a list stands in square brackets"),
         _ => escape,
     }
 }

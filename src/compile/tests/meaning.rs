@@ -34,6 +34,7 @@ fn numbers_lists_and_text() {
         reverse([1, 2]) == [2, 1] and distinct([1, "1", none]) and not distinct([(1, 2), (1, 2)])
         not (false and [1][2] == 1) and any(1 / x == 1 for x in [1, 0])
         find("08 8/-1 +1", [8, -1]) == [cell(1, 2), cell(2, 1)]
+        "12/3x"[cell(2, 1)] == 3 and size("12/3x") == 4 and "x" in "12/3x" and last((1, 2)) == 2
         areas("ab/.a") == [[cell(1, 1), cell(2, 2)], [cell(1, 2)]]"#;
     assert_true("var _x: bool", truths);
 }
@@ -112,6 +113,19 @@ fn pieces_move_come_and_go() {
     assert_eq!(states(&format!("{two}\nmove m(q in p) {{ shift q by 2 * right }}")), "4");
     assert_eq!(states(&format!("{two}\nmove m(q in p) {{\nremove q\nrequire q.cell == none\n}}")), "4");
     assert_eq!(states("piece p\nmove m(c in cells) { place p at c }"), "16");
+}
+
+#[test]
+fn a_setting_is_read_as_its_default_suggests() {
+    let size = |default: &str, given: &str| {
+        let grid =
+            testing::model_with(&format!("param p = {default}\ngrid like p"), &[("p", given)], None).grid.unwrap();
+        (grid.rows, grid.cols)
+    };
+    assert_eq!(size("\n| 12\n| 34", "4321"), (2, 2));
+    assert_eq!(size("\n| 12\n| 34", "1/2/3"), (3, 1));
+    assert_eq!(size("\n| 12\n| 34", "\n| 10 2 3\n| 4 5 6\n"), (2, 3));
+    assert_eq!(size("\"12/34\"", "123/456"), (2, 3));
 }
 
 #[test]
