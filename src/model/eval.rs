@@ -35,8 +35,10 @@ impl Exprs {
                 of(chosen)
             }
             Node::Distinct(items) => {
-                let mut values: Vec<i64> =
-                    items.iter().filter_map(|&(guard, value)| (of(guard) == 1).then(|| of(value))).collect();
+                let mut values: Vec<i64> = items
+                    .iter()
+                    .filter_map(|&(guard, value)| if of(guard) == 1 { Some(of(value)) } else { None })
+                    .collect();
                 values.sort_unstable();
                 values.windows(2).all(|pair| pair[0] != pair[1]).into()
             }
