@@ -1,15 +1,16 @@
 //! One number for each state of a layer, and the loops that take them through a step.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
+use super::spares::{Block, Spares};
 use super::tally::Tally;
 use crate::control::{Control, Stop};
 use crate::encode::frontier::{Batch, Blocked, Indexed, Part, Patch, Step};
 
 /// Smaller layers are not worth sharing among threads.
 const PARALLEL_STATES: u64 = 1 << 14;
-
-type Block = Vec<u64>;
 
 #[derive(Clone)]
 pub struct Layer {
@@ -19,7 +20,7 @@ pub struct Layer {
     words: usize,
     /// The numbers in the order of their states, cut wherever the last step found it handy.
     blocks: Vec<Block>,
-    /// The last words of all terms, or-ed together.
+    /// At least as long as the last word of any term.
     top: u64,
 }
 
@@ -74,8 +75,10 @@ impl Layer {
 
     /// Makes room for more terms, or longer ones.
     pub fn widen(&mut self, terms: usize, words: usize, control: &Control) -> Result<(), Stop> {
+        // How much of the old blocks' memory serves again is up to the allocator, so ask as the work goes on.
+        const INSTALMENTS: usize = 16;
         let (old_words, old_width) = (self.words, self.width());
-        self.blocks.par_iter_mut().with_min_len(16).try_for_each(|block| {
+        let widen = |block: &mut Block| {
             let mut wider = vec![0; block.len() / old_width * terms * words];
             for (to, from) in wider.chunks_exact_mut(terms * words).zip(block.chunks_exact(old_width)) {
                 for (to, from) in to.chunks_exact_mut(words).zip(from.chunks_exact(old_words)) {
@@ -84,7 +87,13 @@ impl Layer {
             }
             *block = wider;
             control.check()
-        })?;
+        };
+        let at_once = self.blocks.len().div_ceil(INSTALMENTS).max(1);
+        for blocks in self.blocks.chunks_mut(at_once) {
+            let states = blocks.iter().map(Vec::len).sum::<usize>() / old_width;
+            control.room_for((8 * states * terms * words) as u64)?;
+            blocks.par_iter_mut().with_min_len(16).try_for_each(widen)?;
+        }
         self.top = if words > old_words { 0 } else { self.top };
         (self.terms, self.words) = (terms, words);
         Ok(())
@@ -102,7 +111,10 @@ impl Layer {
             Step::Indexed(_) => states + step.states(),
             Step::Blocked(step) => {
                 let largest = step.batches.iter().map(|batch| batch.states).max().unwrap_or(0);
-                states.max(step.states) + step.states.min(largest * rayon::current_num_threads() as u64)
+                let (threads, widest) = (rayon::current_num_threads() as u64, states.max(step.states));
+                // An allocator keeps what one thread has freed from the others.
+                let stranded = if threads > 1 { widest / 4 } else { 0 };
+                widest + stranded + step.states.min(largest * threads)
             }
         }
     }
@@ -139,8 +151,12 @@ impl Layer {
         let mut take = |&block: &u32| std::mem::take(&mut self.blocks[block as usize]);
         let jobs = step.batches.iter().map(|batch| (batch, batch.sources.iter().map(&mut take).collect())).collect();
         self.blocks = vec![Block::new(); step.target_count];
-        self.top = 0;
-        let done = map_all(jobs, step.states, |(batch, sources)| run(batch, sources, &step.patches, tally, control))?;
+        let for_a_thread = |_| Mutex::new(Spares::for_layer(step.states as usize * tally.width()));
+        let spares: Vec<_> = (0..rayon::current_num_threads()).map(for_a_thread).collect();
+        let done = map_all(jobs, step.states, |(batch, sources)| {
+            let own = spares[rayon::current_thread_index().unwrap_or(0)].lock();
+            run(batch, sources, &step.patches, &mut own.unwrap_or_else(PoisonError::into_inner), tally, control)
+        })?;
         for (batch, (blocks, top)) in step.batches.iter().zip(done) {
             batch.targets.iter().zip(blocks).for_each(|(target, block)| self.blocks[target.block as usize] = block);
             self.top |= top;
@@ -186,37 +202,53 @@ fn map_all<J: Send, R: Send>(
     }
 }
 
-fn top_of(numbers: &[u64], tally: impl Tally) -> u64 {
+fn top_of<T: Tally>(numbers: &[u64], tally: T) -> u64 {
+    if !T::CAN_OVERFLOW {
+        return 0;
+    }
     numbers.chunks_exact(tally.words()).fold(0, |top, term| top | term[tally.words() - 1])
 }
 
-/// Makes a batch's new blocks. Where it can, a new block is an old one updated in place; otherwise it takes the memory
-/// of one that has just been read for the last time, which is still in the cache.
+/// Makes a batch's new blocks. Where it can, a new block is an old one updated in place.
+///
+/// Also returns the last words of the numbers that have changed, or-ed together.
 fn run<T: Tally>(
     batch: &Batch,
     mut sources: Vec<Block>,
     patches: &[Patch],
+    spares: &mut Spares,
     tally: T,
     control: &Control,
 ) -> Result<(Vec<Block>, u64), Stop> {
     let (mut blocks, mut top) = (Vec::with_capacity(batch.targets.len()), 0);
     for target in &batch.targets {
         control.check()?;
+        let words = target.length as usize * tally.width();
         let (mut block, feeds) = match &batch.feeds[target.feeds.clone()] {
-            [first, rest @ ..] if first.is_copy => {
-                let source = &mut sources[first.source as usize];
-                (if first.is_last { std::mem::take(source) } else { source.clone() }, rest)
+            [first, rest @ ..] if first.is_copy && first.is_last => {
+                (std::mem::take(&mut sources[first.source as usize]), rest)
             }
-            feeds => (vec![T::BLANK; target.length as usize * tally.width()], feeds),
+            [first, rest @ ..] if first.is_copy => {
+                let mut block = spares.take(words);
+                block.extend_from_slice(&sources[first.source as usize]);
+                (block, rest)
+            }
+            feeds => {
+                let mut block = spares.take(words);
+                block.resize(words, T::BLANK);
+                (block, feeds)
+            }
         };
         for feed in feeds {
             let (source, patch) = (&mut sources[feed.source as usize], &patches[feed.patch as usize]);
             apply(patch, source, &mut block, feed.cost + patch.cost, tally);
             if feed.is_last {
-                *source = Block::new();
+                spares.give(std::mem::take(source));
             }
         }
-        top |= top_of(&block, tally);
+        if !feeds.is_empty() {
+            top |= top_of(&block, tally);
+        }
         blocks.push(block);
     }
     Ok((blocks, top))

@@ -4,6 +4,7 @@ mod count;
 mod history;
 mod layer;
 mod pass;
+mod spares;
 mod tally;
 mod walk;
 

@@ -4,6 +4,8 @@
 pub trait Tally: Copy + Sync {
     /// Each word of a state that nothing has reached yet.
     const BLANK: u64 = 0;
+    /// Sums grow, so someone must watch that they still fit.
+    const CAN_OVERFLOW: bool = true;
 
     /// Words in a number.
     fn width(self) -> usize {
@@ -79,6 +81,8 @@ fn add_with_carry(to: &mut [u64], from: &[u64], mut carry: bool) -> bool {
 pub struct Modulo(pub u64);
 
 impl Tally for Modulo {
+    const CAN_OVERFLOW: bool = false;
+
     #[inline(always)]
     fn add(self, to: &mut [u64], from: &[u64], _: u64) {
         let sum = to[0] + from[0];
@@ -94,6 +98,8 @@ pub struct Polynomial<T> {
 }
 
 impl<T: Tally> Tally for Polynomial<T> {
+    const CAN_OVERFLOW: bool = T::CAN_OVERFLOW;
+
     fn width(self) -> usize {
         self.terms * self.words()
     }
@@ -115,6 +121,7 @@ pub struct Cheapest;
 
 impl Tally for Cheapest {
     const BLANK: u64 = u64::MAX;
+    const CAN_OVERFLOW: bool = false;
 
     #[inline(always)]
     fn add(self, to: &mut [u64], from: &[u64], cost: u64) {
