@@ -23,20 +23,43 @@ pub struct Wishes<'a> {
     pub twins: &'a [VarId],
     /// How many entries the automata and their tables may have.
     pub allowance: usize,
-    /// 0 for the order that looks best, 1 for the next, and so on.
-    pub order: usize,
+    /// 0 for the order with the best score, 1 for the next, and so on; `None` leaves the choice open.
+    pub order: Option<usize>,
+    /// The most that `Layout::width` may be.
+    pub widest: f64,
 }
 
-/// Something has more states than the sweep can tabulate.
-pub struct Oversized {
-    /// The constraint of the model; `None` for the query.
-    pub source: Source,
+pub enum Oversized {
+    /// A constraint of the model, or for `None` the query, has more states than the sweep can tabulate.
+    Part(Source),
+    /// The frontier is wider than was wished.
+    Frontier,
 }
+
+/// Why a layout was not finished.
+enum Setback {
+    Oversized(Oversized),
+    Stopped(Stop),
+}
+
+impl From<(Trouble, Source)> for Setback {
+    fn from((trouble, source): (Trouble, Source)) -> Self {
+        match trouble {
+            Trouble::TooLarge => Setback::Oversized(Oversized::Part(source)),
+            Trouble::Stopped(stop) => Setback::Stopped(stop),
+        }
+    }
+}
+
+/// An order is about as promising as the best if its score is within this factor.
+const CLOSE: f64 = 1.3;
+/// A frontier of no more bits than this is quick to sweep in any order.
+const NARROW: f64 = 16.0;
 
 pub struct Layout {
     pub order: &'static str,
-    /// How many orders are about as promising as the best, that one included.
-    pub close_orders: usize,
+    /// The other orders that might do better, as numbers for `Wishes::order`.
+    pub rivals: Vec<usize>,
     pub helpers: usize,
     pub automata: usize,
     pub shapes: usize,
@@ -61,12 +84,38 @@ impl Layout {
     pub fn new(model: &Model, wishes: Wishes, control: &Control) -> Result<Result<Self, Oversized>, Stop> {
         let rules = Rules::of(model, control)?;
         let orders = order::candidates(model, &rules, wishes.twins, control)?;
-        let order = &orders[wishes.order];
+        let close = 0..orders.partition_point(|order| order.score <= CLOSE * orders[0].score);
+        let along = |index: usize, widest: f64| {
+            let mut layout = match Self::along(model, &rules, &orders[index], Wishes { widest, ..wishes }, control) {
+                Ok(layout) => layout,
+                Err(Setback::Oversized(oversized)) => return Ok(Err(oversized)),
+                Err(Setback::Stopped(stop)) => return Err(stop),
+            };
+            let is_wide = layout.width() > NARROW;
+            layout.rivals = close.clone().filter(|&other| is_wide && other != index).collect();
+            Ok(Ok(layout))
+        };
+        let first = along(wishes.order.unwrap_or(0), wishes.widest)?;
+        // The score cannot see which rules will share a state, and along a row or a column many do.
+        if let Ok(crooked) = &first
+            && wishes.order.is_none()
+            && !orders[0].is_straight
+            && let Some(&straight) = crooked.rivals.iter().find(|&&rival| orders[rival].is_straight)
+            && let Ok(layout) = along(straight, wishes.widest.min(order::CROOKED * crooked.width()))?
+        {
+            return Ok(Ok(layout));
+        }
+        Ok(first)
+    }
+
+    fn along(model: &Model, rules: &Rules, order: &Order, wishes: Wishes, control: &Control) -> Result<Self, Setback> {
+        let mut diagrams = Diagrams::new(rules, order, wishes.allowance, control);
+        let automata = automata::build(rules, order, &mut diagrams)?;
         let mut layout = Layout {
             order: order.name,
-            close_orders: orders.iter().filter(|other| other.score <= 1.3 * orders[0].score).count(),
+            rivals: Vec::new(),
             helpers: rules.helpers.len(),
-            automata: 0,
+            automata: automata.len() - 1,
             shapes: rules.shapes.len(),
             wanted: rules.measure.wanted.clone(),
             stages: IndexSet::default(),
@@ -74,30 +123,19 @@ impl Layout {
             measures: vec![0],
             variables: model.variables.len(),
         };
-        match layout.fill(model, &rules, order, wishes, control) {
-            Ok(()) => Ok(Ok(layout)),
-            Err((Trouble::TooLarge, source)) => Ok(Err(Oversized { source })),
-            Err((Trouble::Stopped(stop), _)) => Err(stop),
-        }
+        layout.fill(model, Slicer::new(rules, order, &diagrams, &automata, control)?, order, wishes)?;
+        Ok(layout)
     }
 
-    fn fill(
-        &mut self,
-        model: &Model,
-        rules: &Rules,
-        order: &Order,
-        wishes: Wishes,
-        control: &Control,
-    ) -> Result<(), (Trouble, Source)> {
-        let mut diagrams = Diagrams::new(rules, order, wishes.allowance, control);
-        let automata = automata::build(rules, order, &mut diagrams)?;
-        self.automata = automata.len() - 1;
+    fn fill(&mut self, model: &Model, mut slicer: Slicer, order: &Order, wishes: Wishes) -> Result<(), Setback> {
         let is_hidden = |var: VarId| model.variables.get(var.index()).is_none_or(|variable| variable.hidden);
         let is_projected = wishes.ignore_hidden && model.vars().any(is_hidden);
-        let mut slicer = Slicer::new(rules, order, &diagrams, &automata, control)?;
         while self.levels.is_empty() || slicer.turn < order.vars.len() {
             let first = slicer.turn;
             let (mut stage, values) = slicer.next_stage()?;
+            if stage.width() > wishes.widest {
+                return Err(Setback::Oversized(Oversized::Frontier));
+            }
             let vars = order.vars[first..slicer.turn].to_vec();
             if is_projected {
                 let mut firsts = AHashMap::new();
@@ -152,13 +190,9 @@ impl Layout {
         self.levels[level].vars.iter().copied().find(|var| var.index() < self.variables)
     }
 
-    /// The logarithm of the number of states that the widest layer has room for; a point of a graph counts 2.
+    /// The logarithm of the number of states that the widest layer has room for.
     pub fn width(&self) -> f64 {
-        let width = |stage: &Stage| {
-            let lanes = stage.lanes.iter().map(|lane| f64::from(lane.after).log2()).sum::<f64>();
-            lanes + stage.graphs.iter().map(|graph| 2.0 * graph.after.len() as f64).sum::<f64>()
-        };
-        (self.stages.iter().map(width).fold(0.0, f64::max) * 64.0).round() / 64.0
+        self.stages.iter().map(Stage::width).fold(0.0, f64::max)
     }
 
     pub(super) fn assignment(&self, choices: &[u32]) -> State {

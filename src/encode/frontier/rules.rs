@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use ahash::AHashMap;
 use itertools::Itertools;
 
+use super::degrees;
 use crate::control::{Control, Stop};
 use crate::model::{Edge, Expr, Exprs, Graph, Model, Node, Query, Shape, VarId};
 
@@ -73,7 +74,8 @@ impl Rules {
             measure: Measure { sign: 1, terms: Vec::new(), rest: Expr::FALSE, wanted: i128::MIN..=i128::MAX },
         };
         let (lowered, names, required) = Default::default();
-        let mut cutter = Cutter { rules, source: None, lowered, names, required, reaches: reaches(model), control };
+        let reaches = reaches(model);
+        let mut cutter = Cutter { model, rules, source: None, lowered, names, required, reaches, control };
         if let Some((rule, total, min, max)) = bounded_total(model) {
             cutter.required.insert(rule);
             cutter.split_measure(1, total)?;
@@ -136,6 +138,7 @@ fn reaches(model: &Model) -> AHashMap<(Expr, u32), u32> {
 }
 
 struct Cutter<'a> {
+    model: &'a Model,
     rules: Rules,
     source: Source,
     lowered: AHashMap<Expr, Expr>,
@@ -164,7 +167,10 @@ impl Cutter<'_> {
             Node::Distinct(items) => {
                 self.pairwise(&items)?.into_iter().try_for_each(|differ| self.require(differ))?;
             }
-            Node::Shape(graph, shape) => self.add_shape(graph, shape, Expr::TRUE)?,
+            Node::Shape(graph, shape) => {
+                let strand = degrees::as_strand(self.model, self.rules.exprs.as_graph(graph), shape, self.control)?;
+                self.add_shape(graph, strand.unwrap_or(shape), Expr::TRUE)?;
+            }
             Node::Or(parts) if let Some(clauses) = self.distribute(&parts) => {
                 clauses.into_iter().try_for_each(|clause| self.require(clause))?;
             }

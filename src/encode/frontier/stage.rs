@@ -21,6 +21,13 @@ impl Stage {
     pub fn choices(&self) -> usize {
         self.costs.len()
     }
+
+    /// The logarithm of the number of states that the new layer has room for; a point of a graph counts 2.
+    pub fn width(&self) -> f64 {
+        let lanes = self.lanes.iter().map(|lane| f64::from(lane.after).log2()).sum::<f64>();
+        let points = self.graphs.iter().map(|graph| graph.after.len()).sum::<usize>();
+        (lanes * 64.0).round() / 64.0 + 2.0 * points as f64
+    }
 }
 
 /// One automaton during one step. While it has only one state it takes no room.

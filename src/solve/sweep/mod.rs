@@ -47,14 +47,16 @@ impl Sweep {
     ) -> Result<Result<Sweep, Diagnostic>, Stop> {
         let spelled_out = rewrite::spell_out_distinct(model, control)?;
         let model = rewrite::tighten(&spelled_out, control)?;
-        let allowance = if is_named { AMPLE_TABLES } else { QUICK_TABLES };
-        let layout = match Layout::new(&model, Wishes { allowance, ..wishes(&model, &twins) }, control)? {
+        let mut wishes = wishes(&model, &twins);
+        if !is_named {
+            (wishes.allowance, wishes.widest) = (QUICK_TABLES, widest_worth_a_look(&model.query));
+        }
+        let layout = match Layout::new(&model, wishes, control)? {
             Ok(layout) => layout,
             Err(oversized) => return Ok(Err(refusal(&model, oversized))),
         };
-        let is_promising = is_named || beats_search(&layout, &model.query, control)?;
-        let is_wide = layout.width() > 16.0;
-        let alternatives = (is_wide && layout.close_orders > 1).then(|| (model.into_owned(), twins));
+        let is_promising = is_named || beats_search(&layout, control)?;
+        let alternatives = (!layout.rivals.is_empty()).then(|| (model.into_owned(), twins));
         Ok(Ok(Sweep { layout, is_promising, alternatives }))
     }
 
@@ -85,7 +87,7 @@ impl Sweep {
         let states = |ranking: &Ranking| ranking.sizes().fold(0, u64::saturating_add);
         let (mut best, mut fewest) = (None, states(ranking));
         let Some((model, twins)) = &self.alternatives else { return Ok(None) };
-        for order in 1..self.layout.close_orders {
+        for order in self.layout.rivals.iter().copied().map(Some) {
             if fewest > LONG_SWEEP
                 && let Ok(layout) = Layout::new(model, Wishes { order, ..wishes(model, twins) }, control)?
                 && let Some(ranking) = Ranking::of(&layout, control)?.filter(|it| states(it) < fewest / 5 * 4)
@@ -99,11 +101,14 @@ impl Sweep {
 
 fn wishes<'a>(model: &Model, twins: &'a [VarId]) -> Wishes<'a> {
     let ignore_hidden = !matches!(model.query, Query::Solve | Query::Minimize(_) | Query::Maximize(_));
-    Wishes { ignore_hidden, twins, allowance: AMPLE_TABLES, order: 0 }
+    Wishes { ignore_hidden, twins, allowance: AMPLE_TABLES, order: None, widest: f64::INFINITY }
 }
 
-fn refusal(model: &Model, Oversized { source }: Oversized) -> Diagnostic {
+fn refusal(model: &Model, oversized: Oversized) -> Diagnostic {
     const WHY: &str = "a sweep would have to remember too much for this";
+    let Oversized::Part(source) = oversized else {
+        return Diagnostic::error("the frontier of a sweep would be too wide");
+    };
     let Some(origin) = source.map(|index| &model.constraints[index].origin) else {
         let refusal = Diagnostic::error("the puzzle has too many values for a sweep to keep track of");
         let span = model.query.measure().map(|measure| &measure.span).or(model.query_span.as_ref());
@@ -112,18 +117,22 @@ fn refusal(model: &Model, Oversized { source }: Oversized) -> Diagnostic {
     Diagnostic::error(format!("a rule ({origin}) is too wide to sweep")).label(&origin.span, WHY)
 }
 
+/// In bits. A search for an optimum prunes by its bound, so it takes over sooner than one that counts.
+fn widest_worth_a_look(query: &Query) -> f64 {
+    if matches!(query, Query::Minimize(_) | Query::Maximize(_)) { 48.0 } else { 128.0 }
+}
+
 /// A sweep wins by merging partial solutions that a search would visit one by one, and loses by having to store them.
-fn beats_search(layout: &Layout, query: &Query, control: &Control) -> Result<bool, Stop> {
+fn beats_search(layout: &Layout, control: &Control) -> Result<bool, Stop> {
     // All in bits. The width is from above, and often twice the truth.
     const NARROW: f64 = 20.0;
     const TOO_MANY_TO_VISIT: f64 = 30.0;
-    let too_wide = if matches!(query, Query::Minimize(_) | Query::Maximize(_)) { 48.0 } else { 128.0 };
     let width = layout.width();
-    if width <= NARROW || width > too_wide {
-        return Ok(width <= NARROW);
+    if width <= NARROW {
+        return Ok(true);
     }
     let survey = Survey::of(layout, control)?;
-    Ok(survey.is_complete || survey.partial_solutions > width.min(TOO_MANY_TO_VISIT))
+    Ok(survey.is_complete || survey.solutions > width / 2.0 || survey.partial_solutions > width.min(TOO_MANY_TO_VISIT))
 }
 
 fn answer(frontier: &mut dyn Frontier, job: Job, sink: Sink) -> Outcome {
@@ -186,10 +195,10 @@ fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop> {
 
 fn stopped(stop: Stop, widest: Option<u64>, control: &Control) -> Outcome {
     let position = control.progress().position;
-    let mut notes = Vec::from_iter((!position.is_empty()).then(|| format!("The sweep had come to {position}.")));
-    notes.extend(widest.map(|states| format!("Its widest layer has {states} states.")));
+    let mut notes = Vec::from_iter((!position.is_empty()).then(|| format!("the sweep had come to {position}")));
+    notes.extend(widest.map(|states| format!("the widest layer has {states} states")));
     if stop == Stop::Memory {
-        notes.push("More `--memory` or a narrower board would help; `--engine dfs` needs little memory.".into());
+        notes.push("try more `--memory`, a narrower board, or `--engine dfs`".into());
     }
     Outcome { notes, ..Outcome::stopped(stop) }
 }

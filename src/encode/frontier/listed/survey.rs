@@ -17,12 +17,14 @@ pub struct Survey {
     pub is_complete: bool,
     /// The logarithm of the most ways to reach one layer: about what a search that merges nothing must visit.
     pub partial_solutions: f64,
+    /// The logarithm of the number of solutions, roughly; 0 if the sample leads to none.
+    pub solutions: f64,
 }
 
 impl Survey {
     pub fn of(layout: &Layout, control: &Control) -> Result<Self, Stop> {
         let kept = (EFFORT / layout.depth()).clamp(32, 2048);
-        let mut survey = Survey { is_complete: true, partial_solutions: 0.0 };
+        let mut survey = Survey { is_complete: true, partial_solutions: 0.0, solutions: 0.0 };
         // The ways to each state, as a share of `2 ^ ways`.
         let (mut layer, mut ways) = (vec![(SmallVec::<[u64; 2]>::from_elem(0, 1), 1.0)], 0.0);
         for level in 0..layout.depth() {
@@ -35,7 +37,7 @@ impl Survey {
                 });
             }
             if next.is_empty() {
-                break;
+                return Ok(survey);
             }
             survey.is_complete &= next.len() <= kept;
             ways += next.values().sum::<f64>().log2();
@@ -43,6 +45,6 @@ impl Survey {
             let sampled: f64 = next.values().take(kept).sum();
             layer = next.into_iter().take(kept).map(|((_, state), share)| (state, share / sampled)).collect();
         }
-        Ok(survey)
+        Ok(Survey { solutions: (ways * 64.0).round() / 64.0, ..survey })
     }
 }

@@ -26,6 +26,8 @@ pub struct Order {
     pub anchors: Vec<Anchor>,
     /// The logarithm of the number of states in all layers, roughly and from above.
     pub score: f64,
+    /// It goes along the rows or the columns.
+    pub is_straight: bool,
 }
 
 /// Variables that something in the state ties together, and about how many bits that takes.
@@ -35,7 +37,7 @@ struct Scope {
 }
 
 /// Neighbours along a row or a column restrict each other more than the score can see, so other orders pay this.
-const CROOKED: f64 = 1.2;
+pub const CROOKED: f64 = 1.2;
 
 type Heading = (&'static str, fn(Pos) -> Anchor, f64);
 
@@ -139,7 +141,14 @@ impl Maker<'_> {
         let mut turns = vec![0; vars.len()];
         vars.iter().zip(0..).for_each(|(var, turn)| turns[var.index()] = turn);
         let score = (self.score(&turns) * handicap * 64.0).round() / 64.0;
-        Order { name, vars, turns, anchors: keys.iter().map(|key| key.0).collect(), score }
+        Order {
+            name,
+            vars,
+            turns,
+            anchors: keys.iter().map(|key| key.0).collect(),
+            score,
+            is_straight: handicap < CROOKED,
+        }
     }
 
     /// A variable with no place of its own goes with the first variable that shares a rule with it.

@@ -17,17 +17,17 @@ fn residues(engine: &mut Transfer) -> Counts {
     engine.count_by_residues().unwrap()
 }
 
-fn layout(model: &Model, order: usize) -> Layout {
+fn layout(model: &Model, order: Option<usize>) -> Layout {
     Layout::new(model, Wishes { order, ..wishes(model, &[]) }, &Control::default()).unwrap().ok().unwrap()
 }
 
 pub fn listed<T>(model: &Model, ask: impl Fn(&mut Transfer) -> T) -> T {
     let control = Control::default();
-    ask(&mut Transfer::new(&mut Listed::new(&layout(model, 0), &control), &control))
+    ask(&mut Transfer::new(&mut Listed::new(&layout(model, None), &control), &control))
 }
 
 fn ranked<T>(model: &Model, ask: impl Fn(&mut Transfer) -> T) -> Option<T> {
-    let (control, layout) = (Control::default(), layout(model, 0));
+    let (control, layout) = (Control::default(), layout(model, None));
     let ranking = Ranking::of(&layout, &control).unwrap()?;
     Some(ask(&mut Transfer::new(&mut Ranked::new(&layout, &ranking, &control), &control)))
 }
@@ -73,11 +73,26 @@ fn strands_that_can_cross_are_not_ranked() {
 }
 
 #[test]
+fn strands_that_are_written_with_degrees_agree_with_components() {
+    let mut strands = 0;
+    for seed in 0..40 {
+        let (text, shape) = Generator::new(seed).degrees();
+        // A shape that is only one side of an `or` is never taken for a strand.
+        let disguised = model(&format!("{text}rule {shape} or count(drawn) == 1\nrule count(drawn) != 1\ncount"));
+        let plain = model(&format!("{text}rule {shape}\nrule count(drawn) != 1\ncount"));
+        let found = ranked(&plain, counts);
+        strands += usize::from(found.as_ref().is_some_and(|counts| !counts.is_empty()));
+        assert_eq!(found.unwrap_or_else(|| listed(&plain, counts)), listed(&disguised, counts), "{text}{shape}");
+    }
+    assert!(strands >= 10, "{strands}");
+}
+
+#[test]
 fn every_order_gives_the_same_count() {
     let control = Control::default();
     for seed in 0..8 {
-        let model = model(&Generator::new(seed).planar().0.replace("wrap cols", ""));
-        for order in 1..4 {
+        let model = model(&Generator::new(seed).planar().0.replace(", wrap cols", ""));
+        for order in (0..4).map(Some) {
             let found = counts(&mut Transfer::new(&mut Listed::new(&layout(&model, order), &control), &control));
             assert_eq!(found, listed(&model, counts));
         }

@@ -201,6 +201,16 @@ impl Generator {
         (format!("{board}var on[cells]: bool\n{rules}"), self.pick(&measures).into())
     }
 
+    /// Rules on the degrees of a graph, and a shape that often makes it a loop or a path.
+    pub fn degrees(&mut self) -> (String, &'static str) {
+        let board = self.board(&[(4, 4), (3, 5), (5, 4)], &[""]);
+        let ends = (0..self.pick(&[0, 2, 2, 2, 2, 4])).map(|_| self.cell()).collect::<Vec<_>>().join(", ");
+        let between = self.pick(&["[2]", "[2]", "[0, 2]", "[0, 2]", "[2, 3]"]);
+        let rule = format!("for c in cells: degree(drawn, c) in (if c in [{ends}] then [1] else {between})");
+        let shape = self.pick(&["connected(cells, drawn)", "acyclic(drawn)"]);
+        (format!("{board}var drawn[links]: bool\nrule {rule}\n"), shape)
+    }
+
     /// A loop or a path on a flat board or a cylinder, with its ends anywhere, and a measure.
     pub fn planar(&mut self) -> (String, String) {
         let board = self.board(&[(5, 5), (6, 6), (7, 6), (5, 8), (9, 4)], &["", "", ", wrap cols"]);

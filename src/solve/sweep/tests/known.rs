@@ -1,6 +1,7 @@
 //! Counts that are known from elsewhere, and what the sweep promises about its own size.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{swept, value};
 use crate::control::{Control, MemoryLimit, Stop};
@@ -14,14 +15,20 @@ const ANTS_BY_DIRECTION: &str = "grid 8 by 8\nvar go[c in cells]: [d for d in di
     rule distinct(c + go[c] for c in cells)\n\
     rule for (a, b) in links: not (a + go[a] == b and b + go[b] == a)\ncount";
 const DOMINOES_AS_LINKS: &str = "grid 8 by 8\nvar l[links]: bool\nrule for c in cells: degree(l, c) == 1\ncount";
+const ANTS_AS_ARROWS: &str = "grid 8 by 8\nvar go[c in cells, d in dirs]: bool\n\
+    rule for c in cells: count(go[c, d] for d in dirs) == 1\n\
+    rule for c in cells: count(go[c - d, d] for d in dirs if c - d in cells) == 1\n\
+    rule for c in cells for d in dirs: go[c, d] implies c + d in cells and not go[c + d, -d]\ncount";
+const TOURS_BY_DEGREE: &str =
+    "grid 8 by 8\nvar l[links]: bool\nrule connected(cells, l)\nrule for c in cells: degree(l, c) == 2\ncount";
 
-fn prepared(model: &Model, engine: EngineName) -> Sweep {
+fn prepared(model: &Model, engine: EngineName) -> Option<Sweep> {
     let options = Options { engine: Some(engine), ..Options::default() };
-    Sweep::prepare(Job { model, options, control: &Control::default(), tables: &Tables::default() }).unwrap().unwrap()
+    Sweep::prepare(Job { model, options, control: &Control::default(), tables: &Tables::default() }).unwrap().ok()
 }
 
 fn widest(model: &Model) -> u64 {
-    let sweep = prepared(model, EngineName::Transfer);
+    let sweep = prepared(model, EngineName::Transfer).unwrap();
     Ranking::of(&sweep.layout, &Control::default()).unwrap().unwrap().sizes().max().unwrap()
 }
 
@@ -39,6 +46,9 @@ fn published_counts() {
         ("use \"queens.puz\"\ncount up to symmetry".into(), "12"),
         ("use \"pentominoes.puz\" with height = 3, width = 20".into(), "2"),
         (ANTS_BY_DIRECTION.into(), "22902801416"),
+        (ANTS_AS_ARROWS.into(), "22902801416"),
+        (TOURS_BY_DEGREE.into(), "4638576"),
+        ("use \"tours.puz\" with n = 8\ncount up to symmetry".into(), "580717"),
         (DOMINOES_AS_LINKS.into(), "12988816"),
         (links("5 by 5", "rule connected(cells, l) and acyclic(l)"), "557568000"),
         (links("5 by 5", "rule connected(cells, l) and count(l) == 24"), "557568000"),
@@ -47,6 +57,11 @@ fn published_counts() {
     for (text, count) in known {
         assert_eq!(value(&text), count, "{text}");
     }
+}
+
+#[test]
+fn an_optimum_is_recovered_from_layers_that_were_not_all_kept() {
+    assert_eq!(value("use \"paths.puz\" with n = 12\nmaximize count(walked)"), (13 * 13 - 1).to_string());
 }
 
 #[test]
@@ -61,10 +76,20 @@ fn the_frontier_does_not_depend_on_the_wording_or_the_length() {
     let eight = [("n", "8")];
     assert_eq!(widest(&model(ANTS_BY_DIRECTION)), widest(&puzzle("ants.puz", &eight, None)));
     assert_eq!(widest(&model(DOMINOES_AS_LINKS)), widest(&puzzle("dominoes.puz", &eight, None)));
+    assert_eq!(widest(&model(TOURS_BY_DEGREE)), widest(&puzzle("tours.puz", &eight, None)));
+    assert!(widest(&model(ANTS_AS_ARROWS)) <= 2 * widest(&puzzle("ants.puz", &eight, None)));
     assert!(widest(&puzzle("ants.puz", &[], None)) <= 7983);
     let paths =
         |board| model(&format!("grid {board}\nvar e[edges]: bool\nrule path(e, first(corners), last(corners))"));
     assert_eq!(widest(&paths("6 by 12")), widest(&paths("120 by 6")));
+}
+
+#[test]
+fn symmetries_that_carry_no_solution_to_another_are_left_out() {
+    let paths = |n| puzzle("paths.puz", &[("n", n)], Some("count up to symmetry"));
+    let compared = testing::run(&paths("4"), EngineName::Dfs, 1).unwrap().0.outcome;
+    let outcome = swept(&paths("4"), 1).0;
+    assert_eq!((outcome.value, outcome.notes), (compared.value, Vec::new()));
 }
 
 #[test]
@@ -77,8 +102,9 @@ fn an_order_is_found_without_geometry() {
 
 #[test]
 fn auto_sweeps_where_partial_solutions_merge() {
-    let is_promising =
-        |file, settings: &[_]| prepared(&puzzle(file, settings, Some("count")), EngineName::Auto).is_promising();
+    let is_swept = |model: Model| prepared(&model, EngineName::Auto).is_some_and(|sweep| sweep.is_promising());
+    let is_promising = |file, settings: &[_]| is_swept(puzzle(file, settings, Some("count")));
+    assert!(is_swept(model(&TOURS_BY_DEGREE.replace("8 by 8", "6 by 6, wrap rows, wrap cols"))));
     for file in ["tatami.puz", "dominoes.puz", "kings-by-size.puz", "ants.puz", "tours.puz", "maze-paths.puz"] {
         assert!(is_promising(file, &[]), "{file}");
     }
@@ -96,16 +122,21 @@ fn a_rule_that_is_too_wide_is_pointed_at() {
 
 #[test]
 fn short_memory_means_residues_and_then_a_stop() {
-    // The widest layer takes 3 MB for each word, and the count takes three.
+    // The widest layer takes 2 MB for each word. The process is said to hold 3 MB once the sweep has begun.
+    static IN_USE: AtomicU64 = AtomicU64::new(0);
     let model = puzzle("paths.puz", &[("n", "13")], None);
     let within = |bytes: u64| {
-        let control = Control::new(Some(MemoryLimit { bytes, in_use: || 0 }), None);
+        IN_USE.store(0, Ordering::Relaxed);
+        let limit = MemoryLimit { bytes, in_use: || IN_USE.load(Ordering::Relaxed) };
+        let control = Control::new(Some(limit), Some(Box::new(|_| IN_USE.store(3 << 20, Ordering::Relaxed))));
         let job = Job { model: &model, options: Options::default(), control: &control, tables: &Tables::default() };
         let answer =
             solve::thread_pool(Some(1)).unwrap().install(|| solve::solve(job, &mut |_| ControlFlow::Break(())));
         answer.unwrap().outcome
     };
-    let lean = within(4 << 20);
+    let (whole, lean) = (within(1 << 30), within(4 << 20));
+    assert_eq!(lean.value.unwrap().to_string(), "69450664761521361664274701548907358996488");
+    assert!(lean.states > 4 * whole.states, "one pass for the size and three for remainders follow the first");
     let stopped = within(1 << 20);
     assert_eq!((stopped.status, stopped.stopped, stopped.value), (Status::Unknown, Some(Stop::Memory), None));
 }
