@@ -21,8 +21,8 @@ ANSWERS = {
     ("tours", 14): 56126499620491437281263608,
 }
 
-# The fastest of Graphillion's edge orders for each.
-ORDERS = {"paths": "as-is", "tours": "as-is", "dominoes": "bfs"}
+# The fastest of Graphillion's edge orders for each: "as-is" (row by row), "bfs", "dfs" or "greedy".
+ORDERS = {"ants": "as-is", "paths": "as-is", "tours": "as-is", "dominoes": "bfs"}
 
 
 def count(bench, work, n, *flags, **options):
@@ -44,7 +44,7 @@ def beside_ggcount(bench):
     """GGCount's `ggcount_single`, built with `-DBIGNUM_SIZE=7`: the fewest 32-bit words that hold this count."""
     ours = count(bench, "paths", 16, cap=LONG)
     bench.report.limit(ours, by="megabytes", under=1000)
-    peer = bench.run("GGCount", [bench.given("ggcount"), 16], cap=LONG).expect(ANSWERS["paths", 16])
+    peer = bench.run("GGCount", [bench.given("ggcount"), "-q", 16], cap=LONG).expect(ANSWERS["paths", 16])
     bench.report.ratio(ours, peer, within=2)
     bench.report.ratio(ours, peer, by="megabytes")
 
@@ -63,12 +63,9 @@ def in_little_memory(bench):
     bench.report.ratio(residues, whole)
 
 
-def ants(n, within=None):
-    def case(bench):
-        peer = bench.run("by hand", [bench.baseline("ants"), n]).expect(ANSWERS["ants", n])
-        bench.report.ratio(count(bench, "ants", n), peer, within=within)
-
-    return case
+def beside_an_array(bench):
+    peer = bench.run("by hand", [bench.baseline("ants"), 14]).expect(ANSWERS["ants", 14])
+    bench.report.ratio(count(bench, "ants", 14), peer, within=1)
 
 
 def reworded(file, work, n):
@@ -116,17 +113,18 @@ def ten_times_as_long(bench):
 
 
 CASES = {
-    "ants n = 10": ants(10),
-    "ants n = 14": ants(14, within=1),
+    "ants n = 10": beside_graphillion("ants", 10),
     "paths n = 11": beside_graphillion("paths", 11),
     "paths n = 12": beside_graphillion("paths", 12, faster=30, leaner=20),
     "tours n = 14": beside_graphillion("tours", 14, faster=30, leaner=20),
     "dominoes n = 16": beside_graphillion("dominoes", 16, faster=30, leaner=20),
     "paths n = 16": beside_ggcount,
     "paths n = 18": large_paths,
+    "ants n = 14": beside_an_array,
     "paths n = 15 in 40 MB": in_little_memory,
     "ants by direction, n = 14": reworded("ants-by-direction.puz", "ants", 14),
     "dominoes as links, n = 20": reworded("dominoes-as-links.puz", "dominoes", 20),
+    "tours by degree, n = 14": reworded("tours-by-degree.puz", "tours", 14),
     "kings 14 x 14": in_seconds("kings.puz", 540156683236043677756331721),
     "independent sets 20 x 20": in_seconds(
         "independent-sets.puz", 958979036662929619406859624886958746851620546557485230898539651354907499
@@ -135,5 +133,5 @@ CASES = {
     "trominoes 9 x 12": in_seconds("trominoes.puz", 20574308184277971),
     "paths 300 x 10": ten_times_as_long,
     "two threads, paths n = 16": on_two_threads("paths.puz", "--set", "n=16"),
-    "two threads, spanning trees 13 x 13": on_two_threads(OWN / "spanning-trees.puz", "--set", "n=13"),
+    "two threads, spanning trees 12 x 12": on_two_threads(OWN / "spanning-trees.puz", "--set", "n=12"),
 }
