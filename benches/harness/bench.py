@@ -53,6 +53,8 @@ class Bench:
 
     @functools.cached_property
     def binary(self):
+        if self.options.puz:
+            return self.given("puz")
         if not succeeds("cargo", "build", "--release", "--quiet"):
             sys.exit("puz does not build")
         return TARGET / "release" / "puz"
@@ -89,7 +91,7 @@ class Bench:
         return path
 
     def given(self, flag):
-        """The path behind `--ggcount`, `--korf` or `--korf-lengths`."""
+        """The path behind a flag such as `--ggcount`."""
         path = getattr(self.options, flag.replace("-", "_"))
         if not path or not path.exists():
             raise Skipped(f"there is no {path}" if path else f"needs --{flag} PATH")
