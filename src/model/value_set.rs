@@ -9,8 +9,9 @@ use smallvec::SmallVec;
 pub struct ValueSet(SmallVec<[(u32, u32); 2]>);
 
 impl ValueSet {
+    #[inline]
     pub fn single(value: u32) -> Self {
-        Self::range(value..value + 1)
+        Self(SmallVec::from_buf_and_len([(value, value + 1); 2], 1))
     }
 
     pub fn range(values: Range<u32>) -> Self {

@@ -25,6 +25,8 @@ struct Known {
     occupied: AHashMap<Pos, VarId>,
     /// The placement of each single piece that has a known one.
     spots: AHashMap<usize, usize>,
+    /// How many of `allowed` came before the last known placement. Only those can have been excluded since.
+    earlier: usize,
 }
 
 impl Known {
@@ -75,7 +77,12 @@ impl Facts {
 
     /// False if the truth contradicts what is known.
     pub fn assume(&mut self, exprs: &mut Exprs, pieces: &Pieces, truth: Expr) -> bool {
-        let truth = self.settle(exprs, pieces, truth);
+        // The parts of a conjunction are settled one by one, below.
+        let truth = if matches!(exprs[truth], Node::And(_)) && !self.known.truths.contains_key(&truth) {
+            truth
+        } else {
+            self.settle(exprs, pieces, truth)
+        };
         match exprs[truth].clone() {
             Node::Const(holds) => return holds == 1,
             Node::And(parts) => return parts.iter().all(|&part| self.assume(exprs, pieces, part)),
@@ -83,9 +90,10 @@ impl Facts {
                 if let Some((class, at)) = pieces.placement_of(var).filter(|_| !values.contains(0)) {
                     self.known.occupied.extend(class.layout.placements[at].cells.iter().map(|&cell| (cell, var)));
                     self.known.spots.extend(class.is_single.then_some((class.id, at)));
+                    self.known.earlier = self.known.allowed.len();
                 }
-                let allowed = self.known.allowed.entry(var).or_insert_with(|| values.clone());
-                *allowed = allowed.intersection(&values);
+                let entry = self.known.allowed.entry(var);
+                entry.and_modify(|allowed| *allowed = allowed.intersection(&values)).or_insert(values);
             }
             _ => self.known.truths.extend([(truth, true), (exprs.not(truth), false)]),
         }
@@ -105,8 +113,11 @@ impl Facts {
         self.settled.clear();
         let compound = truths.iter().filter(|(_, holds)| **holds);
         let mut parts: Vec<Expr> = compound.map(|(&truth, _)| self.settle(exprs, pieces, truth)).collect();
-        let tested = self.known.allowed.iter().filter(|(var, _)| !self.known.is_excluded(**var, pieces));
-        parts.extend(tested.map(|(&var, values)| exprs.is_in(var, values.clone())));
+        for (at, (&var, values)) in self.known.allowed.iter().enumerate() {
+            if at >= self.known.earlier || !self.known.is_excluded(var, pieces) {
+                parts.push(exprs.is_in(var, values.clone()));
+            }
+        }
         self.known.truths = truths;
         exprs.and(parts)
     }

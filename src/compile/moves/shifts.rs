@@ -44,7 +44,9 @@ impl Compiler<'_> {
         }
         self.depart(&journeys);
         let arrivals = journeys.iter().filter_map(|journey| Some((journey.when, (journey.from.0, journey.to?))));
-        self.arrive(&arrivals.collect_vec(), span)
+        let certain = journeys.iter().filter(|journey| journey.when == Expr::TRUE).map(|journey| journey.from);
+        let vacated = certain.flat_map(|(class, at)| &self.pieces.classes[class].layout.placements[at].cells);
+        self.arrive(&arrivals.collect_vec(), &vacated.copied().sorted().collect_vec(), span)
     }
 
     pub(super) fn remove(&mut self, pieces: &ast::Expr) -> Eval<()> {
@@ -75,7 +77,7 @@ impl Compiler<'_> {
                 }
             }
         }
-        self.arrive(&arrivals, span)
+        self.arrive(&arrivals, &[], span)
     }
 
     fn placeable(&self, kind: &Val, span: &Span) -> Eval<usize> {
@@ -179,15 +181,20 @@ impl Compiler<'_> {
         }
     }
 
-    /// Puts pieces down, all at once. The move fails unless their places are free.
-    fn arrive(&mut self, arrivals: &[Case<Spot>], span: &Span) -> Eval<()> {
+    /// Puts pieces down, all at once. The move fails unless their places are free, as the sorted `vacated` are.
+    fn arrive(&mut self, arrivals: &[Case<Spot>], vacated: &[Pos], span: &Span) -> Eval<()> {
         for &(when, (class, at)) in arrivals {
             let layout = self.pieces.classes[class].layout.clone();
-            for &cell in &layout.placements[at].cells {
+            for &cell in layout.placements[at].cells.iter().filter(|cell| vacated.binary_search(cell).is_err()) {
                 self.spend(self.pieces.classes.len(), span)?;
                 let is_covered = self.is_covered(cell, self.pieces.all());
                 let clashes = self.exprs.and([when, is_covered]);
                 let is_clear = self.exprs.not(clashes);
+                if when == Expr::TRUE && is_clear != Expr::FALSE {
+                    // It was built from settled parts, and settling it again is much of what a crowded board costs.
+                    self.need(is_clear);
+                    continue;
+                }
                 self.insist(is_clear, || {
                     Escape::undefined(format!("another piece covers {}", Value::Cell(cell)), span, "")
                 })?;
