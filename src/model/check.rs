@@ -39,9 +39,8 @@ impl Model {
                     return Err(Violation::Rule(rule));
                 }
                 for &id in moves {
-                    let played = self.play(dynamics, id, &state).map_err(Violation::Mistake)?;
-                    let (next, price) = played.ok_or(Violation::IllegalMove(id))?;
-                    (state, cost) = (next, cost + u128::from(price));
+                    let price = self.advance(dynamics, id, &mut state).map_err(Violation::Mistake)?;
+                    cost += u128::from(price.ok_or(Violation::IllegalMove(id))?);
                 }
                 if !self.pieces_lie_apart(&state) {
                     return Err(Violation::Malformed);
@@ -72,22 +71,28 @@ impl Model {
 
     /// The state after an operator and its cost, or `None` if it is not legal here.
     pub fn play(&self, dynamics: &Dynamics, id: OperatorId, state: &[u32]) -> Result<Option<(State, u64)>, Diagnostic> {
+        if !Evaluator::new(&self.exprs, state).holds(dynamics.operator(id).guard) {
+            return Ok(None);
+        }
+        let mut next = state.to_vec();
+        Ok(self.advance(dynamics, id, &mut next)?.map(|cost| (next, cost)))
+    }
+
+    /// Plays an operator in place and gives its cost. If it is not legal, the state is spoilt.
+    fn advance(&self, dynamics: &Dynamics, id: OperatorId, state: &mut State) -> Result<Option<u64>, Diagnostic> {
         let operator = dynamics.operator(id);
         let mut before = Evaluator::new(&self.exprs, state);
         if !before.holds(operator.guard) {
             return Ok(None);
         }
-        let mut next = state.to_vec();
-        next.resize(self.exprs.var_count(), 0);
-        if !run(&self.exprs, &operator.body, &mut next)? {
+        let (cost, variables) = (before.value(operator.cost), state.len());
+        state.resize(self.exprs.var_count(), 0);
+        let has_run = run(&self.exprs, &operator.body, state)?;
+        state.truncate(variables);
+        if !has_run || !self.keeps_rules(state) {
             return Ok(None);
         }
-        next.truncate(state.len());
-        if !self.keeps_rules(&next) {
-            return Ok(None);
-        }
-        let cost = before.value(operator.cost);
-        Ok(Some((next, u64::try_from(cost).map_err(|_| dynamics.negative_cost(id, cost))?)))
+        u64::try_from(cost).map(Some).map_err(|_| dynamics.negative_cost(id, cost))
     }
 
     fn pieces_lie_apart(&self, state: &[u32]) -> bool {
