@@ -10,6 +10,7 @@ from peers import planning
 
 OWN = BENCHES / "puzzles" / "search"
 ORDERED = "0 1 2 3/4 5 6 7/8 9 10 11/12 13 14 15"
+PANCAKES = [27, 17, 12, 11, 24, 2, 6, 30, 8, 21, 10, 29, 18, 14, 1, 20, 23, 7, 13, 22, 15, 16, 4, 9, 3, 25, 26, 28, 19, 5]
 FIVE_BOXES = "#########/###    .#/##   .. #/#   #   #/#$#  .# #/#+$$$ $ #/#   #####/#########"
 
 # Fast Downward's optimal searches. The first that finishes sets the time that the others must beat.
@@ -161,6 +162,9 @@ CASES = {
     ),
     "Zen gardens, the hardest of 14": gardens,
     "Hanoi, 12 discs": alone("hanoi.puz", "--set", "discs=12", value=81),
+    "30 pancakes": alone(OWN / "sort-pancakes.puz", "--set", f"start={PANCAKES}", status="optimal"),
+    "Lights Out, 9 x 9": alone(OWN / "lights-out.puz", "--set", "n=9", value=25),
+    "100,000 moves": alone(OWN / "long-way.puz", value=100000),
     "threads: Korf's hundred": on_two_threads(functools.partial(hundred, file="fifteen.puz")),
     "threads: Korf's 88th": on_two_threads(hardest_of_korf),
     "threads: explore 10 pancakes": on_two_threads(explore_pancakes),

@@ -82,7 +82,7 @@ fn run(plan: Plan, job: Job, sink: Sink) -> Result<Outcome, Halt> {
     let mut outcome = match plan.route {
         Route::Backtrack => backtrack::run(job, sink),
         Route::Sweep(sweep) => sweep.run(job, sink),
-        Route::Search => search::run(job, plan.engine, sink),
+        Route::Search(packed) => search::run(job, &packed, plan.engine, sink),
         Route::Evolve => evolve::run(job),
     }?;
     outcome.notes.extend(plan.note);
@@ -96,7 +96,7 @@ pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
     facts.extend(match &plan.route {
         Route::Backtrack => backtrack::explain(job)?,
         Route::Sweep(sweep) => sweep.explain(job),
-        Route::Search => search::explain(job, plan.engine)?,
+        Route::Search(packed) => search::explain(job, packed, plan.engine)?,
         Route::Evolve => evolve::explain(job)?,
     });
     Ok(facts)

@@ -6,21 +6,22 @@ use super::sweep::Sweep;
 use super::{Job, search};
 use crate::control::Halt;
 use crate::diagnostic::Diagnostic;
+use crate::encode::packed::Packed;
 use crate::model::EngineName::{self, Astar, Auto, Bfs, Dfs, Ga, Idastar, Transfer};
 use crate::model::{Model, Query};
 
-pub struct Plan {
+pub struct Plan<'a> {
     pub engine: EngineName,
-    pub route: Route,
+    pub route: Route<'a>,
     pub reason: String,
     /// Told to the user when the engine is not the one that they named.
     pub note: Option<String>,
 }
 
-pub enum Route {
+pub enum Route<'a> {
     Backtrack,
     Sweep(Box<Sweep>),
-    Search,
+    Search(Box<Packed<'a>>),
     Evolve,
 }
 
@@ -42,33 +43,45 @@ pub fn provisional_engine(job: Job) -> EngineName {
     if able.contains(&asked) { asked } else { able[0] }
 }
 
-impl Plan {
-    fn new(engine: EngineName, route: Route, reason: impl Into<String>) -> Self {
+impl<'a> Route<'a> {
+    fn search(job: Job<'a>) -> Result<Self, Halt> {
+        Ok(Self::Search(Box::new(search::pack(job)?)))
+    }
+}
+
+impl<'a> Plan<'a> {
+    fn new(engine: EngineName, route: Route<'a>, reason: impl Into<String>) -> Self {
         Self { engine, route, reason: reason.into(), note: None }
     }
 
-    pub fn choose(job: Job) -> Result<Plan, Halt> {
+    pub fn choose(job: Job<'a>) -> Result<Self, Halt> {
         let (asked, reason) = match job.options.engine {
             Some(engine) => (engine, "`--engine` names it"),
             None => (job.model.strategy.engine, "`@engine` names it"),
         };
-        if asked == Auto {
+        // A file that asks `dfs` for some sequence has not asked it for all the cheapest.
+        let is_inherited = job.options.query_replaced && job.options.engine.is_none();
+        let wants_cheapest = job.model.dynamics.is_some() && !matches!(job.model.query, Query::Solve);
+        if asked == Auto || asked == Dfs && is_inherited && wants_cheapest {
             return Self::automatic(job);
         }
         match Self::named(job, asked, reason)? {
             Ok(plan) => Ok(plan),
-            Err(_) if job.options.query_replaced && job.options.engine.is_none() => Self::automatic(job),
+            Err(_) if is_inherited => Self::automatic(job),
             Err(refusal) => Err(refusal.into()),
         }
     }
 
-    fn named(job: Job, asked: EngineName, reason: &str) -> Result<Result<Plan, Diagnostic>, Halt> {
+    fn named(job: Job<'a>, asked: EngineName, reason: &str) -> Result<Result<Self, Diagnostic>, Halt> {
         let model = job.model;
         let able = able_engines(model);
         if able == [Bfs] && matches!(asked, Astar | Idastar | Dfs) {
             let reason = format!("`{}` visits states move by move, so it runs breadth first", model.query.name());
             let is_surprise = job.options.engine.is_some() || !job.options.query_replaced;
-            return Ok(Ok(Plan { note: is_surprise.then(|| reason.clone()), ..Plan::new(Bfs, Route::Search, reason) }));
+            return Ok(Ok(Plan {
+                note: is_surprise.then(|| reason.clone()),
+                ..Plan::new(Bfs, Route::search(job)?, reason)
+            }));
         }
         if !able.contains(&asked) {
             return Ok(Err(refusal(job, asked, &able)));
@@ -79,19 +92,20 @@ impl Plan {
                 Ok(sweep) => Route::Sweep(Box::new(sweep)),
                 Err(refusal) => return Ok(Err(refusal.hint("`dfs` takes every rule: try `--engine dfs`"))),
             },
-            _ if model.dynamics.is_some() => Route::Search,
+            _ if model.dynamics.is_some() => Route::search(job)?,
             _ => Route::Backtrack,
         };
         Ok(Ok(Plan::new(asked, route, reason)))
     }
 
-    fn automatic(job: Job) -> Result<Plan, Halt> {
+    fn automatic(job: Job<'a>) -> Result<Self, Halt> {
         if able_engines(job.model) == [Bfs] {
-            return Ok(Plan::new(Bfs, Route::Search, "the query visits states move by move"));
+            return Ok(Plan::new(Bfs, Route::search(job)?, "the query visits states move by move"));
         }
         if job.model.dynamics.is_some() {
-            let (engine, reason) = search::choose(job)?;
-            return Ok(Plan::new(engine, Route::Search, reason));
+            let packed = search::pack(job)?;
+            let (engine, reason) = search::choose(job, &packed)?;
+            return Ok(Plan::new(engine, Route::Search(Box::new(packed)), reason));
         }
         if matches!(job.model.query, Query::Solve | Query::SolveUnique | Query::SolveAll) {
             return Ok(Plan::new(Dfs, Route::Backtrack, "it goes straight to solutions, and the query needs no count"));

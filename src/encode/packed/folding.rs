@@ -10,10 +10,10 @@ use smallvec::SmallVec;
 use super::condition::{Condition, Test};
 use super::layout::{Field, FieldId, Home, Meaning};
 use super::rule::{Rule, Write};
-use super::{Packed, Player, Successors, copy};
-use crate::control::{Halt, Stop};
+use super::{Packed, copy};
+use crate::control::Stop;
 use crate::encode::symmetry::{self, Symmetry};
-use crate::model::{Fact, OperatorId};
+use crate::model::Fact;
 
 /// The tables of images may hold this many words.
 const LARGEST_TABLES: usize = 1 << 21;
@@ -79,8 +79,17 @@ impl Folding {
         turns.into_iter().chain(twins).map(|text| Fact { topic: "symmetry", text }).collect()
     }
 
+    /// How many images a state has beside itself.
+    pub(super) fn turns(&self) -> usize {
+        self.turns.len()
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.turns.is_empty() && self.twins.is_empty()
+    }
+
     #[inline]
-    fn make_images(&self, state: &[u64], images: &mut [u64]) {
+    pub(super) fn make_images(&self, state: &[u64], images: &mut [u64]) {
         images.fill(0);
         for (chunk, table) in &self.chunks {
             let row = &table[chunk.get(state) as usize * images.len()..][..images.len()];
@@ -89,12 +98,29 @@ impl Folding {
     }
 
     #[inline]
-    fn fold(&self, state: &mut [u64], images: &mut [u64]) {
-        self.make_images(state, images);
-        if let ([word], []) = (&mut *state, &self.twins[..]) {
-            *word = images.iter().fold(*word, |least, &image| least.min(image));
-            return;
+    pub(super) fn fold(&self, state: &mut [u64], images: &mut [u64]) {
+        match (&mut *state, images.len(), &self.twins[..]) {
+            ([word], 1, []) => *word = self.least_image::<1>(*word),
+            ([word], 3, []) => *word = self.least_image::<3>(*word),
+            ([word], 7, []) => *word = self.least_image::<7>(*word),
+            (_, 0, _) => self.sort_twins(state),
+            _ => self.fold_wide(state, images),
         }
+    }
+
+    /// Folds a state of one word that has `N` images, all in registers.
+    #[inline]
+    fn least_image<const N: usize>(&self, word: u64) -> u64 {
+        let mut images = [0; N];
+        for (chunk, table) in &self.chunks {
+            let row = &table.as_chunks::<N>().0[chunk.get(&[word]) as usize];
+            images = std::array::from_fn(|turn| images[turn] | row[turn]);
+        }
+        images.into_iter().fold(word, u64::min)
+    }
+
+    fn fold_wide(&self, state: &mut [u64], images: &mut [u64]) {
+        self.make_images(state, images);
         self.sort_twins(state);
         for image in images.chunks_exact_mut(state.len()) {
             self.sort_twins(image);
@@ -294,54 +320,4 @@ fn twins(judge: &mut Judge) -> Result<Vec<Vec<Field>>, Stop> {
     }
     let sets = sets.iter().filter(|set| set.len() > 1);
     Ok(sets.map(|set| set.iter().map(|&field| layout.fields[field]).collect()).collect())
-}
-
-/// A `Player` whose moves lead to folded states.
-pub struct Walker<'a> {
-    packed: &'a Packed<'a>,
-    folding: &'a Folding,
-    player: Player<'a>,
-    images: Vec<u64>,
-}
-
-impl<'a> Walker<'a> {
-    pub fn new(packed: &'a Packed<'a>, folding: &'a Folding) -> Self {
-        Self { packed, folding, player: packed.player(), images: vec![0; folding.turns.len() * packed.words()] }
-    }
-
-    pub fn start(&mut self) -> Vec<u64> {
-        let mut start = self.packed.start.clone();
-        self.folding.fold(&mut start, &mut self.images);
-        start
-    }
-
-    #[inline]
-    pub fn expand(&mut self, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
-        let first = out.states.len();
-        self.player.expand(state, out)?;
-        if !self.images.is_empty() || !self.folding.twins.is_empty() {
-            for next in out.states[first..].chunks_exact_mut(state.len()) {
-                self.folding.fold(next, &mut self.images);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    pub fn is_goal(&mut self, state: &[u64]) -> bool {
-        self.player.is_goal(state)
-    }
-
-    /// Plays a legal operator in place, and does not fold.
-    pub fn advance(&mut self, operator: OperatorId, state: &mut [u64]) -> Result<(), Halt> {
-        let before = SmallVec::<[u64; 8]>::from_slice(state);
-        self.player.play(operator, &before, state).map(drop)
-    }
-
-    /// How many states fold to this one, where the start is `Fixed`.
-    pub fn images(&mut self, state: &[u64]) -> u64 {
-        self.folding.make_images(state, &mut self.images);
-        let all = || self.images.chunks_exact(state.len()).chain([state]);
-        (all().count() / all().filter(|&image| image == state).count()) as u64
-    }
 }

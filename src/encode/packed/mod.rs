@@ -11,19 +11,23 @@ mod player;
 mod reader;
 mod rule;
 mod sieve;
+mod walker;
 
 use std::ops::Range;
 
 use condition::{Condition, Restater};
-pub use derive::{Blind, Board, Estimate, Estimator, Growing, Ladders, Lanes, Pruning, Shuffle, Shuffler, Written};
-pub use folding::{Fixed, Folding, Walker};
+pub use derive::{
+    Blind, Board, Estimate, Estimator, Growing, Ladders, Lanes, Pruning, Shuffle, Shuffler, Turn, Written,
+};
+pub use folding::{Fixed, Folding};
 use goal::Narrower;
 use layout::{Field, Layout};
 use masks::{Check, Cube, Effect};
 pub use player::{Player, Step, Successors, copy};
 use reader::Shortcuts;
-use rule::{Rule, RuleMaker};
+use rule::{Rule, RuleMaker, Write};
 use sieve::Sieve;
+pub use walker::Walker;
 
 use crate::control::{Control, Stop};
 use crate::model::{Body, Dynamics, Expr, Model, OperatorId, State};
@@ -38,6 +42,8 @@ pub struct Packed<'a> {
 
     // The puzzle over fields, for the analyses.
     rules: Vec<Rule>,
+    /// Of any rule.
+    least_cost: u64,
     goal: Condition,
     /// The goal again, as conditions of which one must hold.
     goal_cases: Vec<Condition>,
@@ -134,6 +140,7 @@ impl<'a> Packed<'a> {
             shortcuts: Shortcuts::new(&mut restater, computed),
             has_rules: invariant != Condition::default(),
             rules_check: Check::new(&layout, &invariant),
+            least_cost: rules.iter().map(|rule| rule.least_cost).min().unwrap_or(0),
             goal_check,
             model,
             dynamics,
@@ -183,6 +190,21 @@ impl<'a> Packed<'a> {
     pub fn uniform_cost(&self) -> Option<u64> {
         let first = self.rules.first().map_or(Some(1), |rule| rule.cost)?;
         self.rules.iter().all(|rule| rule.cost == Some(first)).then_some(first)
+    }
+
+    /// Whether every move changes how many Booleans are true by the same number, not 0, as a jump over a peg does.
+    /// All ways to a state are then equally long.
+    pub fn is_graded(&self) -> bool {
+        let change = |rule: &Rule| {
+            let booleans = rule.writes.iter().filter(|write| self.layout.fields[write.0].size == 2);
+            let changes = booleans.map(|&(field, write)| match (rule.guard.value_of(field), write) {
+                (Some(before), Write::Const(after)) => Some(i64::from(after) - i64::from(before)),
+                _ => None,
+            });
+            changes.sum::<Option<i64>>()
+        };
+        let first = self.rules.first().and_then(change).filter(|&change| change != 0);
+        first.is_some() && self.rules.iter().all(|rule| change(rule) == first)
     }
 }
 

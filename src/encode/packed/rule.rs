@@ -48,6 +48,8 @@ impl Rule {
 const CASES_OF_ONE: usize = 700;
 const CASES_IN_ALL: usize = 50_000;
 const LARGEST_SPLIT: usize = 400;
+/// A field that is copied is split on too if the guard leaves it at most this many values.
+const FEW_VALUES: u32 = 8;
 
 /// A value of a `Position` field.
 type Spot = (FieldId, u32);
@@ -81,7 +83,7 @@ impl<'a> RuleMaker<'a> {
         let Some(rule) = self.rule(restater, id) else { return Vec::new() };
         if !rule.is_plain() && !rule.loops && self.budget >= CASES_OF_ONE {
             let (mut cases, mut left) = (Vec::new(), CASES_OF_ONE);
-            let is_split = self.split(restater, &rule, &mut left, &mut cases).is_some();
+            let is_split = self.split(restater, rule.clone(), &mut left, &mut cases).is_some();
             // Operators are much alike, so after a few failures the rest are not tried.
             self.budget = self.budget.saturating_sub(if is_split { CASES_OF_ONE - left } else { CASES_IN_ALL / 4 });
             if is_split {
@@ -91,8 +93,26 @@ impl<'a> RuleMaker<'a> {
         vec![rule]
     }
 
-    /// Splits on the field that is most read by what is not plain.
-    fn split(&self, restater: &mut Restater, rule: &Rule, left: &mut usize, cases: &mut Vec<Rule>) -> Option<()> {
+    /// `None` if it takes more cases than are `left`.
+    fn split(&self, restater: &mut Restater, rule: Rule, left: &mut usize, cases: &mut Vec<Rule>) -> Option<()> {
+        let field =
+            if rule.is_plain() { narrow_source(restater, &rule) } else { Some(self.most_read(restater, &rule)?) };
+        let Some(field) = field else {
+            cases.push(rule);
+            return Some(());
+        };
+        let values = rule.guard.allowed(field).cloned();
+        let values = values.unwrap_or(ValueSet::range(0..restater.layout.fields[field].size));
+        *left = left.checked_sub(values.len() as usize)?;
+        values.iter().try_for_each(|value| {
+            restater.assuming(field, value, |restater| {
+                self.rule(restater, rule.id).map_or(Some(()), |case| self.split(restater, case, left, cases))
+            })
+        })
+    }
+
+    /// The field that is most read by what is not plain.
+    fn most_read(&self, restater: &mut Restater, rule: &Rule) -> Option<FieldId> {
         let computed = rule.writes.iter().filter_map(|&(_, write)| match write {
             Write::Computed(value) => Some(value),
             _ => None,
@@ -110,19 +130,7 @@ impl<'a> RuleMaker<'a> {
             }
         }
         let is_pinned = |field: FieldId| rule.guard.value_of(field).is_some();
-        let (field, _) = readers.into_iter().max_by_key(|&(field, readers)| (is_pinned(field), readers))?;
-        let values = rule.guard.allowed(field).cloned();
-        let values = values.unwrap_or(ValueSet::range(0..restater.layout.fields[field].size));
-        *left = left.checked_sub(values.len() as usize)?;
-        values.iter().try_for_each(|value| {
-            restater.assuming(field, value, |restater| match self.rule(restater, rule.id) {
-                Some(case) if !case.is_plain() => self.split(restater, &case, left, cases),
-                case => {
-                    cases.extend(case);
-                    Some(())
-                }
-            })
-        })
+        readers.into_iter().max_by_key(|&(field, readers)| (is_pinned(field), readers)).map(|(field, _)| field)
     }
 
     fn rule(&self, restater: &mut Restater, id: OperatorId) -> Option<Rule> {
@@ -202,6 +210,15 @@ impl<'a> RuleMaker<'a> {
         writes.sort_unstable();
         writes
     }
+}
+
+/// A field that the rule copies from a few possible values. The analyses see more in a constant for each.
+fn narrow_source(restater: &Restater, rule: &Rule) -> Option<FieldId> {
+    rule.writes.iter().find_map(|&(_, write)| {
+        let Write::Copy(source) = write else { return None };
+        let few = FEW_VALUES.min(restater.layout.fields[source].size / 2);
+        (rule.guard.allowed(source)?.len() <= few).then_some(source)
+    })
 }
 
 fn write(restater: &mut Restater, field: FieldId, value: Expr) -> Write {

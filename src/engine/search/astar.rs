@@ -114,7 +114,7 @@ pub fn run(search: &mut Search, estimate: &mut dyn Estimate, want: Want) -> Resu
         successors.clear();
         walker.expand(&state, &mut successors)?;
         table.reserve(successors.steps.len(), control)?;
-        successors.iter(state.len()).for_each(|(_, next)| table.touch(next));
+        table.touch(successors.states.chunks_exact(state.len()), |number| nodes[number].g);
         for (step, next) in successors.iter(state.len()) {
             let (g, parent) = (add_cost(g, step)?, number as u32);
             let (child, is_new) = table.insert(next);

@@ -81,7 +81,9 @@ pub fn run(search: &mut Search, cost: u64, want: Want) -> Result<Found, Halt> {
 
 /// How many cheapest sequences there are, where every move costs `cost`, which is not 0.
 pub fn count(search: &mut Search, cost: u64) -> Result<BigUint, Halt> {
-    let mut sweep = Sweep::new(search, Keep::Ways)?;
+    // Where no state can come back in a later layer, every walk is a shortest one.
+    let keep = if search.packed.is_graded() { Keep::Walks } else { Keep::Ways };
+    let mut sweep = Sweep::new(search, keep)?;
     let goals = sweep.reach_goals(cost)?.unwrap_or_default();
     Ok(sweep.layer.total_ways(goals))
 }
@@ -109,18 +111,24 @@ pub fn explore(search: &mut Search, sizes: &mut Vec<u64>) -> Result<Route, Halt>
     sweep.route_to_address(farthest)
 }
 
-/// Whether a goal can be reached, if about `limit` states are enough to tell.
-pub fn probe(search: &mut Search, limit: u64) -> Result<Option<bool>, Halt> {
+pub enum Probe {
+    GoalAt(u64),
+    NoGoal,
+    Unsure,
+}
+
+/// How many moves away the nearest goal is, if about `limit` states are enough to tell.
+pub fn probe(search: &mut Search, limit: u64) -> Result<Probe, Halt> {
     let last = search.expanded + limit;
     let mut sweep = Sweep::new(search, Keep::Parent)?;
     while sweep.goals()?.is_empty() {
         match sweep.layer.addresses.len() as u64 {
-            0 => return Ok(Some(false)),
-            size if sweep.search.expanded + size > last => return Ok(None),
+            0 => return Ok(Probe::NoGoal),
+            size if sweep.search.expanded + size > last => return Ok(Probe::Unsure),
             _ => sweep.expand_layer()?,
         }
     }
-    Ok(Some(true))
+    Ok(Probe::GoalAt(sweep.depth))
 }
 
 impl<'s, 'a> Sweep<'s, 'a> {
@@ -209,6 +217,7 @@ impl<'s, 'a> Sweep<'s, 'a> {
         let (used, grain) = (batch.len().div_ceil(stretch), self.grain());
         while self.outboxes.len() < used {
             let walker = self.search.walker();
+            let walker = if self.keep == Keep::Walks { walker.remembering() } else { walker };
             self.outboxes.push(Outbox { walker, successors: Successors::default(), mail: Default::default() });
         }
         let (words, control) = (self.words, self.search.control);
@@ -228,9 +237,11 @@ impl<'s, 'a> Sweep<'s, 'a> {
         let records = mail.iter().flat_map(|mail| mail.iter()).map(Vec::len).sum::<usize>() / (words + 1);
         control.room_for((8 * records * (words + limbs + 2)) as u64)?;
         self.shards.par_iter_mut().enumerate().with_min_len(grain).try_for_each(|(home, shard)| {
-            for letters in mail.iter().flat_map(|mail| mail[home].chunks(32 * (words + 1))) {
+            for letters in mail.iter().flat_map(|mail| mail[home].chunks(64 * (words + 1))) {
                 shard.table.reserve(letters.len() / (words + 1), control)?;
-                letters.chunks_exact(words + 1).for_each(|record| shard.table.touch(&record[1..]));
+                let ways = |number: usize| shard.ways.get(number.saturating_sub(shard.first_new) * limbs).copied();
+                let states = letters.chunks_exact(words + 1).map(|record| &record[1..]);
+                shard.table.touch(states, |number| ways(number).unwrap_or(0));
                 for record in letters.chunks_exact(words + 1) {
                     let (parent, (number, is_new)) = (record[0] as usize, shard.table.insert(&record[1..]));
                     match keep {

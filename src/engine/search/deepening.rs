@@ -55,7 +55,7 @@ struct Deepening<'s, 'a> {
 /// The first `patience` thresholds are the least that can be. After those, a pass that did not double the work
 /// doubles the stride, and goes on past its first solution to look for a cheaper one.
 pub fn run(search: &mut Search, estimate: &mut dyn Estimate, want: Want, patience: u32) -> Result<Found, Halt> {
-    let mut walker = search.walker();
+    let mut walker = search.walker().remembering();
     let start = walker.start();
     let Some(h) = estimate.of(&start)? else { return Ok(Found::Nothing) };
     search.floor = h;

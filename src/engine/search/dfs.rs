@@ -1,7 +1,8 @@
 //! Depth-first search for some sequence, not a cheapest one. It tries the moves that look best first.
 //!
 //! A wrong early move can hide a huge barren subtree, so the search starts over, with ties broken another way, each
-//! time it has done twice the work. States that are known to lead nowhere stay known.
+//! time it has done twice the work. Every other attempt breaks them by the order of the moves, which keeps to one part
+//! of the board at a time, and the rest at random. States that are known to lead nowhere stay known.
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -91,13 +92,14 @@ impl Dive<'_, '_> {
             successors.clear();
             self.walker.expand(state, &mut successors)?;
             self.table.reserve(successors.steps.len(), self.search.control)?;
-            for (_, next) in successors.iter(words) {
+            for (order, next) in (0..).zip(successors.states.chunks_exact(words)) {
                 let (child, _) = self.table.insert(next);
                 self.entered.resize(self.table.len(), 0);
                 if self.entered[child] >= attempt {
                     path[depth].is_hopeless &= self.entered[child] == HOPELESS;
                 } else if let Some(h) = self.estimate.of(next)? {
-                    choices.push(((h, self.random.random::<u32>()), child));
+                    let tie = if attempt % 2 == 1 { u32::MAX - order } else { self.random.random() };
+                    choices.push(((h, tie), child));
                 } else {
                     self.entered[child] = HOPELESS;
                 }

@@ -6,15 +6,18 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::{Found, Search, bfs};
+use super::bfs::{self, Probe};
+use super::{Found, Search, Want};
 use crate::control::{Control, Halt, Stop};
-use crate::encode::packed::{Board, Lanes, Pruning, Shuffle, Shuffler};
+use crate::encode::packed::{Board, Lanes, Pruning, Shuffle, Shuffler, Turn};
 
 /// A pass is shared among threads once the last one took this many states, in about this many parts.
 const PARALLEL_PASS: u64 = 1 << 15;
 const PARTS: usize = 1 << 10;
 /// This search cannot see that it has been everywhere, so a breadth-first one gets a share of its work.
 const PROBE_SHARE: u64 = 256;
+/// A search that gets this deep hardly branches, so a breadth-first one does it in one pass.
+const DEEPEST: u32 = 250;
 
 /// What a pass, or a part of one, came to.
 #[derive(Default)]
@@ -33,6 +36,9 @@ pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> 
         shuffler.improve(last_work)?;
         let Some(h) = shuffler.start_estimate() else { return Ok(Found::Nothing) };
         threshold = threshold.max(h);
+        if threshold > DEEPEST {
+            return bfs::run(search, shuffler.cost(), Want::One);
+        }
         let shown = u64::from(threshold).saturating_mul(shuffler.cost());
         search.floor = shown;
         search.report(format!("threshold {shown}"));
@@ -53,9 +59,13 @@ pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> 
 
         if let Some(limit) = probe_limit.filter(|&limit| search.expanded / PROBE_SHARE > 2 * limit) {
             probe_limit = match bfs::probe(search, 2 * limit + 16) {
-                Ok(Some(false)) => return Ok(Found::Nothing),
-                Ok(Some(true)) | Err(Halt::Stopped(Stop::Memory)) => None,
-                Ok(None) => Some(search.expanded / PROBE_SHARE),
+                Ok(Probe::NoGoal) => return Ok(Found::Nothing),
+                Ok(Probe::GoalAt(depth)) => {
+                    threshold = threshold.max(depth.min(u64::from(DEEPEST) + 1) as u32);
+                    None
+                }
+                Err(Halt::Stopped(Stop::Memory)) => None,
+                Ok(Probe::Unsure) => Some(search.expanded / PROBE_SHARE),
                 Err(halt) => return Err(halt),
             };
         }
@@ -71,16 +81,18 @@ fn pass<const L: usize>(shuffler: &Shuffler, threshold: u32, is_shared: bool, co
         let mut done = Vec::new();
         loop {
             let part = next_part.fetch_add(1, Relaxed);
-            let Some((opening, context)) = parts.get(part).filter(|_| part < solved_part.load(Relaxed)) else {
+            let is_needless = || control.check().is_err() || solved_part.load(Relaxed) < part;
+            let Some((opening, context)) = parts.get(part).filter(|_| !is_needless()) else {
                 return done;
             };
             let mut board = shuffler.start();
             opening.iter().for_each(|&shape| shuffle.play(shape, &mut board));
-            let is_needless = || control.check().is_err() || solved_part.load(Relaxed) < part;
+            let (children, tally) = Default::default();
             let mut diver =
-                Diver { shuffle, pruning, lanes: &lanes, board, is_needless: &is_needless, tally: Tally::default() };
+                Diver { shuffle, pruning, lanes: &lanes, board, children, is_needless: &is_needless, tally };
+            let gaps = shuffle.gaps.as_ref().map_or(0, |gaps| gaps.count(&board));
             let (index, left) = (lanes.index(&board), threshold - opening.len() as u32);
-            let is_solved = shuffle.is_goal(&board) || diver.descend(*context, &index, left) == Flow::Solved;
+            let is_solved = shuffle.is_goal(&board) || diver.descend(*context, &index, gaps, left) == Flow::Solved;
             if is_solved {
                 solved_part.fetch_min(part, Relaxed);
             }
@@ -139,38 +151,69 @@ impl Default for Tally {
     }
 }
 
+/// A move, and what is known of the board that it leads to.
+#[derive(Clone, Copy)]
+struct Child<const L: usize> {
+    turn: Turn,
+    index: [u32; L],
+    gaps: u32,
+    h: u32,
+}
+
 struct Diver<'a, const L: usize> {
     shuffle: &'a Shuffle,
     pruning: &'a Pruning,
     lanes: &'a Lanes<'a, L>,
     board: Board,
+    /// Those of each board on the path.
+    children: Vec<Child<L>>,
     is_needless: &'a (dyn Fn() -> bool + Sync),
     tally: Tally,
 }
 
 impl<const L: usize> Diver<'_, L> {
-    /// Looks for a goal within `left` moves of the board, whose places in the tables are `index`.
-    fn descend(&mut self, context: u32, index: &[u32; L], left: u32) -> Flow {
+    /// Looks for a goal within `left` moves of the board, which has `gaps` and lies at `index` in the tables.
+    fn descend(&mut self, context: u32, index: &[u32; L], gaps: u32, left: u32) -> Flow {
         self.tally.expanded += 1;
         if self.tally.expanded.is_multiple_of(1 << 10) && (self.is_needless)() {
             return Flow::Abandoned;
         }
-        for turn in self.pruning.turns(context) {
-            let index = self.lanes.after(index, self.shuffle.carries(turn.shape), &self.board);
-            let h = self.lanes.estimate(&index, left);
+        let first = self.children.len();
+        self.list_children(context, index, gaps, left);
+        for at in first..self.children.len() {
+            let Child { turn, index, gaps, h } = self.children[at];
+            let h = self.lanes.estimate(&index, h, left);
             if h >= left {
                 self.tally.least_excess = self.tally.least_excess.min(h + 1 - left);
                 continue;
             }
             self.shuffle.play(turn.shape, &mut self.board);
             let is_goal = h == 0 && self.shuffle.is_goal(&self.board);
-            let flow = if is_goal { Flow::Solved } else { self.descend(turn.context, &index, left - 1) };
+            let flow = if is_goal { Flow::Solved } else { self.descend(turn.context, &index, gaps, left - 1) };
             if flow != Flow::Exhausted {
                 self.tally.way_back.push(turn.shape);
                 return flow;
             }
             self.shuffle.undo(turn.shape, &mut self.board);
         }
+        self.children.truncate(first);
         Flow::Exhausted
+    }
+
+    /// All are looked up before any is judged, so that their cache misses overlap.
+    #[inline(always)]
+    fn list_children(&mut self, context: u32, index: &[u32; L], gaps_before: u32, left: u32) {
+        for &turn in self.pruning.turns(context) {
+            let mut gaps = 0;
+            if let Some(counter) = &self.shuffle.gaps {
+                gaps = counter.after(gaps_before, turn.shape, &self.board);
+                if let Some(excess @ 1..) = (counter.moves(gaps) + 1).checked_sub(left) {
+                    self.tally.least_excess = self.tally.least_excess.min(excess);
+                    continue;
+                }
+            }
+            let index = self.lanes.after(index, self.shuffle.carries(turn.shape), &self.board);
+            self.children.push(Child { turn, index, gaps, h: self.lanes.glance(&index) });
+        }
     }
 }

@@ -5,6 +5,8 @@ use crate::control::{Control, Stop};
 /// Memory is asked about each time the states have grown by this many words.
 const WORDS_BETWEEN_QUESTIONS: usize = 1 << 15;
 const MOST_STATES: usize = 1 << 31;
+/// Fewer states than this stay in the cache.
+const WORTH_TOUCHING: usize = 1 << 12;
 
 /// The same on every run and platform, since it decides the order of a breadth-first layer.
 #[inline]
@@ -87,10 +89,20 @@ impl StateTable {
         Ok(())
     }
 
-    /// Starts to fetch the state's slot, so that several can be on their way at once.
+    /// Starts to fetch what looking up these states will read, so that their cache misses overlap. `beside` is given
+    /// the number that each probably has, or 0, to read what the caller keeps for it.
     #[inline]
-    pub fn touch(&self, state: &[u64]) {
-        std::hint::black_box(self.slots.get(home(hash(state), self.slots.len())).copied());
+    pub fn touch<'s>(&self, states: impl Iterator<Item = &'s [u64]> + Clone, beside: impl Fn(usize) -> u64) {
+        if self.len < WORTH_TOUCHING {
+            return;
+        }
+        let slot = |hash: u64| self.slots[home(hash, self.slots.len())];
+        std::hint::black_box(states.clone().fold(0, |all, state| all ^ slot(hash(state))));
+        let read = |hash: u64| {
+            let number = (slot(hash) as u32).saturating_sub(1) as usize * usize::from((slot(hash) ^ hash) >> 32 == 0);
+            self.states[number * self.words] ^ beside(number)
+        };
+        std::hint::black_box(states.fold(0, |all, state| all ^ read(hash(state))));
     }
 
     /// The state's number, or else the empty slot where it belongs.

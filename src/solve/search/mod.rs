@@ -23,17 +23,16 @@ const TEXTBOOK_PASSES: u32 = 48;
 #[derive(Default)]
 pub struct Tables(Ladders);
 
-fn pack<'a>(job: Job<'a>) -> Result<Packed<'a>, Stop> {
+pub fn pack<'a>(job: Job<'a>) -> Result<Packed<'a>, Stop> {
     Packed::new(job.model, job.model.dynamics.as_ref().expect("only move puzzles are searched"), job.control)
 }
 
 /// The engine that `auto` takes, and why.
-pub fn choose(job: Job) -> Result<(EngineName, String), Halt> {
+pub fn choose(job: Job, packed: &Packed) -> Result<(EngineName, String), Halt> {
     if written_estimate(job, Astar).is_some() {
         return Ok((Astar, "the file gives a `@heuristic`".into()));
     }
-    let packed = pack(job)?;
-    let estimator = Estimator::new(&packed, &job.tables.0)?;
+    let estimator = Estimator::new(packed, &job.tables.0)?;
     let wants_one = matches!(job.model.query, Query::Solve);
     let is_uniform = packed.uniform_cost().is_some_and(|cost| cost > 0);
     let (engine, reason) = if wants_one && estimator.can_shuffle() {
@@ -63,14 +62,13 @@ fn folding(job: Job, engine: EngineName, packed: &Packed) -> Result<Folding, Sto
 }
 
 /// `explore` and `count after` always come with `bfs`.
-pub fn run(job: Job, engine: EngineName, sink: Sink) -> Result<Outcome, Halt> {
-    let packed = pack(job)?;
+pub fn run(job: Job, packed: &Packed, engine: EngineName, sink: Sink) -> Result<Outcome, Halt> {
     if !packed.player().keeps_rules(packed.start()) {
         return Ok(no_solution(&job.model.query, Some("the start breaks a rule")));
     }
-    let folding = folding(job, engine, &packed)?;
-    let search = Search::new(&packed, &folding, job.control);
-    let mut run = Run { job, engine, packed: &packed, search, layers: Vec::new(), notes: Vec::new() };
+    let folding = folding(job, engine, packed)?;
+    let search = Search::new(packed, &folding, job.control);
+    let mut run = Run { job, engine, packed, search, layers: Vec::new(), notes: Vec::new() };
     let mut outcome = match run.answer(sink) {
         Err(Halt::Stopped(stop)) => run.cut_short(stop),
         other => other?,
@@ -253,13 +251,12 @@ fn overshoot(packed: &Packed, measure: &Measure, route: &Route) -> Result<Option
     Ok(None)
 }
 
-pub fn explain(job: Job, engine: EngineName) -> Result<Vec<Fact>, Halt> {
-    let packed = pack(job)?;
+pub fn explain(job: Job, packed: &Packed, engine: EngineName) -> Result<Vec<Fact>, Halt> {
     let mut facts = packed.facts();
-    facts.extend(folding(job, engine, &packed)?.facts());
+    facts.extend(folding(job, engine, packed)?.facts());
     let mut is_lean = false;
     if !matches!(job.model.query, Query::Explore) {
-        let estimator = Estimator::new(&packed, &job.tables.0)?;
+        let estimator = Estimator::new(packed, &job.tables.0)?;
         let is_written = written_estimate(job, engine).is_some();
         facts.extend(
             estimator.facts().into_iter().filter(|fact| fact.topic != "estimate" || engine != Bfs && !is_written),

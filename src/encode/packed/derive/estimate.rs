@@ -6,7 +6,7 @@ use crate::encode::packed::Player;
 use crate::model::Measure;
 
 pub trait Estimate {
-    /// The cost from the state to a goal, or `None` if it is proven that there is no way.
+    /// The cost from the state to a goal, which fits an `i64`, or `None` if it is proven that there is no way.
     fn of(&mut self, state: &[u64]) -> Result<Option<u64>, Halt>;
 
     /// Told how many states have been expanded, it may become better, and says so.
@@ -45,6 +45,7 @@ const RARELY: u32 = 64;
 pub struct Growing<'a> {
     estimator: Estimator<'a>,
     scratch: Scratch,
+    flips: Record,
     patterns: Record,
     landmarks: Record,
     /// The work at which to ask for larger tables again.
@@ -82,8 +83,8 @@ impl Record {
 
 impl<'a> Growing<'a> {
     pub fn new(estimator: Estimator<'a>) -> Self {
-        let (scratch, patterns, landmarks) = Default::default();
-        Self { estimator, scratch, patterns, landmarks, next_try: 1 }
+        let (scratch, flips, patterns, landmarks) = Default::default();
+        Self { estimator, scratch, flips, patterns, landmarks, next_try: 1 }
     }
 
     pub fn estimator(&self) -> &Estimator<'a> {
@@ -93,10 +94,12 @@ impl<'a> Growing<'a> {
 
 impl Estimate for Growing<'_> {
     fn of(&mut self, state: &[u64]) -> Result<Option<u64>, Halt> {
-        let Self { estimator, scratch, patterns, landmarks, .. } = self;
+        let Self { estimator, scratch, flips, patterns, landmarks, .. } = self;
         let bound = estimator.by_gauges(state);
+        let bound = bound.and_then(|known| flips.raise(known, || estimator.by_flips(state, scratch)));
         let bound = bound.and_then(|known| landmarks.raise(known, || estimator.by_landmarks(state, scratch)));
-        Ok(bound.and_then(|known| patterns.raise(known, || estimator.by_patterns(state, scratch))))
+        let bound = bound.and_then(|known| patterns.raise(known, || estimator.by_patterns(state, scratch)));
+        Ok(bound.map(|bound| bound.min(i64::MAX as u64)))
     }
 
     fn improve(&mut self, expanded: u64) -> Result<bool, Stop> {

@@ -100,58 +100,12 @@ impl Gauge {
     }
 }
 
-fn written(rule: &Rule, field: FieldId, write: Write) -> Option<u32> {
+/// The value that a rule gives to a Boolean, if that is the same whenever it is played.
+pub fn written(rule: &Rule, field: FieldId, write: Write) -> Option<u32> {
     match write {
         Write::Const(value) => Some(value),
         Write::Copy(source) => rule.guard.value_of(source),
         Write::Flip => rule.guard.value_of(field).map(|value| 1 - value),
         Write::Computed(_) => None,
     }
-}
-
-/// Whether the Booleans that must change are no sum, modulo 2, of the sets that the moves flip.
-pub fn has_wrong_flips(packed: &Packed) -> bool {
-    const MOST_WORK: usize = 1 << 24;
-    let Packed { layout, goal, rules, start, .. } = packed;
-    let flips = |rule: &Rule, field: FieldId, write: Write| match write {
-        Write::Flip => Some(true),
-        _ => Some(written(rule, field, write)? != rule.guard.value_of(field)?),
-    };
-    let mut counts = (0..layout.fields.len())
-        .map(|field| layout.fields[field].size == 2 && goal.value_of(field).is_some())
-        .collect_vec();
-    for rule in rules {
-        rule.writes
-            .iter()
-            .for_each(|&(field, write)| counts[field] = counts[field] && flips(rule, field, write).is_some());
-    }
-    let counted = counts.iter().positions(|&counts| counts).collect_vec();
-    if counted.is_empty() || counted.len() * rules.len() * start.len() > MOST_WORK {
-        return false;
-    }
-    let vector = |fields: &mut dyn Iterator<Item = FieldId>| {
-        let mut vector = vec![0; start.len()];
-        fields.for_each(|field| layout.fields[field].set(&mut vector, 1));
-        vector
-    };
-    // Gaussian elimination. Each vector of the basis comes with a bit that all later ones lack.
-    let mut basis = Vec::<(usize, u64, Vec<u64>)>::new();
-    let mut is_new = |mut vector: Vec<u64>| {
-        for (word, bit, other) in &basis {
-            if vector[*word] & bit != 0 {
-                vector.iter_mut().zip(other).for_each(|(own, other)| *own ^= other);
-            }
-        }
-        let word = vector.iter().position(|&word| word != 0);
-        basis.extend(word.map(|word| (word, 1 << vector[word].trailing_zeros(), vector)));
-        word.is_some()
-    };
-    for rule in rules {
-        let flipped =
-            rule.writes.iter().filter(|&&(field, write)| counts[field] && flips(rule, field, write) == Some(true));
-        is_new(vector(&mut flipped.map(|write| write.0)));
-    }
-    is_new(vector(
-        &mut counted.into_iter().filter(|&field| goal.value_of(field) != Some(layout.fields[field].get(start))),
-    ))
 }

@@ -42,7 +42,7 @@ pub struct Ladder {
     pub sketch: Sketch,
     rungs: [OnceLock<Arc<Rung>>; ENTRIES.len()],
     affinity: OnceLock<Affinity>,
-    pub shuffle: OnceLock<Option<Shuffle>>,
+    pub shuffle: Option<Shuffle>,
     /// For short searches and for long ones.
     pub prunings: [OnceLock<Pruning>; 2],
     /// The work of all the runs that pool theirs, and whether one of them is building a rung.
@@ -90,8 +90,8 @@ impl Rung {
 
 impl Ladder {
     fn new(sketch: Sketch) -> Self {
-        let (rungs, affinity, shuffle, prunings, effort, is_building) = Default::default();
-        Self { sketch, rungs, affinity, shuffle, prunings, effort, is_building }
+        let (rungs, affinity, prunings, effort, is_building) = Default::default();
+        Self { shuffle: Shuffle::of(&sketch), sketch, rungs, affinity, prunings, effort, is_building }
     }
 
     pub fn first(&self, control: &Control) -> Result<Arc<Rung>, Stop> {

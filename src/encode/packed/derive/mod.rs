@@ -1,6 +1,8 @@
 //! What follows from the moves and the goal: estimates that never overshoot, and proofs that there is no solution.
 
 mod estimate;
+mod flips;
+mod gaps;
 mod gauges;
 mod groups;
 mod ladder;
@@ -16,12 +18,13 @@ mod tokens;
 use std::sync::Arc;
 
 pub use estimate::{Blind, Estimate, Growing, Written};
+use flips::Flips;
 use gauges::Gauge;
 use itertools::Itertools;
 pub use ladder::Ladders;
 use ladder::{Ladder, Rung};
 use landmarks::Landmarks;
-pub use pruning::Pruning;
+pub use pruning::{Pruning, Turn};
 pub use shuffle::{Board, Shuffle};
 pub use shuffler::{Lanes, Shuffler};
 use sketch::Place;
@@ -36,6 +39,7 @@ use crate::model::Fact;
 pub struct Estimator<'a> {
     packed: &'a Packed<'a>,
     gauges: Vec<Gauge>,
+    flips: Option<Flips>,
     landmarks: Option<Landmarks>,
     patterns: Option<Patterns>,
 }
@@ -50,6 +54,7 @@ struct Patterns {
 struct Scratch {
     places: Vec<Place>,
     chances: Vec<u32>,
+    row: Vec<u64>,
 }
 
 impl<'a> Estimator<'a> {
@@ -62,7 +67,8 @@ impl<'a> Estimator<'a> {
             let ladder = ladders.of(sketch);
             patterns = Some(Patterns { locator, rung: ladder.first(packed.control)?, ladder });
         }
-        Ok(Self { packed, gauges: Gauge::find(packed), landmarks: Landmarks::new(packed)?, patterns })
+        let (flips, landmarks) = (Flips::new(packed)?, Landmarks::new(packed)?);
+        Ok(Self { packed, gauges: Gauge::find(packed), flips, landmarks, patterns })
     }
 
     /// Takes the next larger tables, if filling `entries` entries pays for them and memory allows.
@@ -84,7 +90,7 @@ impl<'a> Estimator<'a> {
     pub fn of(&self, state: &[u64]) -> Option<u64> {
         let mut scratch = Scratch::default();
         let quick = self.by_gauges(state)?.max(self.by_patterns(state, &mut scratch)?);
-        Some(quick.max(self.by_landmarks(state, &mut scratch)?))
+        Some(quick.max(self.by_flips(state, &mut scratch)?).max(self.by_landmarks(state, &mut scratch)?))
     }
 
     #[inline]
@@ -96,7 +102,19 @@ impl<'a> Estimator<'a> {
     fn by_patterns(&self, state: &[u64], scratch: &mut Scratch) -> Option<u64> {
         let Some(Patterns { locator, ladder, rung }) = &self.patterns else { return Some(0) };
         locator.locate(state, &mut scratch.places);
-        Some(ladder.sketch.unit.saturating_mul(rung.estimate(&scratch.places)?.into()))
+        let by_tables = ladder.sketch.unit.saturating_mul(rung.estimate(&scratch.places)?.into());
+        let Some(shuffle @ Shuffle { gaps: Some(gaps), .. }) = &ladder.shuffle else { return Some(by_tables) };
+        let moves = gaps.moves(gaps.count(&shuffle.board(&scratch.places)));
+        Some(by_tables.max(self.packed.least_cost.saturating_mul(moves.into())))
+    }
+
+    #[inline]
+    fn by_flips(&self, state: &[u64], scratch: &mut Scratch) -> Option<u64> {
+        self.bounding_flips().map_or(Some(0), |flips| flips.of(state, &mut scratch.row))
+    }
+
+    fn bounding_flips(&self) -> Option<&Flips> {
+        self.flips.as_ref().filter(|flips| flips.has_bound())
     }
 
     #[inline]
@@ -122,7 +140,7 @@ impl<'a> Estimator<'a> {
             "no move that can still be played makes some part of the goal true"
         } else if self.shuffle().is_some_and(has_wrong_parity) {
             "by parity: the moves cannot make the permutation that takes the start to the goal"
-        } else if gauges::has_wrong_flips(packed) {
+        } else if self.flips.as_ref().is_some_and(|flips| flips.of(&packed.start, &mut scratch.row).is_none()) {
             "by parity: no combination of moves changes just what must change"
         } else {
             return None;
@@ -131,8 +149,7 @@ impl<'a> Estimator<'a> {
 
     fn shuffle(&self) -> Option<(&Patterns, &Shuffle)> {
         let patterns = self.patterns.as_ref()?;
-        let Ladder { shuffle, sketch, .. } = &*patterns.ladder;
-        Some((patterns, shuffle.get_or_init(|| Shuffle::of(sketch)).as_ref()?))
+        Some((patterns, patterns.ladder.shuffle.as_ref()?))
     }
 
     /// Whether the moves only permute tokens, all at one cost above 0.
@@ -156,6 +173,7 @@ impl<'a> Estimator<'a> {
     pub fn is_sharp(&self) -> bool {
         let is_sharp = |kind: &sketch::Kind| kind.has_goal() && kind.places() > 2;
         self.landmarks.is_some()
+            || self.bounding_flips().is_some()
             || self.patterns.iter().any(|patterns| patterns.ladder.sketch.kinds.iter().any(is_sharp))
     }
 
@@ -180,6 +198,8 @@ impl<'a> Estimator<'a> {
         }
         let sources = [
             (self.patterns.is_some(), "pattern databases, grown as the search proves hard"),
+            (self.shuffle().is_some_and(|(_, shuffle)| shuffle.gaps.is_some()), "neighbours that must be parted"),
+            (self.bounding_flips().is_some(), "the fewest moves that flip just what is wrong"),
             (self.landmarks.is_some(), "parts of the goal that no one move mends together"),
             (!self.gauges.is_empty(), "counts that the goal needs changed"),
         ];

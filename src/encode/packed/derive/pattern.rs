@@ -13,6 +13,8 @@ use crate::control::{Control, Stop};
 pub const DEAD_END: u8 = u8::MAX;
 /// The most that steps back times places may come to.
 const LARGEST_STEPS: usize = 1 << 23;
+/// A move with more ways back than this is too vague for a table to learn from.
+const MOST_WAYS: usize = 1 << 9;
 /// States that a thread takes at a time.
 const STRETCH: usize = 1 << 12;
 
@@ -152,6 +154,9 @@ impl Regression {
         for (parts, cost) in seen.sorted_unstable().dedup_by(|cheaper, dearer| cheaper.0 == dearer.0) {
             for &(transition, _) in &parts {
                 inverses.entry(transition).or_insert_with(|| ways_back(&sketch.transitions[transition as usize]));
+            }
+            if parts.iter().fold(1_usize, |all, part| all.saturating_mul(inverses[&part.0].len())) > MOST_WAYS {
+                return None;
             }
             for ways in parts.iter().map(|part| &inverses[&part.0]).multi_cartesian_product() {
                 if regression.steps.len() * places > LARGEST_STEPS {

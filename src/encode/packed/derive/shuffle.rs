@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::gaps::Gaps;
 use super::sketch::{ANYWHERE, BLOCKED, Move, Place, Sketch};
 
-/// The token in each slot.
+/// The token in each slot. Those beyond the last hold their own numbers.
 pub type Board = [u8; Shuffle::MOST_SLOTS];
 
 /// A permutation of the slots, which can be played whenever the pivot is in one slot, whoever else is where.
@@ -24,6 +25,7 @@ pub struct Shuffle {
     pub pivot: Option<u8>,
     /// For each token, the slot of each of its places.
     pub slots_of: Vec<Vec<u8>>,
+    pub gaps: Option<Gaps>,
     /// For each case of the goal and each token, the slots where it may be.
     goals: Vec<Vec<u64>>,
 }
@@ -72,9 +74,10 @@ impl Shuffle {
             places.fold(0, |goal, place| goal | 1 << slots_of_kind[kind][place])
         };
         let goals = sketch.goal_cases().map(|case| kinds.iter().map(|&kind| homes(case, kind)).collect_vec());
-        let goals = goals.filter(|homes| !homes.contains(&0)).collect();
+        let goals = goals.filter(|homes| !homes.contains(&0)).collect_vec();
         (shapes.len() <= u16::MAX.into()).then(|| Self {
             slots,
+            gaps: Gaps::find(slots, &shapes, &goals).filter(|_| sketch.pivot.is_none()),
             shapes,
             pivot: kinds.iter().position(|&kind| Some(kind) == sketch.pivot).map(|token| token as u8),
             slots_of: kinds.iter().map(|&kind| slots_of_kind[kind].clone()).collect(),
@@ -83,7 +86,7 @@ impl Shuffle {
     }
 
     pub fn board(&self, places: &[Place]) -> Board {
-        let mut board = [0; Self::MOST_SLOTS];
+        let mut board = std::array::from_fn(|slot| slot as u8);
         for (token, (slots, &place)) in (0..).zip(self.slots_of.iter().zip(places)) {
             board[slots[place as usize] as usize] = token;
         }

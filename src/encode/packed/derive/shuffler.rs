@@ -1,5 +1,6 @@
 //! One run's view of a `Shuffle`: its start, its pruning, and tables whose indices are updated move by move.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -19,6 +20,8 @@ const ENTRIES_FOR_A_STATE: u64 = 2;
 const SEQUENCES: [usize; 2] = [400, 60_000];
 const LONG_SEARCH: u64 = 300_000;
 const MOST_MIRRORS: usize = 3;
+/// How many sums are looked up whatever the first one says.
+const EAGER_SUMS: usize = 2;
 
 pub struct Shuffler<'a> {
     packed: &'a Packed<'a>,
@@ -58,9 +61,11 @@ impl<'a> Shuffler<'a> {
         if effort >= LONG_SEARCH {
             self.pruning = pruning(packed, ladder, self.shuffle, 1)?;
         }
+        // Where gaps say more than the tables do, larger tables must wait longer.
+        let doubt = if Some(self.start_by_gaps()) > self.rung.estimate(&self.places) { 16 } else { 1 };
         while let Some((height, price)) = self.rung.next.filter(|_| self.can_climb) {
             let builds = !ladder.is_built(height);
-            if builds && (effort * ENTRIES_FOR_A_STATE < price || ladder.is_building.swap(true, Acquire)) {
+            if builds && (effort * ENTRIES_FOR_A_STATE / doubt < price || ladder.is_building.swap(true, Acquire)) {
                 break;
             }
             let above = ladder.above(&self.rung, packed.control);
@@ -100,7 +105,11 @@ impl<'a> Shuffler<'a> {
 
     /// In moves.
     pub fn start_estimate(&self) -> Option<u32> {
-        self.rung.estimate(&self.places)
+        Some(self.rung.estimate(&self.places)?.max(self.start_by_gaps()))
+    }
+
+    fn start_by_gaps(&self) -> u32 {
+        self.shuffle.gaps.as_ref().map_or(0, |gaps| gaps.moves(gaps.count(&self.start())))
     }
 
     /// Each sum of each view, as far as there are lanes for them. Tables of one token look the same in every view.
@@ -122,7 +131,7 @@ impl<'a> Shuffler<'a> {
     /// `L` is at least `lane_count`.
     pub fn lanes<const L: usize>(&self) -> Lanes<'_, L> {
         let slots = self.shuffle.slots;
-        let mut lanes = Lanes { slots, weights: vec![[0; L]; slots * slots], tables: [&[][..]; L], ends: Vec::new() };
+        let mut lanes = Lanes { slots, weights: vec![[0; L]; slots * slots], tables: [&[][..]; L], sums: Vec::new() };
         let mut lane = 0;
         for ((slot_images, token_images), sum) in self.sums() {
             for Lookup { table, tokens } in sum {
@@ -135,7 +144,7 @@ impl<'a> Shuffler<'a> {
                 lanes.tables[lane] = &table.distances;
                 lane += 1;
             }
-            lanes.ends.push(lane);
+            lanes.sums.push(lane - sum.len()..lane);
         }
         lanes
     }
@@ -176,8 +185,8 @@ pub struct Lanes<'a, const L: usize> {
     /// What each token in each slot adds to each index.
     weights: Vec<[u32; L]>,
     tables: [&'a [u8]; L],
-    /// Where each sum's lanes end.
-    ends: Vec<usize>,
+    /// The lanes of each sum.
+    sums: Vec<Range<usize>>,
 }
 
 impl<const L: usize> Lanes<'_, L> {
@@ -198,17 +207,27 @@ impl<const L: usize> Lanes<'_, L> {
         index
     }
 
-    /// In moves. It looks no further once it has `enough`.
+    /// In moves, by the first sums. Nothing here branches on an entry, so many can be on their way from memory at once.
     #[inline]
-    pub fn estimate(&self, index: &[u32; L], enough: u32) -> u32 {
-        let (mut best, mut first) = (0, 0);
-        for &end in &self.ends {
-            best = best.max((first..end).map(|lane| u32::from(self.tables[lane % L][index[lane % L] as usize])).sum());
+    pub fn glance(&self, index: &[u32; L]) -> u32 {
+        self.sums.iter().take(EAGER_SUMS).fold(0, |best, sum| best.max(self.sum(sum, index)))
+    }
+
+    /// Raises what `glance` gave by the other sums, and looks no further once it has `enough`.
+    #[inline]
+    pub fn estimate(&self, index: &[u32; L], glance: u32, enough: u32) -> u32 {
+        let mut best = glance;
+        for sum in self.sums.iter().skip(EAGER_SUMS) {
             if best >= enough {
                 break;
             }
-            first = end;
+            best = best.max(self.sum(sum, index));
         }
         best
+    }
+
+    #[inline]
+    fn sum(&self, lanes: &Range<usize>, index: &[u32; L]) -> u32 {
+        lanes.clone().map(|lane| u32::from(self.tables[lane % L][index[lane % L] as usize])).sum()
     }
 }

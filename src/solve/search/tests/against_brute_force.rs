@@ -214,7 +214,8 @@ fn the_random_puzzles_meet_each_kind_of_structure() {
         solve::explain(job).unwrap()
     });
     let facts = facts.collect_vec();
-    for phrase in ["stands for its images", "only their labels", "permutations of", "depends on", "mends", "counts"] {
+    let structures = ["stands for its images", "only their labels", "permutations of", "depends on"];
+    for phrase in structures.into_iter().chain(["mends", "counts", "be parted", "flip just"]) {
         assert!(facts.iter().filter(|fact| fact.text.contains(phrase)).count() >= 3, "{phrase}");
     }
 }

@@ -7,8 +7,20 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub struct Dice(Xoshiro256PlusPlus);
 
-pub const FAMILIES: [fn(&mut Dice) -> String; 11] =
-    [tiles, swapped_values, blocks, pushing, jumping, permutations, toggles, arithmetic, raking, stacks, anything];
+pub const FAMILIES: [fn(&mut Dice) -> String; 12] = [
+    tiles,
+    swapped_values,
+    blocks,
+    pushing,
+    jumping,
+    permutations,
+    toggles,
+    arithmetic,
+    raking,
+    stacks,
+    anything,
+    reversals,
+];
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> String {
@@ -173,6 +185,21 @@ fn permutations(dice: &mut Dice) -> String {
         format!("any(all(x[(i + k) % {n} + 1] == {values:?}[i] for i in 1..{fixed}) for k in 1..3)"),
     ]);
     format!("var x[1..{n}]: 1..{} = {:?}\n{moves}\ngoal {goal}", values[n - 1], dice.shuffled(values))
+}
+
+/// Runs of a row that are turned round, so that most neighbours stay together.
+fn reversals(dice: &mut Dice) -> String {
+    let values = dice.pick(&[&[1, 2, 3, 4, 5][..], &[1, 2, 3, 4, 5, 6], &[1, 1, 2, 2, 3, 3, 3]]);
+    let n = values.len();
+    let ends = dice.pick(&["a in 1..1, b in 2..n", "a in 1..n - 1, b in n..n", "a in 1..n - 1, b in a + 1..n"]);
+    let goal = dice.pick(&["x == values", "x == values or x == reverse(values)", "x[1] == 1 and x[2] == 2"]);
+    format!(
+        "let values = {values:?}\nlet n = {n}\nvar x[1..n]: values = {:?}
+        move turn({ends}) {} {{\nx = [x[if i in a..b then a + b - i else i] for i in 1..n]\n}}\n{}\ngoal {goal}",
+        dice.shuffled(values),
+        dice.pick(&["", "", "cost 3", "cost (b - a)"]),
+        dice.rarely(4, "move roll { x = [x[i % n + 1] for i in 1..n] }"),
+    )
 }
 
 fn toggles(dice: &mut Dice) -> String {

@@ -66,17 +66,35 @@ fn a_goal_guides_as_well_however_it_is_written() {
 }
 
 #[test]
+fn runs_that_are_turned_round_need_little_search() {
+    let text = include_str!("../../../../benches/puzzles/search/sort-pancakes.puz");
+    let stack = [("start", "[9, 14, 3, 18, 11, 6, 20, 1, 13, 16, 8, 4, 19, 12, 2, 17, 7, 10, 15, 5]")];
+    let [deepened, stored] = [Idastar, Astar].map(|engine| answer(&model_with(text, &stack, None), engine));
+    assert_eq!(verdict(&deepened), verdict(&stored));
+    assert!(deepened.outcome.status.name() == "optimal" && deepened.outcome.states < 20_000);
+}
+
+#[test]
+fn moves_that_only_flip_need_no_search() {
+    let text = include_str!("../../../../benches/puzzles/search/lights-out.puz");
+    for (side, presses) in [("5", 15), ("6", 28), ("9", 25)] {
+        let found = answer(&model_with(text, &[("n", side)], None), Auto);
+        assert_eq!((verdict(&found), found.outcome.states), (format!("optimal {presses}"), presses));
+    }
+}
+
+#[test]
 fn a_box_in_a_corner_needs_no_search() {
     let found = answer(&puzzle("sokoban.puz", &[("level", "######/#$ @ #/#  $.#/#   .#/######")], None), Astar);
     assert_eq!((verdict(&found), found.outcome.states), ("unsolvable".into(), 0));
 }
 
-/// Two rings that share no token: no parity is wrong, and no table of a few tokens is a proof.
+/// The moves take any three tokens anywhere, and some are odd, yet they make only 120 of the 720 orders.
 #[test]
 fn idastar_ends_where_only_a_full_search_is_a_proof() {
-    let text = "var x[1..6]: 1..6 = [1, 2, 3, 5, 6, 4]
+    let text = "var x[1..6]: 1..6 = [2, 1, 3, 4, 5, 6]
         move turn { x = [x[2], x[3], x[4], x[5], x[1], x[6]] }
-        move fold { x = [x[6], x[4], x[3], x[2], x[5], x[1]] }
+        move fold { x = [x[6], x[3], x[2], x[5], x[4], x[1]] }
         goal all(x[i] == i for i in 1..6)";
     assert_eq!(verdict(&answer(&model(text), Bfs)), "unsolvable");
     assert_eq!(verdict(&answer(&model(text), Idastar)), "unsolvable");

@@ -67,3 +67,15 @@ fn a_solution_may_be_very_long() {
         assert_eq!(answer(&model, engine).outcome.value, Some(100_000.into()), "{engine:?}");
     }
 }
+
+/// One move turns six rings at once, and all come home together only after the product of their lengths.
+#[test]
+fn a_permutation_may_have_to_be_played_very_often() {
+    let text = "let rings = [1..2, 3..5, 6..10, 11..17, 18..28, 29..41]
+        let next = [if i == last(ring) then first(ring) else i + 1 for ring in rings for i in ring]
+        var x[1..41]: 1..41 = next
+        move turn { x = [x[i] for i in next] }
+        goal all(x[i] == i for i in 1..41)";
+    let found = answer(&model(text), EngineName::Auto);
+    assert_eq!((found.engine, verdict(&found)), (Idastar, format!("optimal {}", 2 * 3 * 5 * 7 * 11 * 13 - 1)));
+}
