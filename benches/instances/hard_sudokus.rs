@@ -1,10 +1,10 @@
 //! Writes `hard-sudokus.txt`: `rustc -O hard_sudokus.rs && ./hard_sudokus > hard-sudokus.txt`.
 //!
-//! Each puzzle is bred by adding givens and erasing others, until a solver that knows naked and hidden singles needs
-//! `GUESSES` to prove it unique, whichever way up it is.
+//! Each puzzle is bred by erasing a given and adding others. A child takes its parent's place if a solver that knows
+//! naked and hidden singles needs as many guesses to prove it unique, whichever way up it is.
 
 const PUZZLES: usize = 25;
-const GUESSES: u32 = 40;
+const GENERATIONS: usize = 1500;
 
 /// For each cell, a bit for each digit that it may hold.
 type Grid = [u16; 81];
@@ -74,11 +74,19 @@ impl Breeder {
 
     /// A minimal puzzle near `grid`, which need not have a unique solution.
     fn child(&mut self, mut grid: Grid) -> Grid {
-        (0..8).for_each(|_| grid[self.below(81)] = ANY);
+        let givens: Vec<usize> = (0..81).filter(|&cell| grid[cell] != ANY).collect();
+        if !givens.is_empty() {
+            grid[givens[self.below(givens.len())]] = ANY;
+        }
         while let [first, second] = self.solutions(grid)[..] {
-            let (cell, solution) = (self.below(81), [first, second][self.below(2)]);
+            // The two that are found first are alike, so one given that parts them would seldom be enough.
+            let open: Vec<usize> = (0..81).filter(|&cell| grid[cell] == ANY).collect();
+            let cell = open[self.below(open.len())];
+            let guess = std::array::from_fn(|at| if at == cell { 1 << self.below(9) } else { grid[at] });
             if first[cell] != second[cell] {
-                grid[cell] = solution[cell];
+                grid[cell] = [first, second][self.below(2)][cell];
+            } else if guess[cell] != first[cell] && !self.solutions(guess).is_empty() {
+                grid = guess;
             }
         }
         let start = self.below(81);
@@ -98,13 +106,14 @@ fn main() {
     let mut breeder = Breeder { houses: houses.collect(), seed: 1 };
     for _ in 0..PUZZLES {
         let (mut grid, mut hardness) = ([ANY; 81], 0);
-        while hardness < GUESSES {
+        for _ in 0..GENERATIONS {
             let child = breeder.child(grid);
             let guesses = breeder.hardness(child);
-            if child != grid && guesses + breeder.below(4) as u32 >= hardness {
+            if guesses >= hardness {
                 (grid, hardness) = (child, guesses);
             }
         }
+        eprintln!("{hardness} guesses");
         let symbol = |&digits: &u16| if digits == ANY { '.' } else { char::from(b'1' + digits.ilog2() as u8) };
         println!("{}", grid.iter().map(symbol).collect::<String>());
     }
