@@ -150,6 +150,11 @@ impl<'n> Cover<'n> {
         orders.map(|order| Self::new(problem.table(root, &order))).collect()
     }
 
+    /// The branch that makes a literal of an exactly-one group true; `None` if it is false at the root.
+    pub fn choice_of(&self, lit: Lit) -> Option<Choice> {
+        self.table.bits[lit.index()]
+    }
+
     fn new(table: Table<'n>) -> Self {
         let mut rows = vec![0; table.words];
         (0..table.options.len()).for_each(|bit| rows[bit / 64] |= 1 << (bit % 64));
@@ -218,10 +223,6 @@ impl Tree for Cover<'_> {
     #[inline]
     fn leave(&mut self) {
         self.levels.pop();
-    }
-
-    fn choice_of(&self, lit: Lit) -> Option<Choice> {
-        self.table.bits[lit.index()]
     }
 
     fn values(&self) -> Values {

@@ -1,10 +1,12 @@
 //! Arrangements as a network of Booleans, and the search trees over it.
 //!
 //! `Lowering` turns constraints into a `Network`. `Domains` propagates any network; `Cover` is a faster tree for
-//! those that are an exact cover. A clause learner reads the same network.
+//! those that are an exact cover, and `Boxes` for arithmetic on large numbers. A clause learner reads the same network.
 
+mod boxes;
 mod cover;
 mod global;
+mod intervals;
 mod lists;
 mod lower;
 mod network;
@@ -15,6 +17,7 @@ mod propagation;
 pub mod random;
 mod sets;
 
+pub use boxes::Boxes;
 pub use cover::Cover;
 pub use global::{Agenda, Assignment, Contradiction, Global, Scratch};
 pub use lower::Lowering;
@@ -44,14 +47,11 @@ pub trait Tree: Clone + Send + Sync {
     /// Pushes the current node's branches, the first to try last. It is called once for each visit to a node.
     fn expand(&mut self, choices: &mut Vec<Choice>) -> Fork;
 
-    /// Goes down a branch, unless it is seen to have no solution.
+    /// Goes down a branch, unless it is seen to have no solution. Once the run is stopped, a refusal proves nothing.
     fn enter(&mut self, choice: Choice) -> bool;
 
     /// Goes back up.
     fn leave(&mut self);
-
-    /// The branch that makes a literal of an exactly-one group true; `None` if it is false at the root.
-    fn choice_of(&self, lit: Lit) -> Option<Choice>;
 
     /// At a solution, its values.
     fn values(&self) -> Values;

@@ -7,9 +7,11 @@ use std::ops::{BitXor, Not, Range};
 
 use smallvec::SmallVec;
 
+use super::intervals::Claim;
 use super::lists::Lists;
 use super::{Global, Values};
-use crate::model::{Model, Value, VarId};
+use crate::control::Control;
+use crate::model::{Bounds, Expr, Model, Value, VarId};
 
 /// A Boolean or its negation. Boolean 0 is always true.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -64,8 +66,13 @@ pub enum Quota {
 
 pub struct Network<'m> {
     pub model: &'m Model,
+    pub(super) control: &'m Control,
     /// In order.
     pub vars: &'m [VarId],
+    /// The truths that always hold.
+    pub(super) required: &'m [Expr],
+    /// What has been asked since, each under a condition.
+    pub(super) confinements: Vec<(Lit, Claim)>,
     /// For each of `vars`, the atom of each value.
     pub(super) atoms: Lists<Lit>,
     /// The Booleans below this are the atoms of visible variables.
@@ -86,10 +93,20 @@ pub struct Network<'m> {
 
 impl<'m> Network<'m> {
     /// `allowed` lists, for each variable, whether it may take each of its values.
-    pub(super) fn new(model: &'m Model, vars: &'m [VarId], allowed: &[bool], spans: &[Range<usize>]) -> Self {
+    pub(super) fn new(
+        model: &'m Model,
+        vars: &'m [VarId],
+        required: &'m [Expr],
+        allowed: &[bool],
+        spans: &[Range<usize>],
+        control: &'m Control,
+    ) -> Self {
         let mut network = Self {
             model,
+            control,
             vars,
+            required,
+            confinements: Vec::new(),
             atoms: Lists::with_capacity(vars.len(), allowed.len()),
             visible: 0,
             domain_groups: 0,
@@ -158,6 +175,13 @@ impl<'m> Network<'m> {
 
     pub fn atoms_of(&self, var: VarId) -> &[Lit] {
         &self.atoms[Self::slot(self.vars, var)]
+    }
+
+    /// From the first to the last position in the variable's domain whose atom is possible.
+    pub(super) fn range_of(&self, var: VarId, is_possible: impl Fn(Lit) -> bool) -> Option<Bounds> {
+        let atoms = self.atoms_of(var);
+        let min = atoms.iter().position(|&atom| is_possible(atom))? as i64;
+        Some(Bounds { min, max: atoms.iter().rposition(|&atom| is_possible(atom))? as i64 })
     }
 
     /// Every atom that is not a constant, with its variable and value.

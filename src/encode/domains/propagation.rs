@@ -9,6 +9,9 @@ use crate::model::VarId;
 /// Added to a group's count of open literals for each true one, and from the start if it needs none.
 const MET: u64 = 1 << 32;
 
+/// How many groups one descent may look at in all, so that its work does not grow with their square.
+const MOST_LOOKS: usize = 1 << 27;
+
 /// Where each literal occurs.
 struct Index {
     /// What it implies through clauses of two.
@@ -126,7 +129,7 @@ impl Index {
 }
 
 impl<'n> Domains<'n> {
-    /// The root of the tree in which `assumed` hold; `None` if propagation shows that there is no solution.
+    /// The root of the tree in which `assumed` hold; `None` if propagation shows that there is no solution, or is stopped.
     pub fn new(network: &'n Network<'n>, assumed: &[Lit]) -> Option<Self> {
         let open = |(quota, lits): (Quota, &[Lit])| lits.len() as u64 + if quota == Quota::AtMostOne { MET } else { 0 };
         let mut domains = Self {
@@ -170,6 +173,11 @@ impl<'n> Domains<'n> {
         self.trail.value(lit)
     }
 
+    /// The branch that makes a literal true; `None` if it is false.
+    pub fn choice_of(&self, lit: Lit) -> Option<Choice> {
+        (!self.trail.is_false(lit)).then_some(lit.0)
+    }
+
     /// The open literals of each group that still says something.
     pub(super) fn open_groups(&self) -> impl Iterator<Item = (Quota, Vec<Lit>)> {
         let unmet = self.network.groups().filter(|(_, lits)| !lits.iter().any(|&lit| self.trail.is_true(lit)));
@@ -185,6 +193,8 @@ impl<'n> Domains<'n> {
         loop {
             self.propagate_groups()?;
             let Some(number) = self.agenda.pop(true) else { return Ok(()) };
+            // Two sums can push each other on for a very long time.
+            self.network.control.check().map_err(|_| Contradiction)?;
             let global = &self.network.globals[number];
             self.work += global.size() as u64;
             let patience = global.propagate(self.network, &mut self.trail, &mut self.scratch)?;
@@ -248,7 +258,7 @@ impl<'n> Domains<'n> {
         *cursor += groups[*cursor..].iter().take_while(|&&group| self.open[group as usize] >= MET).count();
         let mut best = (MET, None);
         let mut seen = 0;
-        for &group in &groups[*cursor..] {
+        for &group in groups[*cursor..].iter().take((MOST_LOOKS / (groups.len() + 1)).max(64)) {
             seen += 1;
             if self.open[group as usize] < best.0 {
                 best = (self.open[group as usize], Some(group as usize));
@@ -297,7 +307,10 @@ impl Tree for Domains<'_> {
             if let Some((atom, values)) = self.free_choice(&decision) {
                 self.factors.push(values);
                 let settled = self.trail.set(atom).and_then(|()| self.propagate());
-                debug_assert!(settled.is_ok(), "nothing constrains the variable");
+                debug_assert!(
+                    settled.is_ok() || self.network.control.check().is_err(),
+                    "nothing constrains the variable"
+                );
                 continue;
             }
             match decision {
@@ -333,10 +346,6 @@ impl Tree for Domains<'_> {
         }
         self.factors.truncate(level.factors);
         (self.counted, self.cursors) = (level.trail, level.cursors);
-    }
-
-    fn choice_of(&self, lit: Lit) -> Option<Choice> {
-        (!self.trail.is_false(lit)).then_some(lit.0)
     }
 
     fn values(&self) -> Values {

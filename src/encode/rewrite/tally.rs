@@ -69,11 +69,16 @@ impl Tallies {
     }
 }
 
+/// The points of regions are left out: they are many, and their sums never fill each other.
+fn is_countable(node: &Node) -> bool {
+    node.is_truth() && !matches!(node, Node::Shape(..))
+}
+
 fn bounded(exprs: &Exprs, truth: Expr) -> Option<(Box<[Expr]>, i64, i64)> {
     match &exprs[truth] {
         Node::Or(parts) => Some((parts.clone(), 1, parts.len() as i64)),
         Node::Within(number, min, max) => match &exprs[*number] {
-            Node::Sum(sum) if sum.terms.iter().all(|&(factor, term)| factor == 1 && exprs[term].is_truth()) => {
+            Node::Sum(sum) if sum.terms.iter().all(|&(factor, term)| factor == 1 && is_countable(&exprs[term])) => {
                 Some((sum.terms.iter().map(|&(_, term)| term).collect(), min - sum.constant, max - sum.constant))
             }
             _ => None,

@@ -66,7 +66,7 @@ impl<'c, T: Tree> Forest<'c, T> {
             }
             forest.subtrees.extend(uncut);
         }
-        Ok(forest)
+        control.check().map(|()| forest)
     }
 
     /// Adds the subtree's children, or else the subtree itself.
@@ -93,6 +93,7 @@ impl<'c, T: Tree> Forest<'c, T> {
         for &choice in &subtree.path {
             tree.expand(&mut Vec::new());
             let entered = tree.enter(choice);
+            self.control.check()?;
             debug_assert!(entered, "the branch was open when the subtree was cut");
         }
         Ok(tree)

@@ -9,6 +9,8 @@ use crate::encode::domains::{Agenda, Assignment, Contradiction, Global, Lit, Net
 
 /// A larger at-most-one group is left to the theory.
 const MOST_PAIRWISE: usize = 24;
+/// So is a longer clause. The solver's work on one grows with its square, and cannot be interrupted.
+const LONGEST_CLAUSE: usize = 4096;
 /// What one of the solver's propagations costs in the units of `Tree::work`, with its share of the learning.
 const WORK_PER_PROPAGATION: u64 = 16;
 
@@ -109,8 +111,16 @@ impl<'c> Learner<'c> {
     }
 
     /// From now on, no solution has all of these. They must be of Booleans that it has loaded.
-    pub fn forbid(&mut self, lits: &[Lit]) {
-        self.add_clause(lits.iter().map(|&lit| !lit));
+    pub fn forbid(&mut self, network: &Network, lits: &[Lit]) {
+        self.add_at_least_one(network, &lits.iter().map(|&lit| !lit).collect_vec());
+    }
+
+    fn add_at_least_one(&mut self, network: &Network, lits: &[Lit]) {
+        if lits.len() > LONGEST_CLAUSE {
+            self.reasoner.add(network, Source::Group(Global::at_least(1, lits.iter().copied())));
+        } else {
+            self.add_clause(lits.iter().copied());
+        }
     }
 
     fn add_clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
@@ -133,7 +143,7 @@ impl<'c> Learner<'c> {
         for (quota, lits) in network.groups_from(groups) {
             control.check()?;
             if quota != Quota::AtMostOne {
-                self.add_clause(lits.iter().copied());
+                self.add_at_least_one(network, lits);
             }
             if quota != Quota::AtLeastOne {
                 self.add_at_most_one(network, lits);
@@ -149,7 +159,8 @@ impl<'c> Learner<'c> {
         let open =
             lits.iter().copied().filter(|&lit| self.solver.value_lvl_0(foreign(lit)) != lbool::FALSE).collect_vec();
         if open.len() > tune!("PAIR", MOST_PAIRWISE) {
-            return self.reasoner.add(network, Source::Group(Global::at_most_one(&open)));
+            let all_but_one_fail = Global::at_least(open.len() - 1, open.iter().map(|&lit| !lit));
+            return self.reasoner.add(network, Source::Group(all_but_one_fail));
         }
         for (at, &first) in open.iter().enumerate() {
             open[..at].iter().for_each(|&second| self.add_clause([!first, !second]));

@@ -11,4 +11,4 @@ mod walk;
 pub use estimate::estimate;
 pub use forest::{Forest, Histogram, Tally};
 pub use learner::{Learner, Verdict};
-pub use race::{Event, Race};
+pub use race::{Event, Race, Walk};

@@ -8,12 +8,16 @@ use indexmap::IndexSet;
 use super::walk::{Step, Walker};
 use super::{Learner, Verdict, estimate};
 use crate::control::{Control, Progress, Stop};
-use crate::encode::domains::{Cover, Domains, Lit, Tree, Values};
+use crate::encode::domains::{Boxes, Cover, Domains, Lit, Tree, Values};
 
 /// Plain search goes alone for this much work, which is all that most puzzles need.
 const HEAD_START: u64 = 300_000;
+/// Loading the learner takes about this much work for each unit of the network's size.
+const LOADING: u64 = 30;
 const FIRST_TURN_CONFLICTS: u64 = 500;
-/// An exact cover that looks smaller than this gets as much work as learning does.
+/// Where numbers are large, each conflict takes long.
+const FIRST_TURN_CONFLICTS_BESIDE_BOXES: u64 = 16;
+/// An exact cover that looks smaller than this gets as much work as learning does, and so do boxes.
 const PROMISING_COVER: f64 = 2e9;
 /// Otherwise each walk gets this many times less.
 const LEARNING_SHARE: u64 = 12;
@@ -27,17 +31,22 @@ pub enum Event {
     Paused,
 }
 
+/// The root of one of the trees that have all the solutions.
+pub enum Walk<'a> {
+    Propagation(Domains<'a>),
+    Cover(Cover<'a>),
+    Boxes(Boxes<'a>),
+}
+
 pub struct Race<'a, 'c> {
-    root: Domains<'a>,
     assumed: &'a [Lit],
     control: &'c Control,
     plain: Runner<Domains<'a>>,
-    /// Looked for when it is first needed.
-    cover: Option<Option<CoverRunner<'a>>>,
+    /// Looked for when plain search has had its head start.
+    specialists: Option<Specialists<'a>>,
     /// Made when it is first needed, and kept for later races on the same network.
     learner: &'a mut Option<Learner<'c>>,
-    /// Conflicts in the learner's next turn, if it is the learner's turn.
-    learner_turn: Option<u64>,
+    is_learners_turn: bool,
     turns: u32,
     /// The visible atoms of each solution so far.
     found: IndexSet<Vec<Lit>, RandomState>,
@@ -46,20 +55,22 @@ pub struct Race<'a, 'c> {
 }
 
 struct Runner<T> {
+    root: T,
     walker: Walker<T>,
     allowance: u64,
     solutions: u64,
 }
 
-struct CoverRunner<'a> {
-    root: Cover<'a>,
-    expected_work: f64,
-    runner: Runner<Cover<'a>>,
+/// The trees that only some networks have.
+struct Specialists<'a> {
+    /// With the work that all of it is expected to take.
+    cover: Option<(Runner<Cover<'a>>, f64)>,
+    boxes: Option<Runner<Boxes<'a>>>,
 }
 
 impl<T: Tree> Runner<T> {
     fn new(tree: T, work: u64) -> Self {
-        Self { allowance: tree.work() + work, walker: Walker::new(tree), solutions: 0 }
+        Self { allowance: tree.work() + work, walker: Walker::new(tree.clone()), root: tree, solutions: 0 }
     }
 
     fn run(&mut self, control: &Control) -> Result<Event, Stop> {
@@ -76,6 +87,55 @@ impl<T: Tree> Runner<T> {
     fn solutions_per_work(&self) -> f64 {
         self.solutions as f64 / (self.walker.tree.work() + 1) as f64
     }
+
+    /// Whether it meets solutions at least as fast as `rival`, once it has had as much work or met as many.
+    fn outruns<R: Tree>(&mut self, rival: &Runner<R>, control: &Control) -> Result<bool, Stop> {
+        self.allowance = self.allowance.max(rival.walker.tree.work());
+        while self.solutions <= rival.solutions && matches!(self.run(control)?, Event::Found(_)) {}
+        Ok(self.solutions_per_work() >= rival.solutions_per_work())
+    }
+}
+
+impl<'a> Specialists<'a> {
+    fn of(root: &Domains<'a>, control: &Control) -> Result<Self, Stop> {
+        let mut cover: Option<(Cover, f64)> = None;
+        for candidate in Cover::candidates(root, control) {
+            let expected_work = estimate(&candidate, control)?;
+            if cover.as_ref().is_none_or(|best| expected_work < best.1) {
+                cover = Some((candidate, expected_work));
+            }
+        }
+        let head_start = HEAD_START + LOADING * root.network().size() as u64;
+        let boxes = cover.is_none().then(|| Boxes::where_promising(root)).flatten();
+        Ok(Self {
+            cover: cover.map(|(cover, expected_work)| (Runner::new(cover, 0), expected_work)),
+            boxes: boxes.map(|boxes| Runner::new(boxes, head_start)),
+        })
+    }
+
+    fn run(&mut self, control: &Control) -> Result<Event, Stop> {
+        match (&mut self.cover, &mut self.boxes) {
+            (Some((cover, _)), _) => cover.run(control),
+            (_, Some(boxes)) => boxes.run(control),
+            _ => Ok(Event::Paused),
+        }
+    }
+
+    fn keep_up_with(&mut self, learners_work: u64) {
+        if let Some((cover, expected_work)) = &mut self.cover {
+            cover.allowance += learners_work / if *expected_work < PROMISING_COVER { 1 } else { LEARNING_SHARE };
+        }
+        self.boxes.iter_mut().for_each(|boxes| boxes.allowance += learners_work);
+    }
+
+    /// The branches tried and the solutions met.
+    fn progress(&self) -> (u64, u64) {
+        match (&self.cover, &self.boxes) {
+            (Some((cover, _)), _) => (cover.walker.nodes, cover.solutions),
+            (_, Some(boxes)) => (boxes.walker.nodes, boxes.solutions),
+            _ => (0, 0),
+        }
+    }
 }
 
 impl<'a, 'c> Race<'a, 'c> {
@@ -88,13 +148,12 @@ impl<'a, 'c> Race<'a, 'c> {
     ) -> Self {
         let head_start = if learner.is_some() { 0 } else { HEAD_START } + 4 * root.network().size() as u64;
         Self {
-            plain: Runner::new(root.clone(), head_start),
-            root,
+            plain: Runner::new(root, head_start),
             assumed,
             control,
-            cover: None,
+            specialists: None,
             learner,
-            learner_turn: None,
+            is_learners_turn: false,
             turns: 0,
             found: IndexSet::default(),
             forbidden: 0,
@@ -102,21 +161,21 @@ impl<'a, 'c> Race<'a, 'c> {
     }
 
     pub fn root(&self) -> &Domains<'a> {
-        &self.root
+        &self.plain.root
     }
 
     /// Branches that the walks tried.
     pub fn nodes(&self) -> u64 {
-        self.plain.walker.nodes + self.cover.iter().flatten().map(|cover| cover.runner.walker.nodes).sum::<u64>()
+        self.plain.walker.nodes + self.specialists.as_ref().map_or(0, |specialists| specialists.progress().0)
     }
 
     pub fn has_found(&self, values: &[u32]) -> bool {
-        self.found.contains(&self.root.network().visible_atoms(values))
+        self.found.contains(&self.root().network().visible_atoms(values))
     }
 
     /// The most solutions that one walk has met.
     pub fn walked_solutions(&self) -> u64 {
-        self.cover.iter().flatten().map(|cover| cover.runner.solutions).fold(self.plain.solutions, u64::max)
+        self.plain.solutions.max(self.specialists.as_ref().map_or(0, |specialists| specialists.progress().1))
     }
 
     /// The next solution, however long it takes.
@@ -134,7 +193,7 @@ impl<'a, 'c> Race<'a, 'c> {
         loop {
             let event = self.next_event()?;
             let Event::Found(values) = &event else { return Ok(event) };
-            if self.found.insert(self.root.network().visible_atoms(values)) {
+            if self.found.insert(self.root().network().visible_atoms(values)) {
                 if self.found.len().is_multiple_of(1024) {
                     self.control.room_for(1024 * 16 * (values.len() as u64 + 16))?;
                 }
@@ -144,31 +203,29 @@ impl<'a, 'c> Race<'a, 'c> {
     }
 
     fn next_event(&mut self) -> Result<Event, Stop> {
-        if let Some(conflicts) = self.learner_turn {
-            self.cover()?;
-            if let event @ (Event::Found(_) | Event::Exhausted) = self.learn(conflicts)? {
-                // Finding a solution ends a turn, or the walks would never get theirs.
-                self.learner_turn = None;
-                return Ok(event);
+        if std::mem::take(&mut self.is_learners_turn) {
+            let first_turn = if self.has_boxes()? { FIRST_TURN_CONFLICTS_BESIDE_BOXES } else { FIRST_TURN_CONFLICTS };
+            // Finding a solution ends a turn, or the walks would never get theirs.
+            match self.learn(first_turn << self.turns.min(12))? {
+                Event::Paused => self.turns += 1,
+                verdict => return Ok(verdict),
             }
-            (self.learner_turn, self.turns) = (None, self.turns + 1);
         }
-        let mut event = self.plain.run(self.control)?;
-        if let (Event::Paused, Some(Some(cover))) = (&event, &mut self.cover) {
-            event = cover.runner.run(self.control)?;
-        }
-        if matches!(event, Event::Paused) {
-            self.learner_turn = Some(FIRST_TURN_CONFLICTS << self.turns.min(12));
-        }
+        let control = self.control;
+        let event = match self.plain.run(control)? {
+            Event::Paused => self.specialists()?.run(control)?,
+            verdict => verdict,
+        };
+        self.is_learners_turn = matches!(event, Event::Paused);
         Ok(event)
     }
 
     /// The learner's turn, which earns the walks theirs.
     fn learn(&mut self, conflicts: u64) -> Result<Event, Stop> {
-        let (network, walked) = (self.root.network(), self.nodes());
+        let (network, walked) = (self.root().network(), self.nodes());
         let learner = self.learner.get_or_insert_with(|| Learner::new(self.control));
         learner.load(network)?;
-        self.found.iter().skip(self.forbidden).for_each(|atoms| learner.forbid(atoms));
+        self.found.iter().skip(self.forbidden).for_each(|atoms| learner.forbid(network, atoms));
         self.forbidden = self.found.len();
         let position = format!("learning from {} conflicts", learner.conflicts());
         self.control.report(Progress { position, states: walked + learner.decisions(), fraction: None });
@@ -176,9 +233,7 @@ impl<'a, 'c> Race<'a, 'c> {
         let verdict = learner.solve(network, self.assumed, conflicts)?;
         let work = learner.work() - work;
         self.plain.allowance += work / LEARNING_SHARE;
-        if let Some(Some(cover)) = &mut self.cover {
-            cover.runner.allowance += if cover.expected_work < PROMISING_COVER { work } else { work / LEARNING_SHARE };
-        }
+        self.specialists.iter_mut().for_each(|specialists| specialists.keep_up_with(work));
         let (event, result) = match verdict {
             Verdict::Solution(values) => (Event::Found(values), "a solution"),
             Verdict::Refuted(_) => (Event::Exhausted, "a proof that no solution is left"),
@@ -189,27 +244,35 @@ impl<'a, 'c> Race<'a, 'c> {
         Ok(event)
     }
 
-    /// The exact cover in its best order, if there is one, and the work that all of it is expected to take.
-    pub fn cover(&mut self) -> Result<Option<(&Cover<'a>, f64)>, Stop> {
-        if self.cover.is_none() {
-            let mut best: Option<CoverRunner> = None;
-            for root in Cover::candidates(&self.root, self.control) {
-                let expected_work = estimate(&root, self.control)?;
-                if best.as_ref().is_none_or(|best| expected_work < best.expected_work) {
-                    best = Some(CoverRunner { runner: Runner::new(root.clone(), 0), root, expected_work });
-                }
-            }
-            self.cover = Some(best);
-        }
-        Ok(self.cover.iter().flatten().map(|cover| (&cover.root, cover.expected_work)).next())
+    fn specialists(&mut self) -> Result<&mut Specialists<'a>, Stop> {
+        let specialists =
+            self.specialists.take().map_or_else(|| Specialists::of(&self.plain.root, self.control), Ok)?;
+        Ok(self.specialists.insert(specialists))
     }
 
-    /// The exact cover, if it finds solutions faster than propagation does. Those of this trial are not reported.
-    pub fn faster_cover(&mut self) -> Result<Option<Cover<'a>>, Stop> {
-        self.cover()?;
-        let Some(Some(CoverRunner { root, runner, .. })) = &mut self.cover else { return Ok(None) };
-        runner.allowance = runner.allowance.max(self.plain.walker.tree.work());
-        while runner.solutions <= self.plain.solutions && matches!(runner.run(self.control)?, Event::Found(_)) {}
-        Ok((runner.solutions_per_work() >= self.plain.solutions_per_work()).then(|| root.clone()))
+    /// The exact cover in its best order, if there is one, and the work that all of it is expected to take.
+    pub fn cover(&mut self) -> Result<Option<(&Cover<'a>, f64)>, Stop> {
+        Ok(self.specialists()?.cover.as_ref().map(|(cover, expected_work)| (&cover.root, *expected_work)))
+    }
+
+    pub fn has_boxes(&mut self) -> Result<bool, Stop> {
+        Ok(self.specialists()?.boxes.is_some())
+    }
+
+    /// The tree in which solutions come fastest. Those of this trial are not reported.
+    pub fn fastest_walk(&mut self) -> Result<Walk<'a>, Stop> {
+        self.specialists()?;
+        let Self { plain, specialists, control, .. } = self;
+        if let Some(Specialists { cover: Some((cover, _)), .. }) = specialists
+            && cover.outruns(plain, control)?
+        {
+            return Ok(Walk::Cover(cover.root.clone()));
+        }
+        if let Some(Specialists { boxes: Some(boxes), .. }) = specialists
+            && boxes.outruns(plain, control)?
+        {
+            return Ok(Walk::Boxes(boxes.root.clone()));
+        }
+        Ok(Walk::Propagation(plain.root.clone()))
     }
 }

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::*;
 use crate::control::Control;
 use crate::encode::domains::random::Generator;
-use crate::encode::domains::{Cover, Domains, Lowering, Network, Part, Tree};
+use crate::encode::domains::{Boxes, Cover, Domains, Lowering, Network, Part, Tree};
 use crate::encode::rewrite;
 use crate::model::{Model, State};
 use crate::testing::{self, brute};
@@ -24,12 +24,16 @@ fn listed<T: Tree>(root: T) -> Vec<State> {
     found
 }
 
+fn counted<T: Tree>(root: T) -> BigUint {
+    Forest::new(vec![(root, 1)], &Control::default()).unwrap().count(None).histogram.values().sum()
+}
+
 fn learnt(network: &Network) -> Vec<State> {
     let control = Control::default();
     let mut learner = Learner::new(&control);
     let mut found = Vec::new();
     while let Verdict::Solution(values) = learner.solve(network, &[], u64::MAX).unwrap() {
-        learner.forbid(&network.visible_atoms(&values));
+        learner.forbid(network, &network.visible_atoms(&values));
         found.push(values);
     }
     found
@@ -55,9 +59,14 @@ fn check(model: &Model, label: &str) -> usize {
     agrees(listed(root.clone()), "propagation");
     let covers = Cover::candidates(&root, &control);
     covers.iter().for_each(|cover| agrees(listed(cover.clone()), "the cover"));
+    let boxes = Boxes::new(&root);
+    agrees(boxes.clone().map_or(Vec::new(), listed), "halving ranges");
     root.multiply_out(&[]);
-    let tally = Forest::new(vec![(root, 1)], &control).unwrap().count(None);
-    assert_eq!(tally.histogram.values().sum::<BigUint>(), expected.len().into(), "multiplying out: {label}");
+    assert_eq!(counted(root), expected.len().into(), "multiplying out: {label}");
+    if let Some(mut boxes) = boxes {
+        boxes.multiply_out(&[]);
+        assert_eq!(counted(boxes), expected.len().into(), "multiplying out boxes: {label}");
+    }
     covers.len()
 }
 
@@ -105,15 +114,47 @@ fn shapes_on_a_board_agree_with_brute_force() {
     ] {
         for (shape, polarity) in shapes.iter().cartesian_product(["", "not "]) {
             let text = format!("{declarations}\nrule count(on) <= 8\nrule {polarity}({shape})");
-            on_one_thread(|| drop(check(&testing::model(&text), &text)));
+            on_one_thread(|| _ = check(&testing::model(&text), &text));
         }
     }
 }
 
 #[test]
+fn choices_that_turn_on_one_number_agree_with_brute_force() {
+    let path = "grid 2 by 3\nvar at[1..4]: cells\nvar on: bool";
+    let numbered = "grid 2 by 2\nvar x[cells]: 1..5\nvar on: bool";
+    for (declarations, rule) in [
+        (path, "all(at[i] - at[i - 1] in dirs8 for i in 2..4)"),
+        (path, "at[1] in neighbors(at[2]) and at[3] not in neighbors(at[2])"),
+        (numbered, "all(x[c] == 4 or any(x[k] == x[c] + 1 for k in neighbors(c)) for c in cells)"),
+        (numbered, "all(any(abs(x[k] - 2 * x[c]) == 1 for k in neighbors(c)) for c in cells)"),
+        (numbered, "x[cell(1, 1)] == 1 + count(x[c] > 2 for c in cells)"),
+        ("var i: 1..5\nvar b[1..5]: bool\nvar on: bool", "b[i] and not b[6 - i]"),
+    ] {
+        for condition in ["", "on implies ", "on == "] {
+            let text = format!("{declarations}\nrule {condition}({rule})");
+            on_one_thread(|| _ = check(&testing::model(&text), &text));
+        }
+    }
+}
+
+#[test]
+fn a_very_long_clause_is_kept() {
+    let model = testing::model("var b[1..5000]: bool\nrule any(b)\nrule for i in 2..5000: b[i] == b[i - 1]");
+    let (whole, control) = (Part::whole(&model), Control::default());
+    let lowering = Lowering::new(&model, &whole.vars, &whole.conjuncts, &control).unwrap();
+    assert_eq!(learnt(&lowering.network), [vec![1; 5000]]);
+}
+
+#[test]
 fn what_is_too_large_to_spell_out_is_evaluated() {
-    for rule in ["x * y == 360", "(x * y) % 1000 == 7 or x + y == 5"] {
+    for rule in [
+        "x * y == 360",
+        "(x * y) % 1000 == 7 or x + y == 5",
+        "abs((x - 100) * (y - 130)) / 7 == 300",
+        "(x * y > 500) == (x * y > 510 or x > 250) and x * y < 600",
+    ] {
         let text = format!("var x: 1..260\nvar y: 1..260\nrule {rule}");
-        on_one_thread(|| drop(check(&testing::model(&text), &text)));
+        on_one_thread(|| _ = check(&testing::model(&text), &text));
     }
 }

@@ -42,12 +42,12 @@ impl<T: Tree> Walker<T> {
     /// Walks on to the next solution, or until the tree's work reaches `until`.
     pub fn advance(&mut self, until: u64, control: &Control) -> Result<Step, Stop> {
         loop {
-            control.check()?;
             let pause = until.min(self.tree.work() + CHECK_EVERY);
             let step = match control.is_tracing() {
                 true => self.walk::<true>(pause, control),
                 false => self.walk::<false>(pause, control),
             };
+            control.check()?;
             if step != Step::Paused || pause == until {
                 return Ok(step);
             }
@@ -73,9 +73,10 @@ impl<T: Tree> Walker<T> {
             }
             let Some(choice) = self.untried.pop() else { break };
             self.nodes += 1;
+            let tried = TRACING.then(|| self.tree.describe(choice));
             let (depth, entered) = (self.frames.len(), self.tree.enter(choice));
             let is_solution = entered && self.is_solution();
-            if TRACING {
+            if let Some(tried) = tried {
                 let result = if is_solution {
                     ": a solution"
                 } else if entered {
@@ -83,9 +84,7 @@ impl<T: Tree> Walker<T> {
                 } else {
                     ": a dead end"
                 };
-                control.trace(|| {
-                    format!("{}try {}{result}", "  ".repeat((depth - 1).min(30)), self.tree.describe(choice))
-                });
+                control.trace(|| format!("{}try {tried}{result}", "  ".repeat((depth - 1).min(30))));
             }
             if is_solution {
                 return Step::Solution;

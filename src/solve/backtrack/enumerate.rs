@@ -9,8 +9,8 @@ use itertools::Itertools;
 
 use super::{Found, Search};
 use crate::control::Stop;
-use crate::encode::domains::{Cover, Lit, Part, Tree, orbits};
-use crate::engine::dfs::{Event, Forest, Histogram, Race, Tally};
+use crate::encode::domains::{Choice, Cover, Domains, Lit, Part, Tree, orbits};
+use crate::engine::dfs::{Event, Forest, Histogram, Race, Tally, Walk};
 use crate::model::Evaluator;
 
 /// Once a walk has met this many solutions, they are many.
@@ -18,30 +18,24 @@ const MANY: u64 = 100;
 /// An exact cover that looks smaller than this, about a second's work, is walked without more scouting.
 const SMALL_COVER: f64 = 2e8;
 
-/// What is left to do after scouting.
-enum Rest<'n> {
-    Nothing,
-    Cover(Cover<'n>),
-    Propagation,
-}
-
-fn scout<'n>(race: &mut Race<'n, '_>, found: Found) -> Result<Rest<'n>, Stop> {
+/// Gives the tree to walk, unless nothing is left to do.
+fn scout<'n>(race: &mut Race<'n, '_>, found: Found) -> Result<Option<Walk<'n>>, Stop> {
     while race.walked_solutions() < MANY {
         match race.step()? {
             Event::Found(values) => {
                 if found(values).is_break() {
-                    return Ok(Rest::Nothing);
+                    return Ok(None);
                 }
             }
-            Event::Exhausted => return Ok(Rest::Nothing),
+            Event::Exhausted => return Ok(None),
             Event::Paused => {
                 if let Some((cover, ..SMALL_COVER)) = race.cover()? {
-                    return Ok(Rest::Cover(cover.clone()));
+                    return Ok(Some(Walk::Cover(cover.clone())));
                 }
             }
         }
     }
-    Ok(race.faster_cover()?.map_or(Rest::Propagation, Rest::Cover))
+    race.fastest_walk().map(Some)
 }
 
 impl Search<'_> {
@@ -52,9 +46,10 @@ impl Search<'_> {
             let unseen =
                 &mut |values: Vec<u32>| if race.has_found(&values) { ControlFlow::Continue(()) } else { found(values) };
             match rest {
-                Rest::Nothing => Ok(()),
-                Rest::Cover(cover) => self.walk(vec![(cover, 1)], |forest| forest.list(unseen))?,
-                Rest::Propagation => self.walk(vec![(race.root().clone(), 1)], |forest| forest.list(unseen))?,
+                None => Ok(()),
+                Some(Walk::Cover(cover)) => self.walk(vec![(cover, 1)], |forest| forest.list(unseen))?,
+                Some(Walk::Propagation(root)) => self.walk(vec![(root, 1)], |forest| forest.list(unseen))?,
+                Some(Walk::Boxes(boxes)) => self.walk(vec![(boxes, 1)], |forest| forest.list(unseen))?,
             }
         });
         listed.map(drop)
@@ -75,7 +70,7 @@ impl Search<'_> {
                     *scouted.entry(key(&values)).or_default() += 1u8;
                     ControlFlow::Continue(())
                 })?;
-                self.tally_rest(part, race, rest, &key)
+                rest.map(|walk| self.tally_walk(part, race, walk, &key)).transpose()
             })
         });
         let total = |histogram: &Histogram| histogram.values().sum::<num_bigint::BigUint>();
@@ -86,24 +81,29 @@ impl Search<'_> {
         }
     }
 
-    fn tally_rest(
+    fn tally_walk(
         &self,
         part: &Part,
         race: &Race,
-        rest: Rest,
+        walk: Walk,
         key: &(dyn Fn(&[u32]) -> i64 + Sync),
-    ) -> Result<Option<Tally>, Stop> {
+    ) -> Result<Tally, Stop> {
         let key = (!part.terms.is_empty()).then_some(key);
-        let orbits = || Ok(orbits(race.root(), self.symmetries()?));
-        Ok(match rest {
-            Rest::Nothing => None,
-            Rest::Cover(cover) => Some(self.walk(representatives(cover, orbits()?), |forest| forest.count(key))?),
-            Rest::Propagation => {
-                let mut root = race.root().clone();
-                root.multiply_out(&self.model.exprs.support(part.terms.iter().map(|&(_, term)| term)));
-                Some(self.walk(representatives(root, orbits()?), |forest| forest.count(key))?)
+        let orbits = || Ok::<_, Stop>(orbits(race.root(), self.symmetries()?));
+        let watched = self.model.exprs.support(part.terms.iter().map(|&(_, term)| term));
+        match walk {
+            Walk::Cover(cover) => {
+                self.walk(representatives(cover, orbits()?, Cover::choice_of), |forest| forest.count(key))
             }
-        })
+            Walk::Propagation(mut root) => {
+                root.multiply_out(&watched);
+                self.walk(representatives(root, orbits()?, Domains::choice_of), |forest| forest.count(key))
+            }
+            Walk::Boxes(mut boxes) => {
+                boxes.multiply_out(&watched);
+                self.walk(vec![(boxes, 1)], |forest| forest.count(key))
+            }
+        }
     }
 
     fn walk<T: Tree, R>(&self, roots: Vec<(T, u32)>, visit: impl FnOnce(&Forest<T>) -> R) -> Result<R, Stop> {
@@ -121,11 +121,15 @@ impl Search<'_> {
 }
 
 /// A tree for each orbit, with the orbit's size; or else the whole tree.
-fn representatives<T: Tree>(root: T, orbits: Option<Vec<(Lit, u32)>>) -> Vec<(T, u32)> {
+fn representatives<T: Tree>(
+    root: T,
+    orbits: Option<Vec<(Lit, u32)>>,
+    choice_of: fn(&T, Lit) -> Option<Choice>,
+) -> Vec<(T, u32)> {
     let Some(orbits) = orbits else { return vec![(root, 1)] };
     let branch = |(lit, size): (Lit, u32)| {
         let mut tree = root.clone();
-        tree.enter(root.choice_of(lit)?).then_some((tree, size))
+        tree.enter(choice_of(&root, lit)?).then_some((tree, size))
     };
     orbits.into_iter().filter_map(branch).collect()
 }

@@ -47,10 +47,14 @@ fn state(network: &Network) -> String {
 
 impl Search<'_> {
     fn method(&self, network: &Network) -> Result<Option<String>, Stop> {
-        let Some(is_cover) = self.race(network, &[], &mut None, |race| Ok(race.cover()?.is_some()))? else {
-            return Ok(None);
-        };
-        let walk = if is_cover { "propagation, an exact cover on bitsets" } else { "propagation" };
+        let walks = self.race(network, &[], &mut None, |race| {
+            Ok(match (race.has_boxes()?, race.cover()?) {
+                (true, _) => "propagation, halving of ranges",
+                (_, Some(_)) => "propagation, an exact cover on bitsets",
+                _ => "propagation",
+            })
+        });
+        let Some(walk) = walks? else { return Ok(None) };
         let then = match self.model.query {
             Query::Solve | Query::SolveUnique => "",
             Query::Minimize(_) | Query::Maximize(_) => "; each solution tightens the bound on the next",

@@ -94,6 +94,7 @@ impl<'a> Search<'a> {
         drive: impl FnOnce(&mut Race) -> Result<T, Stop>,
     ) -> Result<Option<T>, Stop> {
         let Some(root) = Domains::new(network, assumed) else {
+            self.control.check()?;
             self.control.trace(|| "propagation alone meets a contradiction".into());
             return Ok(None);
         };

@@ -109,6 +109,29 @@ fn free_variables_are_multiplied_out() {
 }
 
 #[test]
+fn large_numbers_are_searched_by_halves() {
+    let prices = "var p[1..4]: 1..711\nrule sum(p) == 711 and p[1] * p[2] * p[3] * p[4] == 711000000";
+    for (text, expected) in [
+        (&format!("{prices}\ncount")[..], "24"),
+        (&format!("{prices}\nmaximize p[1]"), "316"),
+        ("var x[1..2]: 2..50000\nrule x[1] * x[2] == 49999 * 49993\nminimize x[1]", "49993"),
+        ("var x[1..2]: 1..20000\nrule x[1] < x[2]\ncount", "199990000"),
+    ] {
+        assert_eq!(value(&testing::model(text), 2), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_stop_in_the_midst_of_propagation_proves_nothing() {
+    let model = testing::model("var x[1..3]: 1..9\nrule sum(x) <= 12");
+    let (whole, control) = (super::Part::whole(&model), Control::default());
+    let search = super::Search::new(&model, &model, &control);
+    let lowering = search.lower(&whole).unwrap();
+    control.stop(Stop::Timeout);
+    assert_eq!(search.first_solution(&lowering.network, &[], &mut None), Err(Stop::Timeout));
+}
+
+#[test]
 fn samples_are_uniform() {
     for text in [
         "var x[1..2]: 1..4\nrule x[1] < x[2]",

@@ -16,6 +16,7 @@ pub(super) use wiring::Wiring;
 
 use super::{Lit, Network};
 
+#[derive(Clone, Copy)]
 pub struct Contradiction;
 
 type Propagated = Result<(), Contradiction>;
@@ -60,7 +61,7 @@ pub struct Scratch {
     lits: Vec<Lit>,
     tour: connected::Tour,
     forest: forest::Forest,
-    state: Vec<u32>,
+    slate: opaque::Slate,
 }
 
 /// An assignment, as a rule under its condition sees it.
@@ -89,9 +90,10 @@ impl<A: Assignment> Context<'_, A> {
 }
 
 impl Global {
-    pub fn at_most_one(lits: &[Lit]) -> Self {
-        let steps = lits.iter().map(|&lit| Step { lit: !lit, weight: 1, is_top: true }).collect();
-        Self { when: Lit::TRUE, rule: Rule::AtLeast(Linear::new(steps, lits.len() as i128 - 1)) }
+    /// At least `needed` of the literals are true.
+    pub fn at_least(needed: usize, lits: impl Iterator<Item = Lit>) -> Self {
+        let steps = lits.map(|lit| Step { lit, weight: 1, is_top: true }).collect();
+        Self { when: Lit::TRUE, rule: Rule::AtLeast(Linear::new(steps, needed as i128)) }
     }
 
     /// Once all its literals have values, it refutes its condition unless the rule holds.
@@ -111,7 +113,7 @@ impl Global {
             Rule::Disconnected(wiring) => scratch.forest.disconnect(wiring, context)?,
             Rule::Acyclic(wiring) => scratch.forest.forbid_cycles(wiring, context)?,
             Rule::Cyclic(wiring) => scratch.forest.demand_cycle(wiring, context)?,
-            Rule::Opaque(opaque) => opaque.propagate(network, context, scratch)?,
+            Rule::Opaque(opaque) => opaque.propagate(network, context, &mut scratch.slate, &mut scratch.lits)?,
         }
         Ok(0)
     }
@@ -124,7 +126,9 @@ impl Global {
             Rule::Disconnected(wiring) => wiring.either_way().chain(wiring.edge_lits()).collect(),
             Rule::Acyclic(wiring) => wiring.edge_lits().collect(),
             Rule::Cyclic(wiring) => wiring.edge_lits().map(|lit| !lit).collect(),
-            Rule::Opaque(opaque) => opaque.vars.iter().flat_map(|&var| network.atoms_of(var)).copied().collect(),
+            Rule::Opaque(opaque) => {
+                opaque.vars().iter().flat_map(|&var| network.atoms_of(var)).flat_map(|&atom| [atom, !atom]).collect()
+            }
         };
         lits.push(self.when);
         lits.retain(|lit| lit.boolean() != 0);
@@ -148,13 +152,17 @@ impl Global {
         !matches!(self.rule, Rule::AtLeast(_))
     }
 
+    pub(super) fn is_evaluated(&self) -> bool {
+        matches!(self.rule, Rule::Opaque(_))
+    }
+
     /// What it is, in the plural.
     pub fn kind(&self) -> &'static str {
         match self.rule {
             Rule::AtLeast(_) => "bounds on sums",
             Rule::Connected(_) | Rule::Disconnected(_) => "connectivity checks",
             Rule::Acyclic(_) | Rule::Cyclic(_) => "cycle checks",
-            Rule::Opaque(_) => "expressions checked by evaluation",
+            Rule::Opaque(_) => "expressions checked on intervals",
         }
     }
 

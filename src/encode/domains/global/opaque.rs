@@ -1,63 +1,94 @@
-//! The fallback for any expression: evaluate it once at most one of its variables is open.
+//! The fallback for any expression: interval arithmetic, and plain evaluation once one variable is left.
 
-use std::ops::RangeInclusive;
+use itertools::Itertools;
 
-use super::{Assignment, Context, Lit, Network, Propagated, Scratch};
-use crate::model::{Evaluator, Expr, Exprs, VarId};
+use super::{Assignment, Context, Lit, Network, Propagated};
+use crate::encode::domains::intervals::{Cells, Circuit, Claim, only, point};
+use crate::model::{Bounds, Exprs, VarId};
 
-/// Whether `number` lies in `range` is as `inside` says.
+/// The last open variable's values are tried one by one if that is no more work than this.
+const MOST_TRYING: usize = 1 << 17;
+
 pub struct Opaque {
-    number: Expr,
-    range: RangeInclusive<i64>,
-    inside: bool,
-    pub(super) vars: Vec<VarId>,
+    claim: Claim,
+    circuit: Circuit,
     pub(super) size: usize,
 }
 
+/// Room to work in.
+#[derive(Clone, Default)]
+pub struct Slate {
+    ranges: Vec<Bounds>,
+    narrowed: Vec<Bounds>,
+    cells: Cells,
+}
+
 impl Opaque {
-    pub fn new(exprs: &Exprs, number: Expr, range: RangeInclusive<i64>, inside: bool) -> Self {
-        let vars = exprs.support([number]);
-        let values: usize = vars.iter().map(|&var| exprs.domain_size(var) as usize).sum();
-        Self { number, range, inside, vars, size: 8 * (values + exprs.reachable([number]).len()) }
+    pub fn new(exprs: &Exprs, claim: Claim) -> Self {
+        let circuit = Circuit::new(exprs, exprs.support([claim.number]), vec![claim.clone()]);
+        let values: usize = circuit.vars.iter().map(|&var| exprs.domain_size(var) as usize).sum();
+        Self { size: values + 8 * circuit.size(), claim, circuit }
+    }
+
+    pub(super) fn vars(&self) -> &[VarId] {
+        &self.circuit.vars
     }
 
     pub(super) fn narrows(&self, old: &Opaque) -> bool {
-        let is_within = old.range.contains(self.range.start()) && old.range.contains(self.range.end());
-        self.number == old.number && self.inside && old.inside && is_within
+        let (new, old) = (&self.claim, &old.claim);
+        let is_within = old.range.contains(new.range.start()) && old.range.contains(new.range.end());
+        new.number == old.number && new.inside && old.inside && is_within
     }
 
     pub(super) fn propagate<A: Assignment>(
         &self,
         network: &Network,
         context: &mut Context<A>,
-        Scratch { lits, state, .. }: &mut Scratch,
+        Slate { ranges, narrowed, cells }: &mut Slate,
+        ruled_out: &mut Vec<Lit>,
     ) -> Propagated {
-        state.resize(network.model.variables.len(), 0);
-        let mut open = None;
-        for &var in &self.vars {
-            match network.atoms_of(var).iter().position(|&atom| context.assignment.is_true(atom)) {
-                Some(value) => state[var.index()] = value as u32,
-                None if open.is_none() && context.is_binding() => open = Some(var),
-                None => return Ok(()),
+        let (exprs, assignment) = (&network.model.exprs, &*context.assignment);
+        ranges.clear();
+        for &var in self.vars() {
+            let chosen = network.atoms_of(var).iter().position(|&atom| assignment.is_true(atom));
+            let possible = || network.range_of(var, |atom| !assignment.is_false(atom));
+            let Some(range) = chosen.map(|value| point(value as i64)).or_else(possible) else { return Ok(()) };
+            ranges.push(range);
+        }
+        narrowed.clone_from(ranges);
+        if self.circuit.narrow(exprs, narrowed, cells).is_err() {
+            return context.refute(|assignment, reason| self.explain(network, ranges, assignment, reason));
+        }
+        if !context.is_binding() {
+            return Ok(());
+        }
+        let last_open = narrowed.iter().positions(|&range| only(range).is_none()).exactly_one().ok();
+        ruled_out.clear();
+        for (slot, &var) in self.vars().iter().enumerate() {
+            let (old, new) = (ranges[slot], narrowed[slot]);
+            let tries = last_open == Some(slot) && (new.max - new.min) as usize * self.circuit.size() <= MOST_TRYING;
+            let atoms = (old.min..=old.max).map(|value| (value, network.atoms_of(var)[value as usize]));
+            for (value, atom) in atoms.filter(|&(_, atom)| !assignment.is_false(atom)) {
+                narrowed[slot] = point(value);
+                if !(new.min..=new.max).contains(&value) || tries && self.circuit.judge(exprs, narrowed, cells).is_err()
+                {
+                    ruled_out.push(!atom);
+                }
+            }
+            narrowed[slot] = new;
+        }
+        context.deduce(ruled_out, |assignment, reason| self.explain(network, ranges, assignment, reason))
+    }
+
+    /// The false literals that keep the variables within `ranges`.
+    fn explain(&self, network: &Network, ranges: &[Bounds], assignment: &impl Assignment, reason: &mut Vec<Lit>) {
+        for (&var, range) in self.vars().iter().zip(ranges) {
+            let (atoms, min, max) = (network.atoms_of(var), range.min as usize, range.max as usize);
+            if assignment.is_true(atoms[min]) {
+                reason.push(!atoms[min]);
+            } else {
+                reason.extend(atoms[..min].iter().chain(&atoms[max + 1..]).filter(|&&atom| atom != Lit::FALSE));
             }
         }
-        let holds = |state: &[u32]| {
-            self.range.contains(&Evaluator::new(&network.model.exprs, state).value(self.number)) == self.inside
-        };
-        let settled = |state: &[u32], reason: &mut Vec<Lit>| {
-            let vars = self.vars.iter().filter(|&&var| Some(var) != open);
-            reason.extend(vars.map(|&var| !network.atoms_of(var)[state[var.index()] as usize]));
-        };
-        let Some(var) = open else {
-            return if holds(state) { Ok(()) } else { context.refute(|_, reason| settled(state, reason)) };
-        };
-        lits.clear();
-        for (&atom, value) in network.atoms_of(var).iter().zip(0..) {
-            state[var.index()] = value;
-            if !context.assignment.is_false(atom) && !holds(state) {
-                lits.push(!atom);
-            }
-        }
-        context.deduce(lits, |_, reason| settled(state, reason))
     }
 }

@@ -1,6 +1,7 @@
 //! Constraints to a network. This file has the logic; numbers, sums and shapes have their own.
 
 mod automata;
+mod choices;
 mod exclusion;
 mod faces;
 mod numbers;
@@ -16,6 +17,7 @@ use ahash::{AHashMap, AHashSet};
 use smallvec::SmallVec;
 
 use super::global::{Opaque, Rule};
+use super::intervals::Claim;
 use super::{Global, Lit, Network, Quota};
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Exprs, Model, Node, Shape, VarId};
@@ -29,8 +31,6 @@ pub struct Lowering<'m> {
     pub network: Network<'m>,
     exprs: &'m Exprs,
     control: &'m Control,
-    /// The truths that always hold.
-    required: &'m [Expr],
     literals: AHashMap<Expr, Lit>,
     /// Truths that were spelled out under a condition. The next time they get a literal.
     spelled_out: AHashSet<Expr>,
@@ -54,7 +54,6 @@ impl<'m> Lowering<'m> {
             network: Self::variables(model, vars, required, control)?,
             exprs,
             control,
-            required,
             literals: AHashMap::new(),
             spelled_out: AHashSet::new(),
             cases: AHashMap::with_capacity(vars.len().min(1024)),
@@ -81,8 +80,8 @@ impl<'m> Lowering<'m> {
     fn variables(
         model: &'m Model,
         vars: &'m [VarId],
-        required: &[Expr],
-        control: &Control,
+        required: &'m [Expr],
+        control: &'m Control,
     ) -> Result<Network<'m>, Stop> {
         let exprs = &model.exprs;
         let mut total = 0;
@@ -100,7 +99,7 @@ impl<'m> Lowering<'m> {
                 *allowed = *allowed && exprs.value_when(truth, value) == 1;
             }
         }
-        Ok(Network::new(model, vars, &allowed, &spans))
+        Ok(Network::new(model, vars, required, &allowed, &spans, control))
     }
 
     /// A new literal that makes `truth` hold.
@@ -112,6 +111,7 @@ impl<'m> Lowering<'m> {
 
     /// Keeps `number` in `range` when `when` is true.
     pub fn confine(&mut self, when: Lit, number: Expr, range: RangeInclusive<i64>) -> Result<(), Stop> {
+        self.network.confinements.push((when, Claim { number, range: range.clone(), inside: true }));
         self.bound(when, number, range, true);
         self.finished()
     }
@@ -175,6 +175,9 @@ impl<'m> Lowering<'m> {
         let mut clause = SmallVec::<[Lit; 8]>::from_slice(&[!when]);
         let (plain, compound): (SmallVec<[Expr; 8]>, SmallVec<[Expr; 8]>) =
             parts.iter().copied().partition(|&part| self.is_plain(part));
+        if holds && !compound.is_empty() && parts.len() > 2 && self.one_for_the_value(when, parts) {
+            return;
+        }
         for part in plain {
             match self.split_values(part, holds) {
                 Some((inside, outside)) if outside.len() > 1 && compound.is_empty() => clause.extend(inside),
@@ -184,6 +187,9 @@ impl<'m> Lowering<'m> {
         if let [last] = compound[..] {
             let excused = self.network.any(clause);
             return self.imply(!excused, last, holds);
+        }
+        if holds && !compound.is_empty() && self.some_partner(&clause, &compound) {
+            return;
         }
         clause.extend(compound.iter().map(|&part| self.literal(part) ^ !holds));
         self.network.clause(clause);
@@ -213,6 +219,10 @@ impl<'m> Lowering<'m> {
         if let Some(lit) = self.as_atom(truth).or_else(|| self.literals.get(&truth).copied()) {
             return self.network.simplified(lit);
         }
+        if let Node::Shape(graph, Shape::Reach(a, b)) = self.exprs[truth] {
+            let reached = if self.is_stopped() { Lit::FALSE } else { self.reach(graph, a, b) };
+            return self.network.simplified(reached);
+        }
         let lit = match (&self.exprs[truth], self.split_values(truth, true)) {
             _ if self.is_stopped() => Lit::FALSE,
             (_, Some((inside, outside))) => self.network.side_of(&inside, &outside),
@@ -223,7 +233,6 @@ impl<'m> Lowering<'m> {
                 let lits: SmallVec<[Lit; 8]> = parts.iter().map(|&part| self.literal(part) ^ is_and).collect();
                 self.network.any(lits) ^ is_and
             }
-            (Node::Shape(graph, Shape::Reach(a, b)), _) => self.reach(*graph, *a, *b),
             _ => self.defined_by(|lowering, when, holds| lowering.spell_out(when, truth, holds)),
         };
         self.literals.insert(truth, lit);
@@ -275,7 +284,7 @@ impl<'m> Lowering<'m> {
     /// The fallback for what is too large to spell out.
     fn evaluate(&mut self, when: Lit, number: Expr, range: RangeInclusive<i64>, inside: bool) {
         if !self.is_stopped() {
-            self.add_global(when, Rule::Opaque(Opaque::new(self.exprs, number, range, inside)));
+            self.add_global(when, Rule::Opaque(Opaque::new(self.exprs, Claim { number, range, inside })));
         }
     }
 

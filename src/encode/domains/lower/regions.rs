@@ -4,21 +4,24 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::Arc;
 
 use ahash::AHashMap;
 use itertools::Itertools;
 
 use super::{Lit, Lowering};
 use crate::encode::domains::global::{Rule, Wiring};
-use crate::encode::domains::lists::Lists;
-use crate::model::{Expr, Exprs, Graph, Linear, Node, Shape};
+use crate::model::{Edge, Expr, Exprs, Graph, Linear, Node, Shape};
 
 /// A graph and a point of it.
 type Source = (Expr, u32);
+type Neighbours = Vec<Vec<(u32, Expr)>>;
 
 #[derive(Default)]
 pub struct Regions {
     survey: Option<Survey>,
+    /// For each graph and point, its neighbours and the truths that join them.
+    around: AHashMap<Expr, Arc<Neighbours>>,
     members: AHashMap<Source, AHashMap<u32, Lit>>,
 }
 
@@ -94,32 +97,37 @@ impl Lowering<'_> {
         let model = self.network.model;
         let survey = self.regions.survey.get_or_insert_with(|| {
             let rules = model.constraints.iter().map(|constraint| constraint.holds);
-            Survey::of(&model.exprs, self.required, rules.chain(model.query.measure().map(|measure| measure.value)))
+            Survey::of(
+                &model.exprs,
+                self.network.required,
+                rules.chain(model.query.measure().map(|measure| measure.value)),
+            )
         });
         let (source, point) = survey.orient(graph, a, b);
         if !self.regions.members.contains_key(&source) {
             let limit = survey.limits.remove(&source);
-            let members = self.region(self.exprs.as_graph(graph), source.1, limit);
+            let members = self.region(source, limit);
             self.regions.members.insert(source, members);
         }
         self.regions.members[&source].get(&point).copied().unwrap_or(Lit::FALSE)
     }
 
-    fn region(&mut self, graph: &Graph, start: u32, limit: Option<Limit>) -> AHashMap<u32, Lit> {
-        let near = within_limit(graph, start, limit.as_ref());
+    fn region(&mut self, (node, start): Source, limit: Option<Limit>) -> AHashMap<u32, Lit> {
+        let graph = self.exprs.as_graph(node);
+        let around = self.regions.around.entry(node).or_insert_with(|| Arc::new(neighbours(graph))).clone();
+        let near = within_limit(&around, start, limit.as_ref());
         let origin = self.literal(graph.points[start as usize]);
         let members =
             near.iter().map(|&point| if point == start { origin } else { self.network.fresh() }).collect_vec();
         let numbers: BTreeMap<u32, u32> = near.iter().copied().zip(0..).collect();
         let member = |point: u32| numbers.get(&point).map_or(Lit::FALSE, |&number| members[number as usize]);
         let mut edges = Vec::new();
-        for edge in graph.edges.iter().filter(|edge| edge.ends.iter().any(|end| numbers.contains_key(end))) {
-            let ([a, b], joined) = (edge.ends, self.literal(edge.present));
-            for (from, to) in [(a, b), (b, a)] {
-                let present = self.literal(graph.points[to as usize]);
+        for (&from, &number) in &numbers {
+            for &(to, joins) in &around[from as usize] {
+                let (joined, present) = (self.literal(joins), self.literal(graph.points[to as usize]));
                 self.network.clause([!member(from), !joined, !present, member(to)]);
+                edges.extend(numbers.get(&to).filter(|_| from < to).map(|&other| ([number, other], joined)));
             }
-            edges.extend(numbers.get(&a).zip(numbers.get(&b)).map(|(&a, &b)| ([a, b], joined)));
         }
         let wiring = Wiring::new(members.clone(), edges);
         for (number, (&point, &member)) in near.iter().zip(&members).enumerate().skip(1) {
@@ -134,19 +142,26 @@ impl Lowering<'_> {
     }
 }
 
+fn neighbours(graph: &Graph) -> Neighbours {
+    let mut around = vec![Vec::new(); graph.points.len()];
+    for &Edge { ends: [a, b], present } in &graph.edges {
+        around[a as usize].push((b, present));
+        around[b as usize].push((a, present));
+    }
+    around
+}
+
 /// The points that a region can hold without passing its limit, nearest first.
-fn within_limit(graph: &Graph, start: u32, limit: Option<&Limit>) -> Vec<u32> {
-    let both_ways = graph.edges.iter().map(|edge| edge.ends).flat_map(|[a, b]| [(a as usize, b), (b as usize, a)]);
-    let around = Lists::grouped(graph.points.len(), both_ways);
+fn within_limit(around: &Neighbours, start: u32, limit: Option<&Limit>) -> Vec<u32> {
     let weight = |point: u32| limit.and_then(|limit| limit.weights.get(&point)).copied().unwrap_or(0);
     let most = limit.map_or(0, |limit| limit.most);
-    let mut seen = vec![false; graph.points.len()];
+    let mut seen = vec![false; around.len()];
     seen[start as usize] = true;
     let mut queue = BinaryHeap::from([Reverse((weight(start), start))]);
     let mut near = Vec::new();
     while let Some(Reverse((cost, point))) = queue.pop() {
         near.push(point);
-        for &next in &around[point as usize] {
+        for &(next, _) in &around[point as usize] {
             if !std::mem::replace(&mut seen[next as usize], true) && cost + weight(next) <= most {
                 queue.push(Reverse((cost + weight(next), next)));
             }

@@ -9,7 +9,7 @@ use super::numbers::{Cases, literal_of};
 use super::{Lit, Lowering, Quota};
 use crate::control::Stop;
 use crate::encode::domains::global::{Linear, Rule, Step};
-use crate::model::{Expr, Node};
+use crate::model::{Expr, Node, Shape};
 
 /// A bound on a count becomes clauses if it takes at most this many.
 const MOST_CLAUSES: usize = 40;
@@ -78,7 +78,9 @@ impl Lowering<'_> {
             return self.evaluate(when, number, range, inside);
         };
         let (min, max) = (shifted(*range.start()), shifted(*range.end()));
-        let is_count = terms.iter().all(|&(factor, term)| matches!(factor, -1 | 1) && self.exprs[term].is_truth());
+        // Bounds say all there is to say of a count, even one that is compared with a number.
+        let is_counted = |&&(factor, term): &&(i64, Expr)| matches!(factor, -1 | 1) && self.exprs[term].is_truth();
+        let is_count = terms.iter().filter(is_counted).count() + 1 >= terms.len();
         match &cases[..] {
             [only] => {
                 let barred = only.iter().filter(|&&(value, _)| (min..=max).contains(&value.into()) != inside);
@@ -94,11 +96,14 @@ impl Lowering<'_> {
         }
     }
 
-    fn terms(&self, number: Expr) -> (Vec<(i64, Expr)>, i64) {
-        match &self.exprs[number] {
-            Node::Sum(sum) => (sum.terms.to_vec(), sum.constant),
-            _ => (vec![(1, number)], 0),
-        }
+    /// The terms of a sum, less the points that are out of a region's reach, and its constant.
+    fn terms(&mut self, number: Expr) -> (Vec<(i64, Expr)>, i64) {
+        let exprs = self.exprs;
+        let Node::Sum(sum) = &exprs[number] else { return (vec![(1, number)], 0) };
+        let counts = |&(_, term): &(i64, Expr)| {
+            !matches!(exprs[term], Node::Shape(_, Shape::Reach(..))) || self.literal(term) != Lit::FALSE
+        };
+        (sum.terms.iter().copied().filter(counts).collect(), sum.constant)
     }
 
     /// When `when` is true, whether `a + b == total` is as `holds` says.
@@ -120,7 +125,7 @@ impl Lowering<'_> {
         let step = |at: usize, sum: i64, value: i64| {
             sum.checked_add(value).filter(|&sum| (needed[at].0..=needed[at].1).contains(&sum.into()))
         };
-        self.follow(when, terms, step, |_| true, MOST_TRANSITIONS)
+        self.follow(when, terms, step, |_| true, crate::encode::domains::tune!("TRANS", MOST_TRANSITIONS))
     }
 
     fn staircase(&mut self, number: Expr) -> Option<Arc<Staircase>> {

@@ -48,7 +48,7 @@ impl Lowering<'_> {
 
     fn two_variables(&self, truth: Expr) -> Option<[VarId; 2]> {
         let mut found = Vec::new();
-        let mut steps_left = 32;
+        let mut steps_left = 64;
         if self.is_direct(truth) || !self.reads_at_most_two(truth, &mut found, &mut steps_left) {
             return None;
         }

@@ -1,0 +1,131 @@
+//! The search tree of arithmetic on large numbers. A node is a box, a range for each variable, and a branch halves one.
+//!
+//! A step costs as much as the rules are long, however many values the variables have.
+
+use std::sync::Arc;
+
+use super::intervals::{Cells, Circuit, Claim, Standing, only};
+use super::{Choice, Domains, Fork, Global, Network, Tree, Values};
+use crate::model::{Bounds, Value, VarId};
+
+/// Each step goes over all the rules, and each level holds all the ranges.
+const MOST_VARIABLES: usize = 128;
+/// A smaller network is quick to propagate, whatever it spells out.
+const LARGE_NETWORK: usize = 20_000;
+/// A large one is left to itself unless it is this many times the size of the rules.
+const BLOW_UP: usize = 50;
+
+#[derive(Clone)]
+pub struct Boxes<'n> {
+    network: &'n Network<'n>,
+    circuit: Arc<Circuit>,
+    /// The box of each level, one after another.
+    ranges: Vec<Bounds>,
+    /// For each level.
+    standings: Vec<Standing>,
+    cells: Cells,
+    /// For each variable, whether one value may stand for all in a box that is all solutions.
+    may_multiply: Vec<bool>,
+    factors: Vec<u32>,
+}
+
+impl<'n> Boxes<'n> {
+    /// The tree, if the network's numbers are too large for it to do well.
+    pub fn where_promising(root: &Domains<'n>) -> Option<Self> {
+        let network = root.network();
+        let evaluates = network.globals.iter().any(Global::is_evaluated);
+        if network.vars.len() > MOST_VARIABLES || !(evaluates || network.size() > LARGE_NETWORK) {
+            return None;
+        }
+        Self::new(root).filter(|boxes| evaluates || network.size() > BLOW_UP * boxes.circuit.size())
+    }
+
+    /// `None` if it is seen to have no solution.
+    pub fn new(root: &Domains<'n>) -> Option<Self> {
+        let network = root.network();
+        let confined = network.confinements.iter().filter(|&&(when, _)| root.value(when) == Some(true));
+        let required = network.required.iter().copied().map(Claim::holds);
+        let claims = required.chain(confined.map(|(_, claim)| claim.clone())).collect();
+        let circuit = Circuit::new(&network.model.exprs, network.vars.to_vec(), claims);
+        let range = |&var: &VarId| network.range_of(var, |atom| root.value(atom) != Some(false));
+        let mut ranges: Vec<Bounds> = network.vars.iter().map(range).collect::<Option<_>>()?;
+        let mut cells = Cells::default();
+        let standings = vec![circuit.narrow(&network.model.exprs, &mut ranges, &mut cells).ok()?];
+        let may_multiply = vec![false; ranges.len()];
+        Some(Self { network, circuit: Arc::new(circuit), ranges, standings, cells, may_multiply, factors: Vec::new() })
+    }
+
+    /// From now on a box that is all solutions is one solution that stands for them all, but for `watched` variables.
+    pub fn multiply_out(&mut self, watched: &[VarId]) {
+        self.may_multiply = self.network.vars.iter().map(|var| !watched.contains(var)).collect();
+    }
+
+    fn current(&self) -> &[Bounds] {
+        &self.ranges[self.ranges.len() - self.network.vars.len()..]
+    }
+
+    fn is_hidden(&self, slot: usize) -> bool {
+        self.network.model.variables[self.network.vars[slot].index()].hidden
+    }
+}
+
+fn width(range: Bounds) -> u32 {
+    (range.max - range.min) as u32 + 1
+}
+
+/// A choice is twice a variable's slot, plus one for the upper half of its range.
+impl Tree for Boxes<'_> {
+    fn expand(&mut self, choices: &mut Vec<Choice>) -> Fork {
+        let is_certain = self.standings.last() == Some(&Standing::Certain);
+        let open = || self.current().iter().copied().enumerate().filter(|&(_, range)| only(range).is_none());
+        let to_split = open().filter(|&(slot, _)| !(is_certain && (self.may_multiply[slot] || self.is_hidden(slot))));
+        let Some((slot, _)) = to_split.min_by_key(|&(slot, range)| (self.is_hidden(slot), width(range))) else {
+            self.factors = open().filter(|&(slot, _)| !self.is_hidden(slot)).map(|(_, range)| width(range)).collect();
+            return Fork::Solution;
+        };
+        choices.extend([2 * slot as u32 + 1, 2 * slot as u32]);
+        if self.is_hidden(slot) { Fork::Hidden } else { Fork::Visible }
+    }
+
+    fn enter(&mut self, choice: Choice) -> bool {
+        let start = self.ranges.len();
+        self.ranges.extend_from_within(start - self.network.vars.len()..);
+        let halved = &mut self.ranges[start + choice as usize / 2];
+        let middle = halved.min.midpoint(halved.max);
+        *halved =
+            if choice % 2 == 0 { Bounds { max: middle, ..*halved } } else { Bounds { min: middle + 1, ..*halved } };
+        self.cells.work += 1 + self.network.vars.len() as u64;
+        let standing = self.circuit.narrow(&self.network.model.exprs, &mut self.ranges[start..], &mut self.cells);
+        match standing {
+            Ok(standing) => self.standings.push(standing),
+            Err(_) => self.ranges.truncate(start),
+        }
+        standing.is_ok()
+    }
+
+    fn leave(&mut self) {
+        self.standings.pop();
+        self.ranges.truncate(self.standings.len() * self.network.vars.len());
+    }
+
+    fn values(&self) -> Values {
+        self.current().iter().map(|range| range.min as u32).collect()
+    }
+
+    fn multiplicity(&self) -> &[u32] {
+        &self.factors
+    }
+
+    fn work(&self) -> u64 {
+        self.cells.work
+    }
+
+    fn describe(&self, choice: Choice) -> String {
+        let (model, slot) = (self.network.model, choice as usize / 2);
+        let (var, range) = (self.network.vars[slot], self.current()[slot]);
+        let middle = range.min.midpoint(range.max);
+        let ends = if choice % 2 == 0 { [range.min, middle] } else { [middle + 1, range.max] };
+        let [first, last]: [&Value; 2] = ends.map(|end| &model.variables[var.index()].domain[end as usize]);
+        format!("{} from {} to {}", model.var_name(var), first.brief(), last.brief())
+    }
+}
