@@ -23,7 +23,7 @@ def clingo(bench, *arguments, models, cap=120):
 
 def counters(bench, count, *, asp, cpsat, minizinc):
     python = bench.python("ortools==9.15.6755")
-    gecode = [bench.program("minizinc"), "--solver", "gecode", "--all-solutions", *minizinc]
+    gecode = [bench.program("minizinc"), "--solver", "gecode", "--all-solutions", "--non-unique", *minizinc]
     return [
         clingo(bench, "--models=0", *asp, models=count),
         bench.run("CP-SAT", [python, MODELS / "cpsat_count.py", *cpsat], cap=120).expect(count),

@@ -4,7 +4,6 @@ use batsat::{Callbacks, ClauseKind, Solver, SolverInterface, SolverOpts, Theory,
 use itertools::Itertools;
 
 use crate::control::{Control, Stop};
-use crate::encode::domains::tune;
 use crate::encode::domains::{Agenda, Assignment, Contradiction, Global, Lit, Network, Quota, Scratch, Values};
 
 /// A larger at-most-one group is left to the theory.
@@ -86,14 +85,7 @@ impl<'c> Learner<'c> {
         let limits =
             Limits { control, conflicts_left: 0, learnt_literals: 0, literals_with_room: 0, is_out_of_memory: false };
         // The default room for learnt clauses goes by the number of clauses, and a theory has none.
-        let options = SolverOpts {
-            min_learnts_lim: tune!("MINL", 4000i32),
-            restart_first: tune!("RF", 100i32),
-            var_decay: tune!("VD", 0.95f64),
-            phase_saving: tune!("PS", 2i32),
-            learntsize_factor: tune!("LF", 0.33f64),
-            ..SolverOpts::default()
-        };
+        let options = SolverOpts { min_learnts_lim: 4000, ..SolverOpts::default() };
         Self { solver: Solver::new(options, limits), reasoner: Reasoner::default(), loaded: [0; 3], clause: Vec::new() }
     }
 
@@ -158,7 +150,7 @@ impl<'c> Learner<'c> {
     fn add_at_most_one(&mut self, network: &Network, lits: &[Lit]) {
         let open =
             lits.iter().copied().filter(|&lit| self.solver.value_lvl_0(foreign(lit)) != lbool::FALSE).collect_vec();
-        if open.len() > tune!("PAIR", MOST_PAIRWISE) {
+        if open.len() > MOST_PAIRWISE {
             let all_but_one_fail = Global::at_least(open.len() - 1, open.iter().map(|&lit| !lit));
             return self.reasoner.add(network, Source::Group(all_but_one_fail));
         }
@@ -239,7 +231,7 @@ impl Session<'_> {
         }
         for &lit in &solver.model()[*seen..] {
             wakes[native(lit).index()].iter().for_each(|&number| agenda.wake(number));
-            *credit += tune!("CREDIT", CREDIT_PER_LITERAL);
+            *credit += CREDIT_PER_LITERAL;
         }
         *seen = solver.model().len();
         while let Some(number) = agenda.pop(is_final || *credit >= 0) {

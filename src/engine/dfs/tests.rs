@@ -139,6 +139,17 @@ fn choices_that_turn_on_one_number_agree_with_brute_force() {
 }
 
 #[test]
+fn sums_of_different_numbers_agree_with_brute_force() {
+    for differ in ["distinct(x)", "distinct(x[i] for i in 1..3)", "all(x[i] != x[i % 4 + 1] for i in 1..4)"] {
+        for (total, given) in (5..=19).cartesian_product(["true", "x[2] == 3", "x[1] in [2, 5] and x[3] > 4"]) {
+            let sum = format!("x[1] + x[2] + x[3] == {total}");
+            let text = format!("var x[1..4]: 1..6\nrule {differ}\nrule {given}\nrule {sum}");
+            on_one_thread(|| _ = check(&testing::model(&text), &text));
+        }
+    }
+}
+
+#[test]
 fn a_very_long_clause_is_kept() {
     let model = testing::model("var b[1..5000]: bool\nrule any(b)\nrule for i in 2..5000: b[i] == b[i - 1]");
     let (whole, control) = (Part::whole(&model), Control::default());

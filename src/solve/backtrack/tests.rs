@@ -121,6 +121,19 @@ fn large_numbers_are_searched_by_halves() {
     }
 }
 
+/// The board is large enough to be watched through windows. All but a patch that several of them cut through is settled.
+#[test]
+fn windows_lose_no_solution() {
+    let count = |size: u32| {
+        let patch = format!("c.row in {0} - 3..{0} - 1 and c.col in {0} - 4..{0} - 1", size);
+        let rules = format!(
+            "rule connected(on)\nrule for c in cells if not ({patch}): on[c] == (c.col != {size} and c.row != {size})"
+        );
+        value(&testing::model(&format!("grid {size} by {size}\nvar on[cells]: bool\n{rules}\ncount")), 1)
+    };
+    assert_eq!(count(36), count(6));
+}
+
 #[test]
 fn a_stop_in_the_midst_of_propagation_proves_nothing() {
     let model = testing::model("var x[1..3]: 1..9\nrule sum(x) <= 12");

@@ -49,6 +49,8 @@ pub struct Global {
 pub(super) enum Rule {
     AtLeast(Linear),
     Connected(Wiring),
+    /// `Connected`, for a small part of a large graph. It runs as soon as it is woken.
+    Window(Wiring),
     Disconnected(Wiring),
     Acyclic(Wiring),
     Cyclic(Wiring),
@@ -109,7 +111,9 @@ impl Global {
         let context = &mut Context { assignment, when: self.when };
         match &self.rule {
             Rule::AtLeast(linear) => return linear.propagate(context, &mut scratch.lits),
-            Rule::Connected(wiring) => scratch.tour.connect(wiring, context, &mut scratch.lits)?,
+            Rule::Connected(wiring) | Rule::Window(wiring) => {
+                scratch.tour.connect(wiring, context, &mut scratch.lits)?
+            }
             Rule::Disconnected(wiring) => scratch.forest.disconnect(wiring, context)?,
             Rule::Acyclic(wiring) => scratch.forest.forbid_cycles(wiring, context)?,
             Rule::Cyclic(wiring) => scratch.forest.demand_cycle(wiring, context)?,
@@ -122,7 +126,9 @@ impl Global {
     pub fn triggers(&self, network: &Network) -> Vec<Lit> {
         let mut lits: Vec<Lit> = match &self.rule {
             Rule::AtLeast(linear) => linear.steps.iter().map(|step| !step.lit).collect(),
-            Rule::Connected(wiring) => wiring.either_way().chain(wiring.edge_lits().map(|lit| !lit)).collect(),
+            Rule::Connected(wiring) | Rule::Window(wiring) => {
+                wiring.either_way().chain(wiring.edge_lits().map(|lit| !lit)).collect()
+            }
             Rule::Disconnected(wiring) => wiring.either_way().chain(wiring.edge_lits()).collect(),
             Rule::Acyclic(wiring) => wiring.edge_lits().collect(),
             Rule::Cyclic(wiring) => wiring.edge_lits().map(|lit| !lit).collect(),
@@ -141,15 +147,17 @@ impl Global {
     pub fn size(&self) -> usize {
         match &self.rule {
             Rule::AtLeast(linear) => linear.steps.len() / 2 + 2,
-            Rule::Connected(wiring) | Rule::Disconnected(wiring) | Rule::Acyclic(wiring) | Rule::Cyclic(wiring) => {
-                wiring.points.len() + 2 * wiring.edges.len()
-            }
+            Rule::Connected(wiring)
+            | Rule::Window(wiring)
+            | Rule::Disconnected(wiring)
+            | Rule::Acyclic(wiring)
+            | Rule::Cyclic(wiring) => wiring.points.len() + 2 * wiring.edges.len(),
             Rule::Opaque(opaque) => opaque.size,
         }
     }
 
     pub fn is_costly(&self) -> bool {
-        !matches!(self.rule, Rule::AtLeast(_))
+        !matches!(self.rule, Rule::AtLeast(_) | Rule::Window(_))
     }
 
     pub(super) fn is_evaluated(&self) -> bool {
@@ -160,7 +168,7 @@ impl Global {
     pub fn kind(&self) -> &'static str {
         match self.rule {
             Rule::AtLeast(_) => "bounds on sums",
-            Rule::Connected(_) | Rule::Disconnected(_) => "connectivity checks",
+            Rule::Connected(_) | Rule::Window(_) | Rule::Disconnected(_) => "connectivity checks",
             Rule::Acyclic(_) | Rule::Cyclic(_) => "cycle checks",
             Rule::Opaque(_) => "expressions checked on intervals",
         }

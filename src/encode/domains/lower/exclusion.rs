@@ -36,6 +36,14 @@ impl Exclusions {
         lit.index() < self.groups.len()
     }
 
+    fn are_rivals(&self, a: Lit, b: Lit) -> bool {
+        let share_a_group = || self.groups[a.index()].iter().any(|group| self.groups[b.index()].contains(group));
+        a != b
+            && self.knows(a)
+            && self.knows(b)
+            && (share_a_group() || self.rivals[a.index()].binary_search(&b).is_ok())
+    }
+
     /// A set of mutual rivals that holds `lit`, chosen greedily among those that are `open`.
     fn clique(&self, lit: Lit, open: impl Fn(Lit) -> bool) -> Vec<Lit> {
         let mut clique = vec![lit];
@@ -49,6 +57,12 @@ impl Exclusions {
 }
 
 impl Lowering<'_> {
+    /// Whether it is known that at most one of these is true.
+    pub(super) fn are_exclusive(&mut self, lits: &[Lit]) -> bool {
+        let exclusions = self.exclusions.get_or_insert_with(|| Exclusions::of(&self.network));
+        lits.iter().array_combinations().all(|[&a, &b]| exclusions.are_rivals(a, b))
+    }
+
     /// Numbers that add up to the weighted sum of these literals.
     pub(super) fn exclusive_terms(&mut self, truths: Vec<(i64, Lit)>) -> Vec<Cases> {
         let mut terms = Vec::new();

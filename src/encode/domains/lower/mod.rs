@@ -4,11 +4,13 @@ mod automata;
 mod choices;
 mod exclusion;
 mod faces;
+mod mixes;
 mod numbers;
 mod regions;
 mod shapes;
 mod sums;
 mod tables;
+mod windows;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;

@@ -10,13 +10,13 @@ impl Lowering<'_> {
     pub(super) fn shape(&mut self, when: Lit, graph: Expr, shape: Shape, holds: bool) {
         let wiring = self.wiring(graph);
         match (shape, holds) {
-            (Shape::Connected, true) => self.add_global(when, Rule::Connected(wiring)),
+            (Shape::Connected, true) => self.connect(when, wiring),
             (Shape::Connected, false) => self.add_global(when, Rule::Disconnected(wiring)),
             (Shape::Acyclic, true) => self.add_global(when, Rule::Acyclic(wiring)),
             (Shape::Acyclic, false) => self.add_global(when, Rule::Cyclic(wiring)),
             (Shape::Loop, true) => {
                 self.line(when, wiring, &[]);
-                if when == Lit::TRUE && crate::encode::domains::tune!("FACES", true) {
+                if when == Lit::TRUE {
                     self.colour_faces(self.exprs.as_graph(graph));
                 }
             }
@@ -61,7 +61,7 @@ impl Lowering<'_> {
         let wiring = self.touched(wiring);
         ends.iter().for_each(|&end| self.network.clause([!when, wiring.points[end]]));
         self.network.clause(wiring.points.iter().copied().chain([!when]));
-        self.add_global(when, Rule::Connected(wiring));
+        self.connect(when, wiring);
     }
 
     fn no_line(&mut self, when: Lit, wiring: Wiring, ends: &[usize]) {

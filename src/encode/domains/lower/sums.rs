@@ -87,7 +87,15 @@ impl Lowering<'_> {
                 return barred.for_each(|&(_, lit)| self.network.clause([!when, !lit]));
             }
             [a, b] if min == max => return self.add_up_to(when, a, b, min, inside),
-            _ if min == max && inside && !is_count && self.sum_automaton(when, &cases, min) => return,
+            _ if min == max && inside && !is_count => {
+                let is_mixed = when == Lit::TRUE && crate::encode::domains::tune!("MIX", true) && self.mix(&cases, min);
+                if is_mixed && !crate::encode::domains::tune!("BOTH", false)
+                    || self.sum_automaton(when, &cases, min)
+                    || is_mixed
+                {
+                    return;
+                }
+            }
             _ => {}
         }
         match self.staircase(number) {
@@ -125,7 +133,7 @@ impl Lowering<'_> {
         let step = |at: usize, sum: i64, value: i64| {
             sum.checked_add(value).filter(|&sum| (needed[at].0..=needed[at].1).contains(&sum.into()))
         };
-        self.follow(when, terms, step, |_| true, crate::encode::domains::tune!("TRANS", MOST_TRANSITIONS))
+        self.follow(when, terms, step, |_| true, MOST_TRANSITIONS)
     }
 
     fn staircase(&mut self, number: Expr) -> Option<Arc<Staircase>> {

@@ -1,0 +1,67 @@
+//! A sum of numbers that all differ, as a choice among the sets of values that make it: 7 in three is 1, 2 and 4.
+
+use itertools::{Either, Itertools};
+
+use super::numbers::Cases;
+use super::{Lit, Lowering, Quota};
+
+const MOST_MIXES: usize = 200;
+const MOST_STEPS: usize = 50_000;
+
+/// A search for the sets of so many values that have a total.
+struct Mixer<'a> {
+    /// In rising order.
+    values: &'a [i128],
+    chosen: Vec<usize>,
+    mixes: Vec<Vec<usize>>,
+    steps_left: usize,
+}
+
+impl Lowering<'_> {
+    /// The terms add up to `total`. Adds nothing and gives `false` unless they are known to differ and sets are few.
+    pub(super) fn mix(&mut self, terms: &[Cases], total: i128) -> bool {
+        let cases = terms.iter().flat_map(|cases| cases.iter());
+        let cases = cases.map(|&(value, lit)| (i128::from(value), self.network.simplified(lit)));
+        let cases = cases.filter(|&(_, lit)| lit != Lit::FALSE).sorted_unstable().collect_vec();
+        let by_value = cases.chunk_by(|a, b| a.0 == b.0);
+        let (values, takers): (Vec<i128>, Vec<Vec<Lit>>) =
+            by_value.map(|same| (same[0].0, same.iter().map(|&(_, lit)| lit).collect())).unzip();
+        let mut mixer = Mixer { values: &values, chosen: Vec::new(), mixes: Vec::new(), steps_left: MOST_STEPS };
+        if !takers.iter().all(|lits| self.are_exclusive(lits)) || mixer.extend(0, terms.len(), total).is_none() {
+            return false;
+        }
+        let is_used = mixer.mixes.iter().map(|_| self.network.fresh()).collect_vec();
+        self.network.group(Quota::ExactlyOne, is_used.iter().copied());
+        for (value, takers) in takers.into_iter().enumerate() {
+            let with_value = mixer.mixes.iter().zip(&is_used).map(|(mix, &lit)| (mix.contains(&value), lit));
+            let (with, without): (Vec<Lit>, Vec<Lit>) =
+                with_value.partition_map(|(has, lit)| if has { Either::Left(lit) } else { Either::Right(lit) });
+            let is_taken = self.network.side_of(&with, &without);
+            self.network.group(Quota::ExactlyOne, takers.into_iter().chain([!is_taken]));
+        }
+        true
+    }
+}
+
+impl Mixer<'_> {
+    /// Finds each way to choose `count` more values, from `first` on, that make `total`. `None` if it gives up.
+    fn extend(&mut self, first: usize, count: usize, total: i128) -> Option<()> {
+        self.steps_left = self.steps_left.checked_sub(1 + count)?;
+        let left = &self.values[first..];
+        if left.len() < count
+            || !(left[..count].iter().sum()..=left[left.len() - count..].iter().sum()).contains(&total)
+        {
+            return Some(());
+        }
+        if count == 0 {
+            self.mixes.push(self.chosen.clone());
+            return (self.mixes.len() <= MOST_MIXES).then_some(());
+        }
+        for next in first..self.values.len() {
+            self.chosen.push(next);
+            self.extend(next + 1, count - 1, total - self.values[next])?;
+            self.chosen.pop();
+        }
+        Some(())
+    }
+}
