@@ -4,6 +4,8 @@ mod arrangement;
 mod circuit;
 mod sequence;
 
+use std::cmp::Reverse;
+
 pub use arrangement::Arrangements;
 pub use sequence::Sequences;
 
@@ -16,7 +18,7 @@ pub type Random = rand_xoshiro::Xoshiro256PlusPlus;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Score {
     /// `cost` is that of the moves, or the objective, negated if it is to be maximised. `written` is the `@fitness`.
-    Solution { cost: i128, written: Option<i64> },
+    Solution { cost: i128, written: Option<Reverse<i64>> },
     /// `shortfall` is the derived distance from a solution, or the `@fitness` negated. `cost` breaks ties.
     Miss { shortfall: i128, cost: i128 },
 }
@@ -62,15 +64,27 @@ pub struct Child<'a, G> {
     pub evaluations: u64,
 }
 
-/// The settings of one round, which runs from a fresh population until it stalls.
+/// How parents are chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// By tournaments.
+    Fittest,
+    /// From the niches that were found last, which crosses plateaus that no score leads across.
+    Newest,
+}
+
+/// The settings of one round.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
+    /// How many populations evolve, each on its own.
+    pub trials: u64,
     pub population: u64,
+    pub selection: Selection,
     /// How many children are bred side by side from one state of the population.
     pub brood: u64,
     /// The evaluations that one child may take.
     pub effort: u64,
-    /// The round ends after this many evaluations with no gain.
+    /// A trial ends after this many evaluations with no gain.
     pub stall: u64,
     /// With no budget, the run ends after this many rounds with no gain.
     pub patience: u32,
@@ -97,6 +111,10 @@ pub trait Genetics: Sync {
 
     /// A cost that no solution is below.
     fn least_cost(&self) -> i128;
+
+    fn is_unbeatable(&self, score: Score) -> bool {
+        score.solution_cost().is_some_and(|cost| cost <= self.least_cost())
+    }
 
     /// What turns a solution's cost into its value: -1 if the value is to be maximised.
     fn sign(&self) -> i128 {

@@ -1,5 +1,7 @@
 //! What a run tells of itself: progress, the trace and the curve of fitness. None of it steers the search.
 
+use std::cmp::Reverse;
+
 use crate::control::{Control, Progress};
 use crate::encode::genome::Score;
 use crate::model::FitnessPoint;
@@ -12,7 +14,7 @@ pub struct Chronicle<'a> {
     budget: Option<u64>,
     /// What turns a cost into the user's value.
     sign: i128,
-    round: u64,
+    trial: u64,
     generation: u64,
     /// Generations between two points of the curve.
     stride: u64,
@@ -27,7 +29,7 @@ impl<'a> Chronicle<'a> {
             control,
             budget,
             sign,
-            round: 0,
+            trial: 0,
             generation: 0,
             stride: 1,
             best: None,
@@ -36,12 +38,12 @@ impl<'a> Chronicle<'a> {
         }
     }
 
-    pub fn begin_round(&mut self, round: u32, population: u64) {
-        self.round = u64::from(round) + 1;
-        self.control.trace(|| format!("round {}: a fresh population of {population}", self.round));
+    pub fn begin_trial(&mut self, population: u64) {
+        self.trial += 1;
+        self.control.trace(|| format!("trial {}: a fresh population of {population}", self.trial));
     }
 
-    pub fn generation(&mut self, evaluations: u64, best: Score, all: impl ExactSizeIterator<Item = Score>, last: bool) {
+    pub fn generation(&mut self, evaluations: u64, best: Score, all: &[Score], last: bool) {
         const GENERATIONS_BETWEEN_REPORTS: u64 = 16;
         self.generation += 1;
         let is_gain = self.best.replace(best) != Some(best);
@@ -49,15 +51,14 @@ impl<'a> Chronicle<'a> {
         let is_on_curve = last || self.generation.is_multiple_of(self.stride);
         let is_traced = self.control.is_tracing() && (last || is_gain || self.generation.is_power_of_two());
         if is_gain || is_on_curve || self.generation.is_multiple_of(GENERATIONS_BETWEEN_REPORTS) {
-            let position = format!("round {}, {}", self.round, self.describe(best));
+            let position = format!("trial {}, {}", self.trial, self.describe(best));
             let fraction = self.budget.map(|budget| evaluations as f64 / budget as f64);
             self.control.report(Progress { position, states: evaluations, fraction });
         }
         if !is_on_curve && !is_traced {
             return;
         }
-        let members = all.len() as f64;
-        let mean = all.map(|score| self.fitness(score)).sum::<f64>() / members;
+        let mean = all.iter().map(|&score| self.fitness(score)).sum::<f64>() / all.len() as f64;
         let point = FitnessPoint { evaluations, best: self.fitness(best), mean };
         if is_traced {
             let (generation, state) = (self.generation, self.describe(best));
@@ -73,7 +74,7 @@ impl<'a> Chronicle<'a> {
     /// the gain on the first solution.
     fn fitness(&self, score: Score) -> f64 {
         match score {
-            Score::Solution { written: Some(fitness), .. } => fitness as f64,
+            Score::Solution { written: Some(Reverse(fitness)), .. } => fitness as f64,
             Score::Solution { cost, .. } => (self.first_cost.unwrap_or(cost) - cost).max(0) as f64,
             Score::Miss { shortfall, .. } => -shortfall as f64,
         }

@@ -1,19 +1,25 @@
-//! The genetic algorithm: rounds of a population in which each child competes for the slot of its niche.
+//! The genetic algorithm, in which each child competes for the slot of its niche.
 //!
-//! Children are bred in broods, side by side, from one state of the population. Each has random numbers of its
-//! own and they are admitted in order, so a seed gives one result on any number of threads.
+//! A run is a series of *rounds*, each planned from the best so far. A round is some *trials*, independent populations
+//! that evolve until they stall, a *brood* of children at a time. Threads share the trials of a round or, if it has
+//! only one, the children of a brood. Each child has random numbers of its own and all results are taken in order, so
+//! a seed gives one run on any number of threads.
 
-mod brood;
 mod chronicle;
 mod population;
+mod share;
+mod trial;
 
-use brood::Brood;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rand::{Rng, SeedableRng};
+
 use chronicle::Chronicle;
-use population::Population;
+use trial::{Generation, Trial};
 
 use crate::control::{Control, Halt, Stop};
 use crate::diagnostic::Diagnostic;
-use crate::encode::genome::{Genetics, Individual, Pace, Score};
+use crate::encode::genome::{Genetics, Individual, Pace, Random, Score};
 use crate::model::FitnessPoint;
 
 /// What the user may choose. The genetics supply what is left open.
@@ -24,12 +30,29 @@ pub struct Settings {
     pub evaluations: Option<u64>,
 }
 
+impl Settings {
+    /// The pace with the user's population. A larger one gets fewer trials, larger broods and longer to stall.
+    pub fn adjust(self, pace: Pace) -> Pace {
+        const LARGEST_BROOD: u64 = 256;
+        const CHILDREN_FOR_EACH_SLOT: u64 = 4;
+        let Some(population) = self.population else { return pace };
+        let population = population.min(self.evaluations.unwrap_or(u64::MAX));
+        Pace {
+            population,
+            trials: (pace.trials * pace.population).div_ceil(population).min(pace.trials),
+            brood: (population / 4).clamp(pace.brood, LARGEST_BROOD),
+            stall: pace.stall.max(population.saturating_mul(CHILDREN_FOR_EACH_SLOT * pace.effort)),
+            ..pace
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// A solution has the least cost that there can be.
     Unbeatable,
     BudgetSpent,
-    /// Many rounds brought no gain.
+    /// Several rounds brought no gain.
     Stalled,
     Stopped(Stop),
 }
@@ -49,9 +72,8 @@ pub fn evolve<G: Genetics>(
     control: &Control,
 ) -> Result<Evolved<G::Genome>, Diagnostic> {
     let chronicle = Chronicle::new(control, settings.evaluations, genetics.sign());
-    let mut run =
-        Run { genetics, settings, control, workshops: Vec::new(), best: None, best_at: 0, evaluations: 0, chronicle };
-    let ending = match run.rounds() {
+    let mut run = Run { settings, control, workshops: Vec::new(), best: None, best_at: 0, evaluations: 0, chronicle };
+    let ending = match run.rounds(genetics) {
         Ok(ending) => ending,
         Err(Halt::Stopped(stop)) => Ending::Stopped(stop),
         Err(Halt::Mistake(mistake)) => return Err(mistake),
@@ -61,7 +83,6 @@ pub fn evolve<G: Genetics>(
 }
 
 struct Run<'a, G: Genetics> {
-    genetics: &'a mut G,
     settings: Settings,
     control: &'a Control,
     workshops: Vec<G::Workshop>,
@@ -72,18 +93,21 @@ struct Run<'a, G: Genetics> {
 }
 
 impl<G: Genetics> Run<'_, G> {
-    fn rounds(&mut self) -> Result<Ending, Halt> {
-        self.open_workshops()?;
+    fn rounds(&mut self, genetics: &mut G) -> Result<Ending, Halt> {
+        self.open_workshops(genetics)?;
+        let mut random = Random::seed_from_u64(self.settings.seed);
         let (mut round, mut rounds_without_gain) = (0, 0);
         loop {
-            let mut pace = self.genetics.begin_round(round, self.best.as_ref())?;
+            let pace = self.settings.adjust(genetics.begin_round(round, self.best.as_ref())?);
+            if self.best.as_ref().is_some_and(|best| genetics.is_unbeatable(best.score)) {
+                return Ok(Ending::Unbeatable);
+            }
             if self.settings.evaluations.is_none() && rounds_without_gain >= pace.patience {
                 return Ok(Ending::Stalled);
             }
-            pace.population = self.settings.population.unwrap_or(pace.population);
             let began_at = self.evaluations;
-            self.chronicle.begin_round(round, pace.population);
-            if let Some(ending) = self.round(pace)? {
+            let streams: Vec<u64> = (0..pace.trials).map(|_| random.random()).collect();
+            if let Some(ending) = self.round(genetics, pace, &streams)? {
                 return Ok(ending);
             }
             rounds_without_gain = if self.best_at > began_at { 0 } else { rounds_without_gain.saturating_add(1) };
@@ -92,81 +116,89 @@ impl<G: Genetics> Run<'_, G> {
     }
 
     /// One for each thread, or as many as there is room for.
-    fn open_workshops(&mut self) -> Result<(), Stop> {
-        let bytes = self.genetics.workshop_bytes();
+    fn open_workshops(&mut self, genetics: &G) -> Result<(), Stop> {
+        let bytes = genetics.workshop_bytes();
         self.control.room_for(bytes)?;
-        self.workshops.push(self.genetics.workshop());
+        self.workshops.push(genetics.workshop());
         while self.workshops.len() < rayon::current_num_threads() && self.control.room_for(2 * bytes).is_ok() {
             self.control.check()?;
-            self.workshops.push(self.genetics.workshop());
+            self.workshops.push(genetics.workshop());
         }
         Ok(())
     }
 
-    /// Evolves a fresh population until it stalls, or the whole run ends.
-    fn round(&mut self, pace: Pace) -> Result<Option<Ending>, Halt> {
-        let budget = self.settings.evaluations.unwrap_or(u64::MAX);
-        let mut population = Population::new(pace.population.min(budget), self.control)?;
-        let (mut founders, mut gain_at, mut record) = (pace.population, self.evaluations, None);
-        while self.evaluations - gain_at < pace.stall {
-            let left = budget - self.evaluations;
-            let effort = pace.effort.min(left);
-            let size = pace.brood.min(left / effort).min(if founders > 0 { founders } else { u64::MAX });
-            let brood = Brood {
-                genetics: &*self.genetics,
-                population: &population,
-                control: self.control,
-                seed: (self.settings.seed, self.evaluations),
-                size: size as usize,
-                effort,
-                are_founders: founders > 0,
-            };
-            for birth in brood.breed(&mut self.workshops) {
-                let birth = birth?;
-                self.evaluations += birth.evaluations;
-                let Some((slot, child)) = birth.contender else { continue };
-                if record.is_none_or(|record| child.score < record) {
-                    (record, gain_at) = (Some(child.score), self.evaluations);
-                    self.consider(&child);
+    fn budget_left(&self) -> u64 {
+        self.settings.evaluations.unwrap_or(u64::MAX) - self.evaluations
+    }
+
+    /// A trial for each stream of random numbers, unless the run ends first.
+    fn round(&mut self, genetics: &G, pace: Pace, streams: &[u64]) -> Result<Option<Ending>, Halt> {
+        let mut ahead = self.run_ahead(genetics, pace, streams).into_iter();
+        let threads = if streams.len() == 1 { self.workshops.len() } else { 1 };
+        for &stream in streams {
+            self.chronicle.begin_trial(pace.population);
+            // A trial that came near the budget must run again, now that its share is known.
+            let left = self.budget_left();
+            let fits = |done: &Vec<_>| evaluations_of(done) + pace.brood * pace.effort <= left;
+            let mut done = ahead.next().filter(fits).map(Vec::into_iter);
+            let mut trial = Trial::new(genetics, self.control, pace, stream, left);
+            while let Some(generation) = match &mut done {
+                Some(generations) => generations.next(),
+                None => trial.next_generation(&mut self.workshops[..threads]),
+            } {
+                if let Some(ending) = self.absorb(genetics, generation)? {
+                    return Ok(Some(ending));
                 }
-                let bytes = G::genome_bytes(&child.genome);
-                population.admit(slot, child, bytes);
-            }
-            if founders > 0 {
-                (founders, gain_at) = (founders - size, self.evaluations);
-            }
-            let ending = self.ending().or(population.make_room(self.control).err().map(Ending::Stopped));
-            if let Some(best) = &self.best {
-                self.chronicle.generation(self.evaluations, best.score, population.scores(), ending.is_some());
-            }
-            if ending.is_some() {
-                return Ok(ending);
             }
         }
         Ok(None)
     }
 
-    fn consider(&mut self, child: &Individual<G::Genome>) {
-        let is_gain = |best: Score| match (child.score.solution_cost(), best.solution_cost()) {
-            (Some(cost), Some(least)) => cost < least,
-            _ => child.score < best,
-        };
-        if self.best.as_ref().is_none_or(|best| is_gain(best.score)) {
-            (self.best, self.best_at) = (Some(child.clone()), self.evaluations);
+    /// The generations of the first trials, run side by side if there are threads for it.
+    fn run_ahead(&mut self, genetics: &G, pace: Pace, streams: &[u64]) -> Vec<Vec<Generation<G::Genome>>> {
+        if streams.len() == 1 || self.workshops.len() == 1 {
+            return Vec::new();
         }
+        let (control, left, spent) = (self.control, self.budget_left(), AtomicU64::new(0));
+        let task = |number: usize, workshop: &mut G::Workshop| {
+            let mut trial = Trial::new(genetics, control, pace, streams[number], left);
+            let done: Vec<_> = std::iter::from_fn(|| trial.next_generation(std::slice::from_mut(workshop))).collect();
+            let own = evaluations_of(&done);
+            (done, trial.ends_the_run() || spent.fetch_add(own, Relaxed) + own >= left)
+        };
+        let trials = share::in_order(&mut self.workshops, streams.len(), task, |&(_, is_last)| is_last);
+        trials.into_iter().map(|(done, _)| done).collect()
     }
 
-    fn ending(&self) -> Option<Ending> {
-        if self.best.as_ref().is_some_and(|best| is_unbeatable(&*self.genetics, best.score)) {
-            Some(Ending::Unbeatable)
-        } else if let Err(stop) = self.control.check() {
-            Some(Ending::Stopped(stop))
-        } else {
-            (Some(self.evaluations) == self.settings.evaluations).then_some(Ending::BudgetSpent)
+    fn absorb(&mut self, genetics: &G, generation: Generation<G::Genome>) -> Result<Option<Ending>, Halt> {
+        for (at, child) in generation.records {
+            if self.best.as_ref().is_none_or(|best| is_gain(child.score, best.score)) {
+                (self.best, self.best_at) = (Some(child), self.evaluations + at);
+            }
         }
+        self.evaluations += generation.evaluations;
+        let best = self.best.as_ref().map(|best| best.score);
+        let ending = match generation.halt {
+            Some(Halt::Mistake(mistake)) => return Err(mistake.into()),
+            _ if best.is_some_and(|best| genetics.is_unbeatable(best)) => Some(Ending::Unbeatable),
+            Some(Halt::Stopped(stop)) => Some(Ending::Stopped(stop)),
+            None => (self.budget_left() == 0).then_some(Ending::BudgetSpent),
+        };
+        if let Some(best) = best.filter(|_| !generation.scores.is_empty()) {
+            self.chronicle.generation(self.evaluations, best, &generation.scores, ending.is_some());
+        }
+        Ok(ending)
     }
 }
 
-fn is_unbeatable(genetics: &impl Genetics, score: Score) -> bool {
-    score.solution_cost().is_some_and(|cost| cost <= genetics.least_cost())
+fn evaluations_of<G>(generations: &[Generation<G>]) -> u64 {
+    generations.iter().map(|generation| generation.evaluations).sum()
+}
+
+/// Of solutions that cost the same, the first stands, whatever their fitness.
+fn is_gain(score: Score, best: Score) -> bool {
+    match (score.solution_cost(), best.solution_cost()) {
+        (Some(cost), Some(least)) => cost < least,
+        _ => score < best,
+    }
 }

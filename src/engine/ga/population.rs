@@ -3,18 +3,24 @@
 use rand::Rng;
 
 use crate::control::{Control, Stop};
-use crate::encode::genome::{Individual, Random, Score};
+use crate::encode::genome::{Individual, Random, Score, Selection};
 
 const TOURNAMENT: usize = 3;
 
 /// Rivals in a tournament sit within this share of the row, so that far-apart niches do not compete.
 const NEIGHBOURHOOD: usize = 32;
 
+/// Under `Selection::Newest`, parents come from this share of the members.
+const FRONTIER: usize = 8;
+
 const VACANT: u32 = u32::MAX;
 
 pub struct Population<G> {
-    /// For each slot, its holder's place in `members`.
+    size: u64,
+    selection: Selection,
+    /// For each slot, its holder's place in `members`. Empty until room is first made.
     slots: Vec<u32>,
+    /// In the order in which their slots were first taken.
     members: Vec<Member<G>>,
     /// How much the members have grown since there was last known to be room.
     growth: u64,
@@ -27,10 +33,8 @@ struct Member<G> {
 }
 
 impl<G> Population<G> {
-    pub fn new(size: u64, control: &Control) -> Result<Self, Stop> {
-        let size = u32::try_from(size).map_err(|_| Stop::Memory)? as usize;
-        control.room_for((size * size_of::<u32>()) as u64)?;
-        Ok(Self { slots: vec![VACANT; size], members: Vec::new(), growth: 0 })
+    pub fn new(size: u64, selection: Selection) -> Self {
+        Self { size, selection, slots: Vec::new(), members: Vec::new(), growth: 0 }
     }
 
     pub fn slot(&self, niche: u64) -> usize {
@@ -43,6 +47,11 @@ impl<G> Population<G> {
 
     pub fn would_admit(&self, slot: usize, score: Score) -> bool {
         self.holder(slot).is_none_or(|holder| score <= holder.score)
+    }
+
+    /// Whether taking the slot counts as a gain in itself. In a crowded row, new niches could not be told from old.
+    pub fn is_discovery(&self, slot: usize) -> bool {
+        self.selection == Selection::Newest && self.holder(slot).is_none() && self.members.len() < self.slots.len() / 2
     }
 
     pub fn admit(&mut self, slot: usize, individual: Individual<G>, bytes: u64) {
@@ -60,14 +69,29 @@ impl<G> Population<G> {
         }
     }
 
-    /// Makes sure that the members can go on growing as they have.
+    /// Lays out the slots, or makes sure that the members can go on growing as they have.
     pub fn make_room(&mut self, control: &Control) -> Result<(), Stop> {
         const WORTH_ASKING: u64 = 1 << 20;
+        if self.slots.is_empty() {
+            let size = u32::try_from(self.size).map_err(|_| Stop::Memory)?;
+            control.room_for(self.size * size_of::<u32>() as u64)?;
+            self.slots = vec![VACANT; size as usize];
+        }
         if self.growth < WORTH_ASKING { Ok(()) } else { control.room_for(2 * std::mem::take(&mut self.growth)) }
     }
 
-    /// The winner of a tournament. There must be a member.
+    /// A parent. There must be a member.
     pub fn select(&self, random: &mut Random) -> &G {
+        match self.selection {
+            Selection::Fittest => self.hold_tournament(random),
+            Selection::Newest => {
+                let count = self.members.len();
+                &self.members[random.random_range(count - count.div_ceil(FRONTIER)..count)].individual.genome
+            }
+        }
+    }
+
+    fn hold_tournament(&self, random: &mut Random) -> &G {
         let first = &self.members[random.random_range(0..self.members.len())];
         let reach = self.slots.len() / NEIGHBOURHOOD + TOURNAMENT;
         let nearby = first.slot.saturating_sub(reach)..self.slots.len().min(first.slot + reach + 1);

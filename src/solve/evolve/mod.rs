@@ -75,18 +75,19 @@ fn verdict(status: Status, has_value: bool, ending: Ending, evaluations: u64) ->
 }
 
 fn facts<G: Genetics>(job: Job, mut genetics: G) -> Result<Vec<Fact>, Halt> {
-    let (settings, pace) = (settings(job), genetics.begin_round(0, None)?);
-    let population = settings.population.unwrap_or(pace.population);
+    let settings = settings(job);
+    let pace = settings.adjust(genetics.begin_round(0, None)?);
     let stop = match settings.evaluations {
         Some(budget) => format!("after {budget} evaluations"),
-        None => format!("after {} rounds with no gain", pace.patience),
+        None => "after a few rounds with no gain".into(),
     };
     let mut facts = genetics.facts();
     if job.model.strategy.fitness.is_some() {
         facts.retain(|fact| fact.topic != "fitness");
         facts.push(Fact { topic: "fitness", text: "as `@fitness` gives it".into() });
     }
-    let rounds = format!("{population} slots at first, begun afresh after {} evaluations with no gain", pace.stall);
+    let rounds =
+        format!("{} slots at first, begun afresh after {} evaluations with no gain", pace.population, pace.stall);
     facts.push(Fact { topic: "population", text: rounds });
     facts.push(Fact { topic: "stops", text: format!("{stop}, or at a solution that cannot be beaten") });
     Ok(facts)

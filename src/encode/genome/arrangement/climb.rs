@@ -3,15 +3,28 @@
 //! Each step takes one broken rule, tries changes of the variables that are to blame, and makes the best. When none
 //! helps, the broken rules gain weight. The objective is one more rule: to beat the best solution so far.
 
+use std::cmp::Reverse;
+
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 
 use super::hand::{Change, Hand};
 use super::{Arrangements, Role};
+use crate::control::Control;
 use crate::diagnostic::Diagnostic;
 use crate::encode::genome::circuit::{Blame, GateId, Live, Wish};
-use crate::encode::genome::{Means, Random, Score};
+use crate::encode::genome::{Genetics, Means, Random, Score};
 use crate::model::{State, VarId};
+
+/// How many changes one step tries, and how many of one variable at least.
+const TRIES: usize = 128;
+const TRIES_OF_ONE: usize = 4;
+
+/// A variable that has changed rests for up to this many steps.
+const LONGEST_REST: u64 = 3;
+
+/// The share of steps that work on the objective while it misses its target, even with rules broken.
+const OBJECTIVE_PERCENT: u32 = 90;
 
 pub struct Climber {
     live: Live,
@@ -74,7 +87,7 @@ impl Climber {
         let Means { mut random, evaluations: allowance, control } = means;
         self.begin(puzzle, start);
         (0..kicks).for_each(|_| self.kick(puzzle, &mut random));
-        let least_cost = crate::encode::genome::Genetics::least_cost(puzzle);
+        let least_cost = puzzle.least_cost();
         let (mut best, mut evaluations) = (None, 1);
         loop {
             let score = self.score(puzzle)?;
@@ -111,7 +124,7 @@ impl Climber {
         (0..).zip(&self.broken).for_each(|(place, &rule)| self.places[rule] = place);
         self.shortfall = self.broken.iter().map(|&rule| i128::from(self.live.gap(rule))).sum();
         self.changed_at.fill(0);
-        (self.target, self.step) = (None, 100);
+        (self.target, self.step) = (None, LONGEST_REST);
     }
 
     fn cost(&self, puzzle: &Arrangements) -> i128 {
@@ -129,7 +142,9 @@ impl Climber {
 
     fn score(&self, puzzle: &Arrangements) -> Result<Score, Diagnostic> {
         Ok(match self.written(puzzle)? {
-            written if self.broken.is_empty() => Score::Solution { cost: self.cost(puzzle), written },
+            written if self.broken.is_empty() => {
+                Score::Solution { cost: self.cost(puzzle), written: written.map(Reverse) }
+            }
             Some(fitness) => Score::Miss { shortfall: -i128::from(fitness), cost: self.shortfall },
             None => Score::Miss { shortfall: self.shortfall, cost: self.cost(puzzle) },
         })
@@ -140,23 +155,24 @@ impl Climber {
         let objective = puzzle.objective;
         match (puzzle.written_fitness(), self.broken.choose(random)) {
             (Some(fitness), _) if random.random() => (fitness.value.index(), Wish::Higher),
-            (_, Some(&rule)) if self.excess(puzzle) == 0 || random.random_range(0..100) >= 90 => (rule, Wish::Higher),
+            (_, Some(&rule)) if self.excess(puzzle) == 0 || random.random_range(0..100) >= OBJECTIVE_PERCENT => {
+                (rule, Wish::Higher)
+            }
             _ => (objective.number.index(), if objective.sign > 0 { Wish::Lower } else { Wish::Higher }),
         }
     }
 
     fn gather_changes(&mut self, puzzle: &Arrangements, random: &mut Random) {
-        let tries = 128;
         let concern = self.concern(puzzle, random);
         self.suspects.clear();
         self.blame.suspects(&puzzle.circuit, &self.live, concern, |var| {
             self.suspects.extend((puzzle.genes.roles[var.index()] != Role::Fixed).then_some(var));
         });
-        let (suspects, _) = self.suspects.partial_shuffle(random, tries);
-        let most = (tries / suspects.len().max(1)).max(4);
+        let (suspects, _) = self.suspects.partial_shuffle(random, TRIES);
+        let most = (TRIES / suspects.len().max(1)).max(TRIES_OF_ONE);
         self.changes.clear();
         for &var in &*suspects {
-            if self.changes.len() < tries {
+            if self.changes.len() < TRIES {
                 self.hand.offer(&puzzle.genes, self.live.state(), (var, most), random, &mut self.changes);
             }
         }
@@ -167,9 +183,9 @@ impl Climber {
         &mut self,
         puzzle: &Arrangements,
         random: &mut Random,
-        control: &crate::control::Control,
+        control: &Control,
     ) -> Result<Option<(Effect, Change)>, Diagnostic> {
-        let recently = self.step - random.random_range(1..=3);
+        let recently = self.step - random.random_range(1..=LONGEST_REST);
         let (excess, fitness) = (self.excess(puzzle), self.written(puzzle)?.map_or(0, i128::from));
         let mut best = None;
         for at in (0..self.changes.len()).take_while(|_| control.check().is_ok()) {
@@ -199,7 +215,7 @@ impl Climber {
     fn kick(&mut self, puzzle: &Arrangements, random: &mut Random) {
         let Some(&var) = puzzle.movable.choose(random) else { return };
         self.changes.clear();
-        self.hand.offer(&puzzle.genes, self.live.state(), (var, 4), random, &mut self.changes);
+        self.hand.offer(&puzzle.genes, self.live.state(), (var, TRIES_OF_ONE), random, &mut self.changes);
         if let Some(&change) = self.changes.choose(random) {
             self.make(puzzle, change);
         }

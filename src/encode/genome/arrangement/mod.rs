@@ -11,7 +11,7 @@ use climb::Climber;
 use genes::{Genes, Role};
 
 use super::circuit::{Circuit, GateId, Live};
-use super::{Child, Genetics, Individual, Means, Pace, Parents, fingerprint};
+use super::{Child, Genetics, Individual, Means, Pace, Parents, Selection, fingerprint};
 use crate::control::{Control, Halt, Stop};
 use crate::model::{Expr, Exprs, Fact, Measure, Model, Node, Query, Solution, State, VarId};
 
@@ -100,10 +100,16 @@ impl Genetics for Arrangements<'_> {
         Climber::new(self)
     }
 
-    fn begin_round(&mut self, round: u32, _: Option<&Individual<State>>) -> Result<Pace, Stop> {
+    fn begin_round(&mut self, round: u32, best: Option<&Individual<State>>) -> Result<Pace, Stop> {
+        const SHORT_CLIMB: u64 = 50_000;
         let breadth = self.genes.breadth();
-        let effort = (breadth * breadth.min(200) + 1) << round.min(2);
-        Ok(Pace { population: 8, brood: 4, effort, stall: 16 * effort, patience: 2 })
+        let shortest = breadth * breadth.min(200) + 1;
+        // Where climbs are short, it costs little to try much longer ones before giving up with no solution.
+        let persists = shortest < SHORT_CLIMB && best.is_none_or(|best| best.score.solution_cost().is_none());
+        let patience = if persists { 5 } else { 2 };
+        let effort = shortest << round.min(patience);
+        let selection = Selection::Fittest;
+        Ok(Pace { trials: 1, population: 8, selection, brood: 4, effort, stall: 16 * effort, patience })
     }
 
     fn breed<'w>(

@@ -1,5 +1,7 @@
 //! How far a state is from the goal.
 
+use std::cmp::Reverse;
+
 use crate::control::{Control, Stop};
 use crate::diagnostic::Diagnostic;
 use crate::encode::genome::Score;
@@ -64,7 +66,7 @@ impl<'a> Compass<'a> {
         let written = self.written.map(|fitness| reader.player.measure(fitness, state)).transpose()?;
         let unmet = i128::from(reader.player.unmet_goals(state));
         Ok(match written {
-            _ if unmet == 0 => Score::Solution { cost, written },
+            _ if unmet == 0 => Score::Solution { cost, written: written.map(Reverse) },
             Some(fitness) => Score::Miss { shortfall: -i128::from(fitness), cost },
             None => Score::Miss { shortfall: unmet + self.further(reader, state) + i128::from(estimate), cost },
         })

@@ -1,20 +1,21 @@
 //! Genomes of move puzzles: the moves played. A gene is a move from one position, whatever it then comes to.
 
 mod compass;
+mod tactic;
 mod trail;
 mod walker;
 
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 
 use compass::Compass;
+use tactic::{Tactic, Terrain};
 use trail::Trail;
 pub use trail::Walk;
 use walker::{Orders, Walker};
 
 use super::{Child, Genetics, Individual, Means, Pace, Parents, Random, Score, fingerprint};
 use crate::control::{Control, Halt, Stop};
-use crate::encode::packed::{Estimator, Packed, Successors};
+use crate::encode::packed::{Estimator, Packed};
 use crate::model::{Fact, Model, Solution};
 
 /// An `Operator::group`.
@@ -26,15 +27,11 @@ const LONGEST_GRAFT: usize = 6;
 /// How many niches the solutions that end in one state may fill.
 const KINDS_OF_SOLUTION: u64 = 32;
 
-/// What random play shows of a puzzle. It only steers the search, so it need not be right.
-#[derive(Clone, Copy)]
-enum Terrain {
-    /// Play runs into a dead end, after at most about so many moves, and never comes back to a state.
-    OneWay {
-        depth: usize,
-    },
-    Open,
-}
+/// The share of mutations that insert a move. The others delete some.
+const INSERTION_PERCENT: u32 = 70;
+
+/// When exploring, the share of children that only go on from where their mother ended.
+const EXTENSION_PERCENT: u32 = 70;
 
 pub struct Sequences<'a> {
     packed: &'a Packed<'a>,
@@ -42,10 +39,12 @@ pub struct Sequences<'a> {
     /// For each operator.
     genes: Vec<Gene>,
     terrain: Terrain,
+    tactic: Tactic,
     /// In this round, no walk is longer.
     longest: usize,
     /// Whether walks compete with those of their own length, and not by where they end.
     is_layered: bool,
+    /// The cost of the best solution of earlier rounds.
     bound: Option<i128>,
     least_cost: i128,
 }
@@ -57,12 +56,13 @@ impl<'a> Sequences<'a> {
         estimator: Estimator<'a>,
         control: &Control,
     ) -> Result<Self, Halt> {
-        let terrain = survey(packed, control)?;
+        let terrain = Terrain::survey(packed, control)?;
         Ok(Self {
             packed,
             compass: Compass::new(model, packed, estimator, control)?,
             genes: packed.dynamics().operators.iter().map(|operator| operator.group).collect(),
             terrain,
+            tactic: terrain.tactics()[0],
             longest: 0,
             is_layered: false,
             bound: None,
@@ -76,9 +76,12 @@ impl<'a> Sequences<'a> {
 
     /// Where a child leaves its mother's walk.
     fn cut(&self, mother: &Walk, random: &mut Random) -> usize {
-        match self.terrain {
-            Terrain::OneWay { .. } => random.random_range(0..mother.len().max(1)),
-            Terrain::Open => mother.len() - (any_scale(mother.len() + 1, random) - 1),
+        match self.tactic {
+            // Early, since the genes after the cut are played again and early moves decide the most.
+            Tactic::RunOut { .. } => {
+                (0..3).fold(usize::MAX, |cut, _| cut.min(random.random_range(0..mother.len().max(1))))
+            }
+            Tactic::Roam | Tactic::Explore => mother.len() - (any_scale(mother.len() + 1, random) - 1),
         }
     }
 
@@ -86,7 +89,7 @@ impl<'a> Sequences<'a> {
     fn mutate(&self, mother: &Walk, walker: &mut Walker, random: &mut Random) -> Result<(), Halt> {
         const TRIES: usize = 3;
         let mut cut = self.cut(mother, random);
-        for _ in 0..if random.random_range(0..100) < 70 { TRIES } else { 0 } {
+        for _ in 0..if random.random_range(0..100) < INSERTION_PERCENT { TRIES } else { 0 } {
             if let Some(operator) = walker.alternative(mother, cut, random)? {
                 let inserted = [self.genes[operator.0 as usize]];
                 walker.begin(self, Some(mother), cut, inserted.into_iter().chain(self.genes_of(mother, cut)));
@@ -121,33 +124,6 @@ fn any_scale(most: usize, random: &mut Random) -> usize {
     random.random_range(scale..=most.min(2 * scale - 1))
 }
 
-fn survey(packed: &Packed, control: &Control) -> Result<Terrain, Halt> {
-    const WALKS: usize = 16;
-    const DEEPEST: usize = 1024;
-    let (mut player, mut random) = (packed.player(), Random::seed_from_u64(0));
-    let (mut trail, mut successors, mut depth) = (Trail::new(packed.start()), Successors::default(), 1);
-    let start = trail.walk().clone();
-    for _ in 0..WALKS {
-        trail.follow(&start, 0, true);
-        loop {
-            control.check()?;
-            successors.clear();
-            player.expand(trail.walk().last(), &mut successors)?;
-            let options: Vec<_> = successors.steps.iter().zip(successors.states.chunks(packed.words())).collect();
-            if trail.walk().len() == DEEPEST || options.iter().any(|option| trail.visited(option.1).is_some()) {
-                return Ok(Terrain::Open);
-            }
-            let Some(&(&step, next)) = options.choose(&mut random) else { break };
-            trail.push(step, next);
-            if player.is_goal(next) {
-                break;
-            }
-        }
-        depth = depth.max(trail.walk().len());
-    }
-    Ok(Terrain::OneWay { depth })
-}
-
 impl<'a> Genetics for Sequences<'a> {
     type Genome = Walk;
     type Workshop = Walker<'a>;
@@ -157,24 +133,29 @@ impl<'a> Genetics for Sequences<'a> {
     }
 
     fn begin_round(&mut self, round: u32, best: Option<&Individual<Walk>>) -> Result<Pace, Stop> {
+        const LONGEST_WALK: usize = 1 << 20;
+        const ENTRIES_FOR_AN_EVALUATION: u64 = 64;
         let solved = best.filter(|best| best.score.solution_cost().is_some());
         self.bound = best.and_then(|best| best.score.solution_cost());
-        let (population, stall, patience);
-        match self.terrain {
-            Terrain::OneWay { depth } => {
-                self.longest = (4 * depth + 64) << round.min(12);
-                (population, stall, patience) = (200, (8 * (depth * depth) as u64).min(60_000), 30);
-            }
-            Terrain::Open => {
-                self.is_layered = solved.is_some();
-                self.longest = solved.map_or(1 << 20, |best| best.genome.len());
-                population = 200 << round.min(4);
-                (stall, patience) = (20 * population, 3);
-                self.compass.sharpen(64 * stall)?;
-            }
+        let tactics = self.terrain.tactics();
+        self.tactic = match (solved, self.tactic) {
+            (None, _) => tactics[round as usize % tactics.len()],
+            (Some(_), Tactic::Explore) => Tactic::Roam,
+            (Some(_), successful) => successful,
+        };
+        let mut pace = self.tactic.pace(round);
+        if solved.is_none() {
+            pace.patience = tactics.len() as u32 - 1;
+        }
+        if let Tactic::RunOut { depth } = self.tactic {
+            self.longest = (4 * depth + 64) << round.min(12);
+        } else {
+            self.is_layered = solved.is_some();
+            self.longest = solved.map_or(LONGEST_WALK, |best| best.genome.len());
+            self.compass.sharpen(ENTRIES_FOR_AN_EVALUATION * pace.stall)?;
         }
         self.least_cost = self.compass.estimate(self.packed.start()).unwrap_or(0).into();
-        Ok(Pace { population, brood: 64, effort: 1, stall, patience })
+        Ok(pace)
     }
 
     fn breed<'w>(
@@ -184,13 +165,17 @@ impl<'a> Genetics for Sequences<'a> {
         walker: &'w mut Walker<'a>,
     ) -> Result<Child<'w, Walk>, Halt> {
         let random = &mut means.random;
-        let mut orders = Orders { ventures: usize::MAX, greed: 0 };
-        if let Terrain::Open = self.terrain {
-            orders.ventures = any_scale(32, random);
-            orders.greed = random.random_range(50..=100);
-        }
+        let orders = match self.tactic {
+            Tactic::RunOut { .. } => Orders { ventures: usize::MAX, greed: 0 },
+            Tactic::Roam => Orders { ventures: any_scale(32, random), greed: random.random_range(50..=100) },
+            Tactic::Explore => Orders { ventures: any_scale(7, random), greed: 25 },
+        };
+        let extends = self.tactic == Tactic::Explore && random.random_range(0..100) < EXTENSION_PERCENT;
         match parents {
             Parents::None => walker.begin(self, None, 0, []),
+            Parents::One(mother) | Parents::Two(mother, _) if extends => {
+                walker.begin(self, Some(mother), mother.len(), [])
+            }
             Parents::One(mother) => self.mutate(mother, walker, random)?,
             Parents::Two(mother, father) => {
                 let cut = self.cut(mother, random);

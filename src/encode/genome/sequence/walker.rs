@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 
 use super::compass::Reader;
-use super::{Gene, Sequences, Terrain, Trail, Walk};
+use super::{Gene, Sequences, Tactic, Trail, Walk};
 use crate::control::Halt;
 use crate::encode::genome::{Means, Random, Score};
 use crate::encode::packed::{Step, Successors};
@@ -54,16 +54,16 @@ impl<'a> Walker<'a> {
         cut: usize,
         genes: impl IntoIterator<Item = Gene>,
     ) {
-        self.trail.follow(mother.unwrap_or(&self.start), cut, matches!(puzzle.terrain, Terrain::Open));
+        self.trail.follow(mother.unwrap_or(&self.start), cut, !matches!(puzzle.tactic, Tactic::RunOut { .. }));
         self.genes.clear();
         self.genes.extend(genes);
         self.genes.reverse();
     }
 
     pub fn finish(&mut self, puzzle: &Sequences, orders: Orders, means: Means) -> Result<(&Walk, Score), Halt> {
-        let score = match puzzle.terrain {
-            Terrain::OneWay { .. } => self.run_out(puzzle, means),
-            Terrain::Open => self.roam(puzzle, orders, means),
+        let score = match puzzle.tactic {
+            Tactic::RunOut { .. } => self.run_out(puzzle, means),
+            Tactic::Roam | Tactic::Explore => self.roam(puzzle, orders, means),
         }?;
         Ok((self.trail.walk(), score))
     }
@@ -86,7 +86,7 @@ impl<'a> Walker<'a> {
         self.trail.walk().len() < puzzle.longest && !self.reader.player.is_goal(self.trail.walk().last())
     }
 
-    /// Plays until the ventures run out, cutting out loops, and keeps the walk up to its best new state.
+    /// Plays until the ventures run out, cutting out loops. Unless it explores, it keeps the walk only up to its best new state.
     fn roam(&mut self, puzzle: &Sequences, mut orders: Orders, mut means: Means) -> Result<Score, Halt> {
         let mut best: Option<(Score, usize)> = None;
         while self.may_go_on(puzzle) {
@@ -106,7 +106,7 @@ impl<'a> Walker<'a> {
                 ventured
             };
             self.trail.push(step, &self.next);
-            if best.is_none_or(|best| score < best.0) {
+            if puzzle.tactic == Tactic::Explore || best.is_none_or(|best| score < best.0) {
                 best = Some((score, self.trail.walk().len()));
             }
         }
