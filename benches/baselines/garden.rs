@@ -147,7 +147,8 @@ impl Walk {
     fn vary(&mut self, garden: &Garden, slots: &[Walk], wishes: &mut Vec<Gene>, random: &mut Random) {
         let mut select = || (0..3).map(|_| &slots[random.below(SLOTS)]).min_by_key(|walk| walk.score).unwrap();
         let (mother, father) = (select(), select());
-        let cut = random.below(mother.genes.len().max(1));
+        // Early, as puz cuts, so that an evaluation plays as many moves in both.
+        let cut = (0..3).map(|_| random.below(mother.genes.len().max(1))).min().unwrap();
         self.genes.extend(&mother.genes[..cut]);
         self.states.extend(&mother.states[1..=cut]);
         let mut rest = &mother.genes[cut..];

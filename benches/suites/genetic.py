@@ -13,8 +13,8 @@ LINES = (BENCHES / "puzzles" / "genetic" / "gardens.txt").read_text().splitlines
 GIVEN = {garden: int(moves) for moves, garden in (line.split() for line in LINES if not line.startswith("#"))}
 LARGEST = max(GIVEN, key=len)
 
-# A* is stopped here. The states that it has expanded by then are a lower bound.
-ASTAR_LIMITS = ["--timeout", 20, "--memory", "3G"]
+# A* is stopped by memory, which does not depend on the machine's speed. Its states are then a lower bound.
+ASTAR_LIMITS = ["--memory", "300M"]
 
 
 @dataclass(frozen=True)
@@ -55,25 +55,25 @@ def evolved(bench, garden):
 @functools.cache
 def searched(bench, garden):
     """What `astar` says of a garden."""
-    return bench.puz("zen.puz", "--engine", "astar", *ASTAR_LIMITS, *on(garden), repeats=1).records[0]
+    return bench.puz("zen.puz", "--engine", "astar", *ASTAR_LIMITS, *on(garden), repeats=1, cap=600).records[0]
 
 
 def played_at_random(bench, garden):
     """The fewest moves that random play finds for each seed, in as many games as the GA made evaluations."""
     program = bench.baseline("garden")
     games = (
-        bench.run("random play", [program, "random", garden, seed, ours.evaluations], repeats=1)
+        bench.run("random play", [program, "random", garden, seed, ours.evaluations], repeats=1, cap=600)
         for seed, ours in zip(SEEDS, evolved(bench, garden))
     )
     return [None if game.stdout.strip() == "none" else int(game.stdout) for game in games]
 
 
-def judge_gardens(bench, optima):
+def judge_gardens(bench, optima, best="the optimum"):
     ours = {garden: [run.value for run in evolved(bench, garden)] for garden in optima}
     chance = {garden: played_at_random(bench, garden) for garden in optima}
     for garden, optimum in optima.items():
         if any(value and value < optimum for value in ours[garden] + chance[garden]):
-            raise Failed(f"{garden} was solved in fewer moves than its optimum")
+            raise Failed(f"{garden} was solved in fewer moves than {best}")
 
     def claim(measure, gardens, least, counts):
         runs = len(gardens) * len(SEEDS)
@@ -85,9 +85,10 @@ def judge_gardens(bench, optima):
         return value == optima[garden]
 
     claim("runs that solve", optima, 100, lambda _, value: value is not None)
-    claim("runs that reach the optimum", optima, 98, is_optimal)
+    claim(f"runs that reach {best}", optima, 98, is_optimal)
     if large := [garden for garden in optima if min(sides(garden)) >= 8]:
         claim("the same, 8 x 8 and larger", large, 98, is_optimal)
+    if LARGEST in optima:
         claim("the same, {} x {}".format(*sides(LARGEST)), [LARGEST], 98, is_optimal)
 
 
@@ -110,23 +111,41 @@ def against_astar(bench, optima):
     bench.report.table(["Garden", "Optimum", "Optimal runs", "GA evaluations", "A* states", "Share"], rows)
 
 
-def fresh_gardens(bench):
-    """Seeded gardens that `astar` proves solvable, with their optima."""
-    generator, optima = random.Random(2010), {}
-    for rows, cols in [(5, 5), (5, 6), (6, 6), (6, 6), (6, 7), (7, 7)] * 4:
+def given(bench):
+    judge_gardens(bench, GIVEN)
+    against_astar(bench, GIVEN)
+
+
+def fresh_gardens():
+    """Seeded gardens that no setting was tuned on. Some have no solution."""
+    generator = random.Random(2010)
+    for rows, cols in [(5, 5), (5, 6), (6, 6), (6, 6), (6, 7), (7, 7)] * 3 + [(8, 8), (8, 8), (9, 9)] * 2:
         things = "#" * generator.randint(1, 4) + generator.choice(["", "S", "123", "S123"])
         cells = [*things.ljust(rows * cols, ".")]
         cells.sort(key=lambda _: generator.random())
-        garden = "/".join("".join(cells[row * cols : (row + 1) * cols]) for row in range(rows))
-        if (astar := searched(bench, garden))["status"] == "optimal":
-            optima[garden] = int(astar["value"])
-    return optima
+        yield "/".join("".join(cells[row * cols : (row + 1) * cols]) for row in range(rows))
+
+
+def best_known(bench, garden):
+    """The fewest moves that any seed or a long run of the hand-written GA finds, if any finds a solution."""
+    peer = bench.run("by hand", [bench.baseline("garden"), "ga", garden, 1, 2_000_000], repeats=1, cap=600)
+    values = [run.value for run in evolved(bench, garden)] + [None if "none" in peer.stdout else int(peer.stdout)]
+    return min(filter(None, values), default=None)
 
 
 def fresh(bench):
-    optima = fresh_gardens(bench)
-    judge_gardens(bench, optima)
-    against_astar(bench, optima)
+    proven, unproven, gardens = {}, {}, list(fresh_gardens())
+    for garden in gardens:
+        astar = searched(bench, garden) if min(sides(garden)) < 8 else {"status": "unknown"}
+        if astar["status"] == "optimal":
+            proven[garden] = int(astar["value"])
+        elif astar["status"] == "unknown" and (best := best_known(bench, garden)):
+            unproven[garden] = best
+    left_out = len(gardens) - len(proven) - len(unproven)
+    bench.report.row("gardens", f"{len(proven)} proven, {len(unproven)} unproven, {left_out} with no known solution")
+    judge_gardens(bench, proven)
+    judge_gardens(bench, unproven, best="the best known")
+    against_astar(bench, proven | {garden: best for garden, best in unproven.items() if min(sides(garden)) < 8})
 
 
 def with_budget(bench, evaluations):
@@ -175,8 +194,7 @@ SHOWCASES = {
 }
 
 CASES = {
-    "given gardens": lambda bench: judge_gardens(bench, GIVEN),
-    "given gardens against A*": lambda bench: against_astar(bench, GIVEN),
+    "given gardens": given,
     "fresh gardens": fresh,
     "speed, 5 x 6 garden": functools.partial(speed, ".....3/1#..2./.#.S../....../......"),
     "speed, 10 x 12 garden": functools.partial(speed, LARGEST),
