@@ -46,11 +46,11 @@ fn as_board(grid: &Grid, family: &Family, values: &[&Value]) -> Option<Vec<Strin
 /// A row for each first index and a column for each second, if every pair of them is there.
 fn as_table(family: &Family, values: &[&Value]) -> Option<Vec<String>> {
     let is_plain = |index: &Value| matches!(index, Value::Int(_) | Value::Text(_));
-    let pair = |index| match index {
-        &Value::Tuple(ref parts) if parts.iter().all(is_plain) => parts.iter().collect_tuple::<(_, _)>(),
+    let pairs = family.indices.iter().map(|index| match index {
+        Value::Tuple(parts) if parts.iter().all(is_plain) => parts.iter().collect_tuple(),
         _ => None,
-    };
-    let pairs: Vec<_> = family.indices.iter().map(pair).collect::<Option<_>>()?;
+    });
+    let pairs: Vec<(_, _)> = pairs.collect::<Option<_>>()?;
     let rows = pairs.iter().map(|pair| pair.0).dedup().collect_vec();
     let cols = pairs.iter().take_while(|pair| pair.0 == rows[0]).map(|pair| pair.1).collect_vec();
     if !rows.iter().copied().cartesian_product(cols.iter().copied()).eq(pairs) {
