@@ -92,8 +92,11 @@ impl Tree for Boxes<'_> {
         self.ranges.extend_from_within(start - self.network.vars.len()..);
         let halved = &mut self.ranges[start + choice as usize / 2];
         let middle = halved.min.midpoint(halved.max);
-        *halved =
-            if choice % 2 == 0 { Bounds { max: middle, ..*halved } } else { Bounds { min: middle + 1, ..*halved } };
+        *halved = if choice.is_multiple_of(2) {
+            Bounds { max: middle, ..*halved }
+        } else {
+            Bounds { min: middle + 1, ..*halved }
+        };
         self.cells.work += 1 + self.network.vars.len() as u64;
         let standing = self.circuit.narrow(&self.network.model.exprs, &mut self.ranges[start..], &mut self.cells);
         match standing {
@@ -124,7 +127,7 @@ impl Tree for Boxes<'_> {
         let (model, slot) = (self.network.model, choice as usize / 2);
         let (var, range) = (self.network.vars[slot], self.current()[slot]);
         let middle = range.min.midpoint(range.max);
-        let ends = if choice % 2 == 0 { [range.min, middle] } else { [middle + 1, range.max] };
+        let ends = if choice.is_multiple_of(2) { [range.min, middle] } else { [middle + 1, range.max] };
         let [first, last]: [&Value; 2] = ends.map(|end| &model.variables[var.index()].domain[end as usize]);
         format!("{} from {} to {}", model.var_name(var), first.brief(), last.brief())
     }

@@ -65,20 +65,3 @@ pub trait Tree: Clone + Send + Sync {
     /// A choice in the user's words.
     fn describe(&self, choice: Choice) -> String;
 }
-
-macro_rules! tune {
-    ($name:literal, $default:expr) => {{
-        static V: std::sync::OnceLock<Option<String>> = std::sync::OnceLock::new();
-        let d = $default;
-        match V.get_or_init(|| std::env::var($name).ok()) {
-            None => d,
-            Some(text) => {
-                fn same<T: std::str::FromStr>(d: T, text: &str) -> T {
-                    text.parse().unwrap_or(d)
-                }
-                same(d, text)
-            }
-        }
-    }};
-}
-pub(crate) use tune;

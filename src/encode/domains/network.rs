@@ -58,6 +58,7 @@ impl BitXor<bool> for Lit {
 
 /// How many of a group's literals are true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "these are the usual names")]
 pub enum Quota {
     AtLeastOne,
     AtMostOne,

@@ -26,6 +26,9 @@ struct Choice {
     nodes: Vec<NodeId>,
 }
 
+/// For each automaton that a step touches, where it starts in `Choice::nodes`.
+type Touched = BTreeMap<usize, usize>;
+
 /// Works from the first turn to the last.
 pub struct Slicer<'a> {
     rules: &'a Rules,
@@ -131,8 +134,8 @@ impl<'a> Slicer<'a> {
         Ok((stage, values.concat()))
     }
 
-    /// Takes the next step's variables. Also returns where each automaton that they touch starts in `Choice::nodes`.
-    fn choices(&mut self) -> Result<(Vec<Choice>, BTreeMap<usize, usize>), (Trouble, Source)> {
+    /// Takes the next step's variables.
+    fn choices(&mut self) -> Result<(Vec<Choice>, Touched), (Trouble, Source)> {
         let first = self.turn;
         let is_broken = |it: &Automaton| it.root == FALSE && !it.is_measure;
         let mut choices = Vec::from_iter((first > 0 || !self.automata.iter().any(is_broken)).then(Choice::default));

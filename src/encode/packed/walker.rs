@@ -11,14 +11,17 @@ use crate::model::OperatorId;
 /// About how many words one walker may remember.
 const MEMORY_WORDS: usize = 1 << 16;
 
+/// The moves from one state, and the words of the states that they lead to.
+type Expansion = (Vec<Step>, Vec<u64>);
+
 /// A `Player` whose moves lead to folded states.
 pub struct Walker<'a> {
     packed: &'a Packed<'a>,
     folding: &'a Folding,
     player: Player<'a>,
     images: Vec<u64>,
-    /// The moves from the first states that were expanded and where they lead, and the words left for more.
-    memory: AHashMap<Box<[u64]>, (Vec<Step>, Vec<u64>)>,
+    /// The first states that were expanded, and the words left for more.
+    memory: AHashMap<Box<[u64]>, Expansion>,
     room: usize,
 }
 

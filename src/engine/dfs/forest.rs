@@ -21,6 +21,9 @@ const MOST_HELD_VALUES: usize = 1 << 16;
 /// How many solutions have each key. It holds no zeros.
 pub type Histogram = BTreeMap<i64, BigUint>;
 
+/// What a solution is counted under.
+pub type Key<'a> = &'a (dyn Fn(&[u32]) -> i64 + Sync);
+
 #[derive(Default)]
 pub struct Tally {
     pub histogram: Histogram,
@@ -125,7 +128,7 @@ impl<'c, T: Tree> Forest<'c, T> {
     }
 
     /// Counts the solutions by `key`; without one, all have key 0.
-    pub fn count(&self, key: Option<&(dyn Fn(&[u32]) -> i64 + Sync)>) -> Tally {
+    pub fn count(&self, key: Option<Key>) -> Tally {
         let tally = |subtree: &Subtree| {
             let mut histogram = Histogram::new();
             let stopped = self.count_subtree(subtree, key, &mut histogram).err();
@@ -138,12 +141,7 @@ impl<'c, T: Tree> Forest<'c, T> {
         })
     }
 
-    fn count_subtree(
-        &self,
-        subtree: &Subtree,
-        key: Option<&(dyn Fn(&[u32]) -> i64 + Sync)>,
-        histogram: &mut Histogram,
-    ) -> Result<(), Stop> {
+    fn count_subtree(&self, subtree: &Subtree, key: Option<Key>, histogram: &mut Histogram) -> Result<(), Stop> {
         let mut walker = Walker::new(self.descend(subtree)?);
         loop {
             let keys = histogram.len();

@@ -9,6 +9,6 @@ mod tests;
 mod walk;
 
 pub use estimate::estimate;
-pub use forest::{Forest, Histogram, Tally};
+pub use forest::{Forest, Histogram, Key, Tally};
 pub use learner::{Learner, Verdict};
 pub use race::{Event, Race, Walk};

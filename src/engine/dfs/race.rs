@@ -33,7 +33,7 @@ pub enum Event {
 
 /// The root of one of the trees that have all the solutions.
 pub enum Walk<'a> {
-    Propagation(Domains<'a>),
+    Propagation(Box<Domains<'a>>),
     Cover(Cover<'a>),
     Boxes(Boxes<'a>),
 }
@@ -273,6 +273,6 @@ impl<'a, 'c> Race<'a, 'c> {
         {
             return Ok(Walk::Boxes(boxes.root.clone()));
         }
-        Ok(Walk::Propagation(plain.root.clone()))
+        Ok(Walk::Propagation(Box::new(plain.root.clone())))
     }
 }

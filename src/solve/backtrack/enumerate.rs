@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::{Found, Search};
 use crate::control::Stop;
 use crate::encode::domains::{Choice, Cover, Domains, Lit, Part, Tree, orbits};
-use crate::engine::dfs::{Event, Forest, Histogram, Race, Tally, Walk};
+use crate::engine::dfs::{Event, Forest, Histogram, Key, Race, Tally, Walk};
 use crate::model::Evaluator;
 
 /// Once a walk has met this many solutions, they are many.
@@ -48,7 +48,7 @@ impl Search<'_> {
             match rest {
                 None => Ok(()),
                 Some(Walk::Cover(cover)) => self.walk(vec![(cover, 1)], |forest| forest.list(unseen))?,
-                Some(Walk::Propagation(root)) => self.walk(vec![(root, 1)], |forest| forest.list(unseen))?,
+                Some(Walk::Propagation(root)) => self.walk(vec![(*root, 1)], |forest| forest.list(unseen))?,
                 Some(Walk::Boxes(boxes)) => self.walk(vec![(boxes, 1)], |forest| forest.list(unseen))?,
             }
         });
@@ -81,13 +81,7 @@ impl Search<'_> {
         }
     }
 
-    fn tally_walk(
-        &self,
-        part: &Part,
-        race: &Race,
-        walk: Walk,
-        key: &(dyn Fn(&[u32]) -> i64 + Sync),
-    ) -> Result<Tally, Stop> {
+    fn tally_walk(&self, part: &Part, race: &Race, walk: Walk, key: Key) -> Result<Tally, Stop> {
         let key = (!part.terms.is_empty()).then_some(key);
         let orbits = || Ok::<_, Stop>(orbits(race.root(), self.symmetries()?));
         let watched = self.model.exprs.support(part.terms.iter().map(|&(_, term)| term));
@@ -97,7 +91,7 @@ impl Search<'_> {
             }
             Walk::Propagation(mut root) => {
                 root.multiply_out(&watched);
-                self.walk(representatives(root, orbits()?, Domains::choice_of), |forest| forest.count(key))
+                self.walk(representatives(*root, orbits()?, Domains::choice_of), |forest| forest.count(key))
             }
             Walk::Boxes(mut boxes) => {
                 boxes.multiply_out(&watched);

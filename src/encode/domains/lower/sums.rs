@@ -88,11 +88,8 @@ impl Lowering<'_> {
             }
             [a, b] if min == max => return self.add_up_to(when, a, b, min, inside),
             _ if min == max && inside && !is_count => {
-                let is_mixed = when == Lit::TRUE && crate::encode::domains::tune!("MIX", true) && self.mix(&cases, min);
-                if is_mixed && !crate::encode::domains::tune!("BOTH", false)
-                    || self.sum_automaton(when, &cases, min)
-                    || is_mixed
-                {
+                let is_mixed = when == Lit::TRUE && self.mix(&cases, min);
+                if is_mixed || self.sum_automaton(when, &cases, min) {
                     return;
                 }
             }

@@ -14,7 +14,7 @@ impl Lowering<'_> {
     pub(super) fn tabulate(&mut self, truth: Expr) -> bool {
         let Some([a, b]) = self.two_variables(truth) else { return false };
         let live = |var| self.network.atoms_of(var).iter().copied().zip(0..).filter(|&(atom, _)| atom != Lit::FALSE);
-        let (rows, columns): (Vec<(Lit, u32)>, Vec<(Lit, u32)>) = (live(a).collect(), live(b).collect());
+        let (rows, columns) = (live(a).collect_vec(), live(b).collect_vec());
         self.state.resize(self.exprs.var_count(), 0);
         let mut allowed = Vec::with_capacity(rows.len() * columns.len());
         for (row, column) in rows.iter().cartesian_product(&columns) {

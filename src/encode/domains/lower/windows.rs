@@ -23,7 +23,7 @@ impl Lowering<'_> {
     /// When `when` is true, the present points are one piece.
     pub(super) fn connect(&mut self, when: Lit, wiring: Wiring) {
         let points = wiring.points.len();
-        if points > LARGE_GRAPH && when == Lit::TRUE && crate::encode::domains::tune!("WIN", true) {
+        if points > LARGE_GRAPH && when == Lit::TRUE {
             let mut is_covered = vec![false; points];
             for centre in 0..points {
                 if !is_covered[centre] && !self.is_stopped() {
