@@ -75,7 +75,7 @@ fn strands_that_can_cross_are_not_ranked() {
 #[test]
 fn strands_that_are_written_with_degrees_agree_with_components() {
     let mut strands = 0;
-    for seed in 0..40 {
+    for seed in 0..120 {
         let (text, shape) = Generator::new(seed).degrees();
         // A shape that is only one side of an `or` is never taken for a strand.
         let disguised = model(&format!("{text}rule {shape} or count(drawn) == 1\nrule count(drawn) != 1\ncount"));
