@@ -65,10 +65,16 @@ fn cut(rows: &[(&str, &Span)], symbols: Symbols, span: &Span) -> Read {
     let has_gaps = |row: &str| row.trim().contains(char::is_whitespace);
     let are_words =
         symbols == Symbols::Words || symbols == Symbols::Inferred && rows.iter().any(|(row, _)| has_gaps(row));
+    let blank = Value::text(BLANK);
+    let symbol = |word: &str| if word == BLANK { blank.clone() } else { symbol(word) };
+    let characters = |row: &str| match row.is_ascii() {
+        true => (0..row.len()).map(|at| symbol(&row[at..=at])).collect_vec(),
+        false => row.graphemes(true).map(symbol).collect(),
+    };
     let split = |row: &str| match symbols {
-        Symbols::Chars => row.graphemes(true).map(symbol).collect_vec(),
+        Symbols::Chars => characters(row),
         _ if are_words => row.split_whitespace().map(symbol).collect(),
-        _ => row.trim().graphemes(true).map(symbol).collect(),
+        _ => characters(row.trim()),
     };
     let mut cut = rows.iter().map(|(row, _)| split(row)).collect_vec();
     let cols = cut.iter().map(Vec::len).max().unwrap_or(0);
@@ -104,7 +110,9 @@ fn ragged(rows: &[(&str, &Span)], lengths: &[usize], are_words: bool) -> Diagnos
 
 /// A whole number as usually written is a number.
 fn symbol(word: &str) -> Value {
-    word.parse().ok().filter(|number: &i64| number.to_string() == word).map_or_else(|| Value::text(word), Value::Int)
+    let is_usual =
+        word == "0" || word.strip_prefix('-').unwrap_or(word).starts_with(|digit| matches!(digit, '1'..='9'));
+    word.parse().ok().filter(|_| is_usual).map_or_else(|| Value::text(word), Value::Int)
 }
 
 /// Where each symbol but the blank is drawn, in order of first appearance.

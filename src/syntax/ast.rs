@@ -266,6 +266,14 @@ pub enum Clause {
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    /// It stands in a loop or a function, and reads none of their names. Set when names are resolved.
+    pub is_invariant: bool,
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, span: Span) -> Self {
+        Self { kind, span, is_invariant: false }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -69,7 +69,7 @@ fn reject_chained_comparisons(node: &Node) -> Parsed<()> {
 fn prefix(operator: &Node, operand: Expr) -> Parsed<Expr> {
     let span = operator.span().to(&operand.span);
     let apply = if operator.rule() == Rule::NOT { ExprKind::Not } else { ExprKind::Negate };
-    Ok(Expr { kind: apply(Box::new(operand)), span })
+    Ok(Expr::new(apply(Box::new(operand)), span))
 }
 
 fn postfix(operand: Expr, operator: &Node) -> Parsed<Expr> {
@@ -78,7 +78,7 @@ fn postfix(operand: Expr, operator: &Node) -> Parsed<Expr> {
         Rule::index => ExprKind::Index(Box::new(operand), expressions_in(operator)?),
         _ => ExprKind::Field(Box::new(operand), operator.name()),
     };
-    Ok(Expr { kind, span })
+    Ok(Expr::new(kind, span))
 }
 
 fn binary(left: Expr, symbol: &str, right: Expr) -> Expr {
@@ -102,7 +102,8 @@ fn binary(left: Expr, symbol: &str, right: Expr) -> Expr {
         "%" => BinaryOp::Remainder,
         _ => BinaryOp::NotIn,
     };
-    Expr { span: left.span.to(&right.span), kind: ExprKind::Binary(operator, Box::new(left), Box::new(right)) }
+    let span = left.span.to(&right.span);
+    Expr::new(ExprKind::Binary(operator, Box::new(left), Box::new(right)), span)
 }
 
 fn primary(node: &Node) -> Parsed<Expr> {
@@ -125,7 +126,7 @@ fn primary(node: &Node) -> Parsed<Expr> {
         Rule::list => ExprKind::List(expressions_in(node)?),
         rule => unreachable!("{rule:?} is no operand"),
     };
-    Ok(Expr { kind, span: node.span() })
+    Ok(Expr::new(kind, node.span()))
 }
 
 fn behind_bar(row: &Span) -> Span {
@@ -177,7 +178,7 @@ pub fn arguments(node: &Node) -> Parsed<Vec<Expr>> {
 fn comprehension(node: &Node) -> Parsed<Expr> {
     let item = expression_in(node)?;
     let span = node.all(Rule::clause).last().map_or_else(|| node.span(), |last| item.span.to(&last.span()));
-    Ok(Expr { kind: ExprKind::Comprehension(Box::new(item), clauses_in(node)?), span })
+    Ok(Expr::new(ExprKind::Comprehension(Box::new(item), clauses_in(node)?), span))
 }
 
 pub fn clauses_in(node: &Node) -> Parsed<Vec<Clause>> {

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import clingo
 
-control = clingo.Control(["--models=2", "--const", "box=3", *sys.argv[2:]])
+# What is learnt from one puzzle only slows the next.
+control = clingo.Control(["--models=2", "--const", "box=3", "--forget-on-step=lemmas", *sys.argv[2:]])
 control.load(str(Path(__file__).with_name("sudoku.lp")))
 control.ground([("base", [])])
 literals = {}

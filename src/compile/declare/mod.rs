@@ -98,6 +98,7 @@ impl Compiler<'_> {
         }
         let is_derived = |global: &&mut Global| matches!(global, Global::Derived(..));
         self.globals.iter_mut().filter(is_derived).for_each(|global| *global = Global::Pending);
+        self.invariants.clear();
 
         let (mut constraints, mut goals) = (Vec::new(), Vec::new());
         for (id, kind) in program.kinds() {

@@ -17,15 +17,32 @@ impl<'p> Compiler<'p> {
             ExprKind::None => Ok(Val::NONE),
             ExprKind::Text(text) => Ok(Value::Text(text.clone()).into()),
             ExprKind::Name(name) => self.name(name),
-            _ => {
-                let val = with_stack(|| self.compound(expr))?;
-                self.check_overflow(span)?;
-                Ok(val)
-            }
+            _ if expr.is_invariant && self.run.is_none() => self.invariant(expr),
+            _ => self.compound(expr),
         }
     }
 
+    /// What is the same in every round of a loop is worked out once, if it is always defined.
+    fn invariant(&mut self, expr: &ast::Expr) -> Eval {
+        let address = std::ptr::from_ref(expr);
+        if let Some(val) = self.invariants.get(&address) {
+            return Ok(val.clone());
+        }
+        let needs = self.needs.len();
+        let val = self.compound(expr)?;
+        if self.needs.len() == needs {
+            self.invariants.insert(address, val.clone());
+        }
+        Ok(val)
+    }
+
     fn compound(&mut self, expr: &ast::Expr) -> Eval {
+        let val = with_stack(|| self.operation(expr))?;
+        self.check_overflow(&expr.span)?;
+        Ok(val)
+    }
+
+    fn operation(&mut self, expr: &ast::Expr) -> Eval {
         let span = &expr.span;
         match &expr.kind {
             ExprKind::Picture(rows) => Ok(Value::Picture(picture::from_rows(rows, Symbols::Inferred, span)?).into()),

@@ -15,6 +15,8 @@ mod wiring;
 
 use std::rc::Rc;
 
+use ahash::AHashMap;
+
 pub use arithmetic::overflow;
 pub use clauses::GO_ON;
 pub use expression::mismatch;
@@ -33,6 +35,7 @@ use crate::control::Control;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits;
 use crate::model::{Expr, Exprs};
+use crate::syntax::ast;
 
 pub struct Compiler<'p> {
     pub program: &'p Program,
@@ -59,6 +62,8 @@ pub struct Compiler<'p> {
     pub types_are_checked: bool,
     pub warnings: Vec<Diagnostic>,
     pub indexes: Indexes,
+    /// The values of the invariant expressions that have been met outside moves.
+    pub invariants: AHashMap<*const ast::Expr, Val>,
     /// A measure of the work done.
     pub steps: usize,
     next_check: usize,
@@ -97,6 +102,7 @@ impl<'p> Compiler<'p> {
             types_are_checked: false,
             warnings: Vec::new(),
             indexes: Indexes::default(),
+            invariants: AHashMap::new(),
             steps: 0,
             next_check: 0,
         }

@@ -43,6 +43,8 @@ pub struct Resolver<'a> {
     ahead: &'a [Name],
     pub(super) locals: Vec<Arc<str>>,
     lowest_local_read: usize,
+    /// Invariants are remembered by their address, so only what lasts as long as the program is marked as one.
+    is_in_program: bool,
     /// The name of the declaration at hand.
     own: Option<Arc<str>>,
     pub used: Vec<usize>,
@@ -52,10 +54,21 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
         let (locals, used, errors) = Default::default();
-        Self { declarations, scope, ahead, locals, lowest_local_read: usize::MAX, own: None, used, errors }
+        Self {
+            declarations,
+            scope,
+            ahead,
+            locals,
+            lowest_local_read: usize::MAX,
+            is_in_program: false,
+            own: None,
+            used,
+            errors,
+        }
     }
 
     pub fn declaration(&mut self, declaration: &mut Declaration) {
+        self.is_in_program = true;
         self.own = declaration.item.name().map(|name| name.text.clone());
         match &mut declaration.item.kind {
             ItemKind::Title(_) => {}
@@ -129,10 +142,14 @@ impl<'a> Resolver<'a> {
         assignments.iter_mut().for_each(|given| self.expr(&mut given.value));
     }
 
+    /// Resolves the expression, and says whether it reads a local that is bound outside it.
     fn reads_locals(&mut self, expr: &mut Expr) -> bool {
-        self.lowest_local_read = usize::MAX;
-        self.expr(expr);
-        self.lowest_local_read < self.locals.len()
+        let before = std::mem::replace(&mut self.lowest_local_read, usize::MAX);
+        self.parts(expr);
+        let reads = self.lowest_local_read < self.locals.len();
+        self.lowest_local_read = self.lowest_local_read.min(before);
+        expr.is_invariant = self.is_in_program && !reads && !self.locals.is_empty();
+        reads
     }
 
     fn reject_repeats(&mut self, names: &[&Name]) {
@@ -171,6 +188,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn expr(&mut self, expr: &mut Expr) {
+        self.reads_locals(expr);
+    }
+
+    fn parts(&mut self, expr: &mut Expr) {
         with_stack(|| match &mut expr.kind {
             ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::None | ExprKind::Text(_) | ExprKind::Picture(_) => {}
             ExprKind::Name(name) => self.value(name),

@@ -84,16 +84,27 @@ struct Demand {
     tally: Option<usize>,
 }
 
-/// Compares capacity and demand in each part of `family` that demands link together.
+/// For each truth, the members of a family that count it.
+type Holders = AHashMap<Expr, Vec<usize>>;
+
+/// Weighs the family against one set of demands after another, such as those of rows and those of columns.
 fn fill(exprs: &Exprs, tallies: &mut [Tally], family: &[usize], demands_on: &AHashMap<Expr, Vec<usize>>) {
-    let mut holders = AHashMap::<Expr, Vec<usize>>::new();
+    const MOST_SETS: usize = 4;
+    let mut holders = Holders::new();
     for (member, &at) in family.iter().enumerate() {
         tallies[at].truths.iter().for_each(|&truth| holders.entry(truth).or_default().push(member));
     }
-    let demands = disjoint_demands(exprs, tallies, family, &holders, demands_on);
+    let mut demands = demands_within(exprs, tallies, family, &holders, demands_on);
+    for _ in 0..MOST_SETS {
+        weigh(tallies, family, &holders, &take_disjoint(&mut demands));
+    }
+}
+
+/// Compares capacity and demand in each part of `family` that the demands link together. They share no truth.
+fn weigh(tallies: &mut [Tally], family: &[usize], holders: &Holders, demands: &[Demand]) {
     let mut parent: Vec<usize> = (0..family.len()).collect();
     let first_holder = |demand: &Demand| holders[&demand.truths[0]][0];
-    for demand in &demands {
+    for demand in demands {
         for &member in demand.truths.iter().flat_map(|truth| &holders[truth]) {
             let joined = root(&mut parent, member);
             parent[joined] = root(&mut parent, first_holder(demand));
@@ -103,7 +114,7 @@ fn fill(exprs: &Exprs, tallies: &mut [Tally], family: &[usize], demands_on: &AHa
     for (member, &at) in family.iter().enumerate() {
         spare[root(&mut parent, member)] += tallies[at].max;
     }
-    for demand in &demands {
+    for demand in demands {
         let least_held = demand.truths.iter().map(|truth| holders[truth].len()).min().unwrap_or(0);
         spare[root(&mut parent, first_holder(demand))] -= demand.least * least_held as i64;
     }
@@ -112,19 +123,19 @@ fn fill(exprs: &Exprs, tallies: &mut [Tally], family: &[usize], demands_on: &AHa
             tallies[at].min = tallies[at].max + i64::from(spare < 0);
         }
     }
-    for demand in &demands {
+    for demand in demands {
         if let (Some(at), 0) = (demand.tally, spare[root(&mut parent, first_holder(demand))]) {
             tallies[at].max = tallies[at].max.min(demand.least);
         }
     }
 }
 
-/// Demands that lie wholly within the family's truths and share none of them.
-fn disjoint_demands(
+/// Demands that lie wholly within the family's truths.
+fn demands_within(
     exprs: &Exprs,
     tallies: &[Tally],
     family: &[usize],
-    holders: &AHashMap<Expr, Vec<usize>>,
+    holders: &Holders,
     demands_on: &AHashMap<Expr, Vec<usize>>,
 ) -> Vec<Demand> {
     let atoms = holders.keys().filter_map(|&truth| Some((atom(exprs, truth)?.0, truth))).sorted().collect_vec();
@@ -137,16 +148,20 @@ fn disjoint_demands(
         .dedup_with_count()
         .filter(|&(inside, at)| inside == tallies[at].truths.len() && family.binary_search(&at).is_err())
         .map(|(_, at)| Demand { truths: tallies[at].truths.to_vec(), least: tallies[at].min, tally: Some(at) });
+    of_variables.chain(of_tallies).collect()
+}
+
+/// Removes demands that share no truth, and gives them.
+fn take_disjoint(demands: &mut Vec<Demand>) -> Vec<Demand> {
     let mut used = AHashSet::new();
-    let mut demands = of_variables.chain(of_tallies).collect_vec();
-    demands.retain(|demand| {
+    let is_taken = |demand: &mut Demand| {
         let is_apart = !demand.truths.iter().any(|truth| used.contains(truth));
         if is_apart {
             used.extend(demand.truths.iter().copied());
         }
         is_apart
-    });
-    demands
+    };
+    demands.extract_if(.., is_taken).collect()
 }
 
 fn root(parent: &mut [usize], mut member: usize) -> usize {

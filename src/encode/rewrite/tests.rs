@@ -19,6 +19,14 @@ fn full_tallies_become_exact() {
 }
 
 #[test]
+fn each_set_of_demands_becomes_exact() {
+    let latin_square = "grid 4 by 4\nvar holds[cells, 1..4]: bool\n\
+                        rule for c in cells: count(holds[c, d] for d in 1..4) == 1\n\
+                        rule for line in rows + cols for d in 1..4: any(holds[c, d] for c in line)";
+    assert_eq!(exactly_ones(&rewritten(&testing::model(latin_square))), 3 * 16);
+}
+
+#[test]
 fn an_overflow_is_a_contradiction() {
     let model = testing::model("var x[1..4]: 1..3\nrule for v in 1..3: count(x[i] == v for i in 1..4) <= 1");
     assert!(rewritten(&model).conjuncts().contains(&Expr::FALSE));
@@ -31,6 +39,8 @@ fn solutions_stay_the_same() {
             "rule for line in rows + cols: count(q[c] for c in line) <= 1",
             "rule for line in diagonals + rows: count(q[c] for c in line) <= 1",
             "rule for line in rows: any(q[c] for c in line)\nrule for line in cols: count(q[c] for c in line) <= 1",
+            "rule for line in rows: count(q[c] for c in line) <= 1\n\
+             rule for line in cols + diagonals if size(line) == 3: any(q[c] for c in line)",
             "rule for w in windows(2, 2): count(q[c] for c in w) <= 1",
             "rule distinct(c.row + c.col for c in cells if q[c])",
         ] {

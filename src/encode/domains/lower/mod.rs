@@ -1,6 +1,7 @@
 //! Constraints to a network. This file has the logic; numbers, sums and shapes have their own.
 
 mod automata;
+mod candidates;
 mod choices;
 mod exclusion;
 mod faces;
@@ -23,6 +24,7 @@ use super::intervals::Claim;
 use super::{Global, Lit, Network, Quota};
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Exprs, Model, Node, Shape, VarId};
+use candidates::Candidates;
 use numbers::Cases;
 
 /// What one unit of `Network::size` costs in all that is built on it.
@@ -52,8 +54,9 @@ impl<'m> Lowering<'m> {
     /// `required` are conjuncts that read only `vars`, which are in order.
     pub fn new(model: &'m Model, vars: &'m [VarId], required: &'m [Expr], control: &'m Control) -> Result<Self, Stop> {
         let exprs = &model.exprs;
+        let Candidates { allowed, spans } = Candidates::of(exprs, vars, required, control)?;
         let mut lowering = Self {
-            network: Self::variables(model, vars, required, control)?,
+            network: Network::new(model, vars, required, &allowed, &spans, control),
             exprs,
             control,
             literals: AHashMap::new(),
@@ -76,32 +79,6 @@ impl<'m> Lowering<'m> {
         }
         lowering.finished()?;
         Ok(lowering)
-    }
-
-    /// A network of just the values that the constraints on one variable leave.
-    fn variables(
-        model: &'m Model,
-        vars: &'m [VarId],
-        required: &'m [Expr],
-        control: &'m Control,
-    ) -> Result<Network<'m>, Stop> {
-        let exprs = &model.exprs;
-        let mut total = 0;
-        let span = |&var: &VarId| {
-            let start = total;
-            total += exprs.domain_size(var) as usize;
-            start..total
-        };
-        let spans: Vec<_> = vars.iter().map(span).collect();
-        control.room_for(total as u64 * BYTES_PER_UNIT)?;
-        let mut allowed = vec![true; total];
-        for (var, truth) in required.iter().filter_map(|&truth| Some((exprs.sole_var(truth)?, &exprs[truth]))) {
-            for (allowed, value) in allowed[spans[Network::slot(vars, var)].clone()].iter_mut().zip(0..) {
-                control.check()?;
-                *allowed = *allowed && exprs.value_when(truth, value) == 1;
-            }
-        }
-        Ok(Network::new(model, vars, required, &allowed, &spans, control))
     }
 
     /// A new literal that makes `truth` hold.
