@@ -56,8 +56,8 @@ def large_paths(bench):
 
 
 def in_little_memory(bench):
-    whole, residues = count(bench, "paths", 15, cap=LONG), count(bench, "paths", 15, "--memory", "40M", cap=LONG)
-    whole.name = "puz with no limit"
+    whole = count(bench, "paths", 15, name="puz with no limit", cap=LONG)
+    residues = count(bench, "paths", 15, "--memory", "40M", cap=LONG)
     bench.report.limit(residues, by="megabytes", under=44)
     bench.report.ratio(residues, whole, by="megabytes")
     bench.report.ratio(residues, whole)

@@ -20,11 +20,15 @@ impl Exprs {
 
     /// The position of the variable's value in its domain.
     pub fn var(&mut self, var: VarId) -> Expr {
-        match self.domain_size(var) {
+        if let Some(position) = self.positions[var.index()] {
+            return position;
+        }
+        let position = match self.domain_size(var) {
             1 => Expr::FALSE,
             2 => self.is(var, 1),
             _ => self.insert(Node::Var(var)),
-        }
+        };
+        *self.positions[var.index()].insert(position)
     }
 
     pub fn sum(&mut self, terms: impl IntoIterator<Item = (i64, Expr)>, constant: i64) -> Expr {

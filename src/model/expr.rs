@@ -147,6 +147,8 @@ pub struct Exprs {
     nodes: IndexSet<Node, RandomState>,
     pub(super) facts: Vec<Facts>,
     domain_sizes: Vec<u32>,
+    /// What `var` has given for each variable.
+    pub(super) positions: Vec<Option<Expr>>,
     operands: usize,
     deepest: u32,
     pub(super) overflowed: bool,
@@ -159,6 +161,7 @@ impl Default for Exprs {
             nodes: IndexSet::with_capacity_and_hasher(ROOM, RandomState::new()),
             facts: Vec::with_capacity(ROOM),
             domain_sizes: Vec::new(),
+            positions: Vec::new(),
             operands: 0,
             deepest: 0,
             overflowed: false,
@@ -180,6 +183,7 @@ impl std::ops::Index<Expr> for Exprs {
 impl Exprs {
     pub fn new_var(&mut self, domain_size: u32) -> VarId {
         self.domain_sizes.push(domain_size);
+        self.positions.push(None);
         VarId(self.domain_sizes.len() as u32 - 1)
     }
 

@@ -1,5 +1,7 @@
 //! What a run has assumed about the state before the move.
 
+use std::collections::BTreeMap;
+
 use ahash::AHashMap;
 use indexmap::IndexMap;
 
@@ -22,9 +24,9 @@ struct Known {
     /// The assumptions that are not about one variable, and their opposites.
     truths: IndexMap<Expr, bool, ahash::RandomState>,
     /// The placement known to cover each cell.
-    occupied: AHashMap<Pos, VarId>,
+    occupied: BTreeMap<Pos, VarId>,
     /// The placement of each single piece that has a known one.
-    spots: AHashMap<usize, usize>,
+    spots: BTreeMap<usize, usize>,
     /// How many of `allowed` came before the last known placement. Only those can have been excluded since.
     earlier: usize,
 }
@@ -32,7 +34,7 @@ struct Known {
 impl Known {
     /// Whether this is a placement that another one rules out.
     fn is_excluded(&self, var: VarId, pieces: &Pieces) -> bool {
-        let Some((class, at)) = pieces.placement_of(var).filter(|_| !self.occupied.is_empty()) else { return false };
+        let Some((class, at)) = pieces.placement_of(var) else { return false };
         let is_taken = |cell| self.occupied.get(cell).is_some_and(|&other| other != var);
         self.spots.get(&class.id).is_some_and(|&spot| spot != at)
             || class.layout.placements[at].cells.iter().any(is_taken)
@@ -83,17 +85,20 @@ impl Facts {
         } else {
             self.settle(exprs, pieces, truth)
         };
-        match exprs[truth].clone() {
-            Node::Const(holds) => return holds == 1,
-            Node::And(parts) => return parts.iter().all(|&part| self.assume(exprs, pieces, part)),
-            Node::In(var, values) => {
+        match &exprs[truth] {
+            Node::Const(holds) => return *holds == 1,
+            Node::And(parts) => {
+                self.known.allowed.reserve(parts.len());
+                return parts.clone().iter().all(|&part| self.assume(exprs, pieces, part));
+            }
+            &Node::In(var, ref values) => {
                 if let Some((class, at)) = pieces.placement_of(var).filter(|_| !values.contains(0)) {
                     self.known.occupied.extend(class.layout.placements[at].cells.iter().map(|&cell| (cell, var)));
                     self.known.spots.extend(class.is_single.then_some((class.id, at)));
                     self.known.earlier = self.known.allowed.len();
                 }
                 let entry = self.known.allowed.entry(var);
-                entry.and_modify(|allowed| *allowed = allowed.intersection(&values)).or_insert(values);
+                entry.and_modify(|allowed| *allowed = allowed.intersection(values)).or_insert_with(|| values.clone());
             }
             _ => self.known.truths.extend([(truth, true), (exprs.not(truth), false)]),
         }
