@@ -60,7 +60,16 @@ pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Sen
     let outcome = Plan::choose(job).and_then(|plan| {
         engine = plan.engine;
         vouch::measure_is_defined(job)?;
-        vouch::while_streaming(job.model, stream, |sink| run(plan, job, sink))
+        vouch::while_streaming(job.model, stream, |sink| {
+            let has_fallback = plan.has_fallback;
+            let outcome = run(plan, job, sink)?;
+            if !has_fallback || outcome.stopped != Some(Stop::Memory) || job.control.check().is_err() {
+                return Ok(outcome);
+            }
+            let plan = Plan::fallback();
+            engine = plan.engine;
+            run(plan, job, sink)
+        })
     });
     let outcome = match outcome {
         Ok(outcome) => outcome,

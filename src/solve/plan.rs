@@ -14,6 +14,8 @@ pub struct Plan<'a> {
     pub engine: EngineName,
     pub route: Route<'a>,
     pub reason: String,
+    /// Whether `dfs` takes over if memory runs out.
+    pub has_fallback: bool,
     /// Told to the user when the engine is not the one that they named.
     pub note: Option<String>,
 }
@@ -51,7 +53,12 @@ impl<'a> Route<'a> {
 
 impl<'a> Plan<'a> {
     fn new(engine: EngineName, route: Route<'a>, reason: impl Into<String>) -> Self {
-        Self { engine, route, reason: reason.into(), note: None }
+        Self { engine, route, reason: reason.into(), has_fallback: false, note: None }
+    }
+
+    pub fn fallback() -> Self {
+        let reason = "a sweep ran out of memory, so `dfs` took over";
+        Self { note: Some(reason.into()), ..Plan::new(Dfs, Route::Backtrack, reason) }
     }
 
     pub fn choose(job: Job<'a>) -> Result<Self, Halt> {
@@ -111,9 +118,11 @@ impl<'a> Plan<'a> {
             return Ok(Plan::new(Dfs, Route::Backtrack, "it goes straight to solutions, and the query needs no count"));
         }
         Ok(match Sweep::prepare(job)? {
-            Ok(sweep) if sweep.is_promising() => {
-                Plan::new(Transfer, Route::Sweep(Box::new(sweep)), "the rules leave a narrow frontier to sweep")
-            }
+            Ok(sweep) if sweep.is_promising() => Plan {
+                // Search prunes its way to an optimum, but could never visit all that such a sweep counts.
+                has_fallback: matches!(job.model.query, Query::Minimize(_) | Query::Maximize(_)),
+                ..Plan::new(Transfer, Route::Sweep(Box::new(sweep)), "the rules leave a narrow frontier to sweep")
+            },
             Ok(_) => Plan::new(Dfs, Route::Backtrack, "the frontier of a sweep would be too wide"),
             Err(refusal) => Plan::new(Dfs, Route::Backtrack, refusal.title),
         })

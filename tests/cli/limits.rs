@@ -82,6 +82,14 @@ fn the_memory_limit_stops_the_engines_that_need_more() {
     }
 }
 
+#[test]
+fn search_takes_over_an_optimisation_whose_sweep_lacks_memory() {
+    let folder = folder::with_program("use \"paths.puz\" with n = 18\n@engine(auto)\nminimize count(walked)");
+    folder.write("paths.puz", include_str!("../../puzzles/paths.puz"));
+    let object = folder.puz("run p.puz --memory 100M --timeout 5 --json").exits(0).object();
+    assert!(object["engine"] == "dfs" && object["notes"].to_string().contains("`dfs` took over"), "{object}");
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_prints_what_is_known() {

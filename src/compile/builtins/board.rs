@@ -9,7 +9,6 @@ use super::Args;
 use crate::compile::eval::{Compiler, Escape, Eval, Sort, Val, overflow};
 use crate::compile::picture;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits;
 use crate::model::{Expr, Grid, Pos, Value};
 use crate::syntax::ast::{Binding, Name};
 
@@ -96,7 +95,7 @@ pub fn windows(compiler: &mut Compiler, args: &Args) -> Eval {
     }
     let starts = |wraps, size, extent| if wraps { size } else { size - extent + 1 };
     let (tops, lefts) = (starts(grid.wrap_rows, grid.rows, height), starts(grid.wrap_cols, grid.cols, width));
-    limits::LIST.check((tops * lefts * height * width) as usize, args.span)?;
+    compiler.make_room((tops * lefts * height * width) as usize, args.span)?;
     let window = |(top, left)| {
         let cells = iproduct!(0..height, 0..width).map(|(row, col)| grid.step(Pos::new(top, left), Pos::new(row, col)));
         cells.collect::<Option<Vec<_>>>().map(cell_list)

@@ -4,7 +4,6 @@ use itertools::{Itertools, iproduct};
 
 use super::Args;
 use crate::compile::eval::{Compiler, Escape, Eval, Val, ordered, overflow};
-use crate::limits;
 use crate::model::{Grid, Pos, Value};
 
 /// In reading order, each pair once, and none with equal ends.
@@ -13,13 +12,18 @@ fn pair_list(ends: impl Iterator<Item = [Value; 2]>) -> Value {
 }
 
 pub fn pairs_apart(grid: &Grid, dirs: &[Pos]) -> Value {
-    let from = |cell| dirs.iter().filter_map(move |&dir| Some([cell, grid.step(cell, dir)?].map(Value::Cell)));
-    pair_list(grid.cells().flat_map(from))
+    let opposite = |dir: &Pos| Some(Pos::new(dir.row.checked_neg()?, dir.col.checked_neg()?));
+    let both_ways = dirs.iter().copied().chain(dirs.iter().filter_map(opposite)).sorted().dedup().collect_vec();
+    let from = |cell: Pos| {
+        let later = both_ways.iter().filter_map(|&dir| grid.step(cell, dir)).filter(|&other| other > cell);
+        later.sorted().dedup().map(move |other| Value::pair(Value::Cell(cell), Value::Cell(other)))
+    };
+    Value::list(grid.cells().flat_map(from))
 }
 
 pub fn pairs(compiler: &mut Compiler, args: &Args) -> Eval {
     let (grid, dirs) = (compiler.grid(args.span)?, args.dirs(0)?);
-    limits::LIST.check(grid.holes.len() * dirs.len() / 2, args.span)?;
+    compiler.make_room(grid.holes.len() * dirs.len() / 2, args.span)?;
     Ok(pairs_apart(&grid, &dirs).into())
 }
 

@@ -140,7 +140,11 @@ impl Compiler<'_> {
         }
         let value = match BUILTINS[id].form {
             Form::Constant(value) => value(),
-            Form::OfGrid(value) => value(&*self.grid(span)?),
+            Form::OfGrid(value) => {
+                let grid = self.grid(span)?;
+                self.make_room(2 * grid.holes.len(), span)?;
+                value(&grid)
+            }
             _ => return Err(Escape::Reported),
         };
         self.board.values.insert(id, value.clone());

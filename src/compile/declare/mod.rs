@@ -104,7 +104,7 @@ impl Compiler<'_> {
         for (id, kind) in program.kinds() {
             let span = &program.declarations[id].item.span;
             let result = match kind {
-                ItemKind::Let { .. } => self.declare(id),
+                ItemKind::Let { .. } => self.declare(id).inspect_err(|_| self.globals[id] = Global::Failed),
                 ItemKind::Piece(piece) if !program.has_moves() => self.count_copies(id, piece, span, &mut constraints),
                 ItemKind::Rule(rule) => self.rule(rule, span, &mut constraints),
                 ItemKind::Goal(goal) => self.goal(goal, span, &mut goals),

@@ -2,7 +2,6 @@
 
 use super::{Compiler, Escape, Eval, Sort, Val, describe, mismatch};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits;
 use crate::model::{Expr, Pos, Value, divide};
 use crate::syntax::ast::BinaryOp;
 
@@ -101,7 +100,7 @@ impl Compiler<'_> {
         let (first, last) = (self.number(ends[0], spans[0])?, self.number(ends[1], spans[1])?);
         let numbers = self.exprs.bounds(first).min..=self.exprs.bounds(last).max;
         let len = numbers.size_hint().0;
-        limits::LIST.check(len, span)?;
+        self.make_room(len, span)?;
         self.spend(len, span)?;
         if ends.iter().all(|end| end.is_known()) {
             return Ok(Value::list(numbers.map(Value::Int)).into());

@@ -148,7 +148,9 @@ impl Compiler<'_> {
 
     pub(super) fn joined(&mut self, lists: [&Val; 2], span: &Span) -> Eval {
         let joined = if let [Val::Known(a), Val::Known(b)] = lists {
-            Value::list(self.items(a, span)?.iter().chain(self.items(b, span)?.iter()).cloned()).into()
+            let (a, b) = (self.items(a, span)?, self.items(b, span)?);
+            self.make_room(a.len() + b.len(), span)?;
+            Value::list(a.iter().chain(b.iter()).cloned()).into()
         } else {
             let (a, b) = (self.list(lists[0], span)?, self.list(lists[1], span)?);
             self.list_val(a.entries.iter().chain(&b.entries).cloned().collect())
@@ -164,6 +166,13 @@ impl Compiler<'_> {
             ranks.push(self.exprs.count([ranks[at], *present]));
         }
         Ok(ranks)
+    }
+
+    /// Asked before a list is built in one go, with no look at the limits on the way.
+    pub fn make_room(&self, items: usize, span: &Span) -> Eval<()> {
+        const BYTES_FOR_AN_ITEM: u64 = 100;
+        limits::LIST.check(items, span)?;
+        Ok(self.control.room_for(items as u64 * BYTES_FOR_AN_ITEM)?)
     }
 
     /// How many items a value holds at every depth. Shared lists can hold far more than was ever built.

@@ -40,6 +40,18 @@ fn numbers_lists_and_text() {
 }
 
 #[test]
+fn what_a_loop_does_not_change_is_undefined_only_where_it_is_looked_at() {
+    let text = "var d: 0..1\nvar on[1..2]: bool\nrule for i in 1..2: on[i] implies 1 / d <= 1";
+    assert_eq!(solutions(text), 4 + 1);
+}
+
+#[test]
+fn what_a_loop_does_not_change_is_worked_out_once() {
+    // Anew in each round, this would pass the limit on steps.
+    assert_true("var _x: bool", "count(i <= size([j for j in 1..20000]) for i in 1..20000) == 20000");
+}
+
+#[test]
 fn a_board_with_a_hole() {
     let truths = "
         size(cells) == 5 and size(positions) == 6 and rows[1] == [cell(1, 1), cell(1, 3)]

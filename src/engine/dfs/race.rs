@@ -21,6 +21,8 @@ const FIRST_TURN_CONFLICTS_BESIDE_BOXES: u64 = 16;
 const PROMISING_COVER: f64 = 2e9;
 /// Otherwise each walk gets this many times less.
 const LEARNING_SHARE: u64 = 12;
+/// Learning does little for enumeration, so each solution earns plain search another share, up to this many.
+const MOST_SHARES: u64 = 4 * LEARNING_SHARE;
 
 pub enum Event {
     /// It differs from all before it in a visible variable.
@@ -232,7 +234,7 @@ impl<'a, 'c> Race<'a, 'c> {
         let (work, conflicts_before) = (learner.work(), learner.conflicts());
         let verdict = learner.solve(network, self.assumed, conflicts)?;
         let work = learner.work() - work;
-        self.plain.allowance += work / LEARNING_SHARE;
+        self.plain.allowance += work / LEARNING_SHARE * (self.found.len() as u64).clamp(1, MOST_SHARES);
         self.specialists.iter_mut().for_each(|specialists| specialists.keep_up_with(work));
         let (event, result) = match verdict {
             Verdict::Solution(values) => (Event::Found(values), "a solution"),

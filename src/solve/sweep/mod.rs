@@ -119,7 +119,7 @@ fn refusal(model: &Model, oversized: Oversized) -> Diagnostic {
 
 /// In bits. A search for an optimum prunes by its bound, so it takes over sooner than one that counts.
 fn widest_worth_a_look(query: &Query) -> f64 {
-    if matches!(query, Query::Minimize(_) | Query::Maximize(_)) { 48.0 } else { 128.0 }
+    if matches!(query, Query::Minimize(_) | Query::Maximize(_)) { 48.0 } else { 1024.0 }
 }
 
 /// A sweep wins by merging partial solutions that a search would visit one by one, and loses by having to store them.
@@ -127,12 +127,17 @@ fn beats_search(layout: &Layout, control: &Control) -> Result<bool, Stop> {
     // All in bits. The width is from above, and often twice the truth.
     const NARROW: f64 = 20.0;
     const TOO_MANY_TO_VISIT: f64 = 30.0;
+    const FEW_STATES: u64 = 1 << 15;
     let width = layout.width();
     if width <= NARROW {
         return Ok(true);
     }
     let survey = Survey::of(layout, control)?;
-    Ok(survey.is_complete || survey.solutions > width / 2.0 || survey.partial_solutions > width.min(TOO_MANY_TO_VISIT))
+    if survey.is_complete || survey.solutions > width / 2.0 || survey.partial_solutions > width.min(TOO_MANY_TO_VISIT) {
+        return Ok(true);
+    }
+    // Where many rules watch the same thing, such as a running sum, the width is far from the truth.
+    Ok(Ranking::up_to(FEW_STATES, layout, control)?.is_some())
 }
 
 fn answer(frontier: &mut dyn Frontier, job: Job, sink: Sink) -> Outcome {

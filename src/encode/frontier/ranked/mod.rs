@@ -41,6 +41,11 @@ impl Ranking {
     /// `None` if the layout has a graph that is not a planar loop or path, or hidden variables to ignore, or layers
     /// whose diagrams are hardly smaller than a list of their states.
     pub fn of(layout: &Layout, control: &Control) -> Result<Option<Self>, Stop> {
+        Self::up_to(u64::MAX, layout, control)
+    }
+
+    /// `None` also if a layer has more than `most` states.
+    pub fn up_to(most: u64, layout: &Layout, control: &Control) -> Result<Option<Self>, Stop> {
         if layout.is_projected() || layout.shapes > 1 {
             return Ok(None);
         }
@@ -52,7 +57,8 @@ impl Ranking {
                 ranking.relations.push(relation);
             }
             let from = ranking.layers[ranking.layers.len() - 1];
-            let Some(image) = pass.run(&mut ranking, level.stage, from, None, control)? else { return Ok(None) };
+            let image = pass.run(&mut ranking, level.stage, from, None, control)?;
+            let Some(image) = image.filter(|&image| ranking.words.size(image) <= most) else { return Ok(None) };
             ranking.layers.push(image);
         }
         // If this proves too hard, the earlier layers keep their dead ends, which does no harm.

@@ -108,6 +108,9 @@ fn auto_sweeps_where_partial_solutions_merge() {
     for file in ["tatami.puz", "dominoes.puz", "kings-by-size.puz", "ants.puz", "tours.puz", "maze-paths.puz"] {
         assert!(is_promising(file, &[]), "{file}");
     }
+    let alternating_signs = "grid 9 by 9\nvar a[cells]: -1..1\nrule for line in rows + cols for k in 1..9:\n\
+                             sum(a[line[i]] for i in 1..k) in (if k == 9 then [1] else [0, 1])\ncount";
+    assert!(is_swept(model(alternating_signs)));
     assert!(!is_promising("queens.puz", &[("n", "12")]));
     assert!(!is_promising("pentominoes.puz", &[]));
     assert!(!is_promising("sudoku.puz", &[]));
