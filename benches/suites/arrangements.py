@@ -23,11 +23,14 @@ def clingo(bench, *arguments, models, cap=120):
 
 def counters(bench, count, *, asp, cpsat, minizinc):
     python = bench.python("ortools==9.15.6755")
-    gecode = [bench.program("minizinc"), "--solver", "gecode", "--all-solutions", "--non-unique", *minizinc]
+    command = [bench.program("minizinc"), "--solver", "gecode", "--all-solutions", "--non-unique", *minizinc]
+    gecode = bench.run("Gecode", command, cap=300).expect(count, lambda text: text.count("-" * 10))
+    # Only the fastest peer matters.
+    cap = max(20, 1.5 * gecode.wall)
     return [
-        clingo(bench, "--models=0", *asp, models=count),
-        bench.run("CP-SAT", [python, MODELS / "cpsat_count.py", *cpsat], cap=120).expect(count),
-        bench.run("Gecode", gecode, cap=120).expect(count, lambda text: text.count("-" * 10)),
+        gecode,
+        clingo(bench, "--models=0", *asp, models=count, cap=cap),
+        bench.run("CP-SAT", [python, MODELS / "cpsat_count.py", *cpsat], cap=cap).expect(count),
     ]
 
 
@@ -47,8 +50,9 @@ def pentomino_cover():
             least_r, least_c = map(min, zip(*turned))
             placed = sorted((r - least_r + top, c - least_c + left) for r, c in turned)
             if all(r < 6 and c < 10 for r, c in placed) and (shape != ".#/###/.#" or (top < 2 and left < 4)):
-                placements.add(tuple(10 * r + c for r, c in placed))
-        options += [(*cells, 60 + piece) for cells in sorted(placements)]
+                placements.add(tuple(sorted(6 * c + r for r, c in placed)))
+        options += [(*cells, 60 + piece) for cells in placements]
+    options.sort()
     return [[number for number, option in enumerate(options, 1) if item in option] for item in range(72)]
 
 

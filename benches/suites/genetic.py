@@ -118,7 +118,7 @@ def given(bench):
 
 def fresh_gardens():
     """Seeded gardens that no setting was tuned on. Some have no solution."""
-    generator = random.Random(2010)
+    generator = random.Random(2011)
     for rows, cols in [(5, 5), (5, 6), (6, 6), (6, 6), (6, 7), (7, 7)] * 3 + [(8, 8), (8, 8), (9, 9)] * 2:
         things = "#" * generator.randint(1, 4) + generator.choice(["", "S", "123", "S123"])
         cells = [*things.ljust(rows * cols, ".")]

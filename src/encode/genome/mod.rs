@@ -88,8 +88,6 @@ pub struct Pace {
     pub stall: u64,
     /// With no budget, the run ends after this many rounds with no gain.
     pub patience: u32,
-    /// It waits several times as long while fewer trials than this have found a solution as good as the best.
-    pub witnesses: u32,
 }
 
 /// One family's genomes.

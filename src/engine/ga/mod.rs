@@ -72,16 +72,7 @@ pub fn evolve<G: Genetics>(
     control: &Control,
 ) -> Result<Evolved<G::Genome>, Diagnostic> {
     let chronicle = Chronicle::new(control, settings.evaluations, genetics.sign());
-    let mut run = Run {
-        settings,
-        control,
-        workshops: Vec::new(),
-        best: None,
-        best_at: 0,
-        witnesses: 0,
-        evaluations: 0,
-        chronicle,
-    };
+    let mut run = Run { settings, control, workshops: Vec::new(), best: None, best_at: 0, evaluations: 0, chronicle };
     let ending = match run.rounds(genetics) {
         Ok(ending) => ending,
         Err(Halt::Stopped(stop)) => Ending::Stopped(stop),
@@ -97,8 +88,6 @@ struct Run<'a, G: Genetics> {
     workshops: Vec<G::Workshop>,
     best: Option<Individual<G::Genome>>,
     best_at: u64,
-    /// How many trials have found a solution as cheap as the best.
-    witnesses: u32,
     evaluations: u64,
     chronicle: Chronicle<'a>,
 }
@@ -113,7 +102,7 @@ impl<G: Genetics> Run<'_, G> {
             if self.best.as_ref().is_some_and(|best| genetics.is_unbeatable(best.score)) {
                 return Ok(Ending::Unbeatable);
             }
-            if self.settings.evaluations.is_none() && rounds_without_gain >= self.patience(pace) {
+            if self.settings.evaluations.is_none() && rounds_without_gain >= pace.patience {
                 return Ok(Ending::Stalled);
             }
             let began_at = self.evaluations;
@@ -124,13 +113,6 @@ impl<G: Genetics> Run<'_, G> {
             rounds_without_gain = if self.best_at > began_at { 0 } else { rounds_without_gain.saturating_add(1) };
             round = round.wrapping_add(1);
         }
-    }
-
-    /// A best solution that few trials have matched is a lucky one, and a better may be rarer still.
-    fn patience(&self, pace: Pace) -> u32 {
-        const IN_DOUBT: u32 = 4;
-        let is_in_doubt = (1..pace.witnesses).contains(&self.witnesses);
-        if is_in_doubt { IN_DOUBT * pace.patience } else { pace.patience }
     }
 
     /// One for each thread, or as many as there is room for.
@@ -160,18 +142,14 @@ impl<G: Genetics> Run<'_, G> {
             let fits = |done: &Vec<_>| evaluations_of(done) + pace.brood * pace.effort <= left;
             let mut done = ahead.next().filter(fits).map(Vec::into_iter);
             let mut trial = Trial::new(genetics, self.control, pace, stream, left);
-            let mut cheapest = None;
             while let Some(generation) = match &mut done {
                 Some(generations) => generations.next(),
                 None => trial.next_generation(&mut self.workshops[..threads]),
             } {
-                cheapest = generation.records.last().map_or(cheapest, |(_, record)| record.score.solution_cost());
                 if let Some(ending) = self.absorb(genetics, generation)? {
                     return Ok(Some(ending));
                 }
             }
-            let least = self.best.as_ref().and_then(|best| best.score.solution_cost());
-            self.witnesses += u32::from(least.is_some() && cheapest == least);
         }
         Ok(None)
     }
@@ -195,7 +173,7 @@ impl<G: Genetics> Run<'_, G> {
     fn absorb(&mut self, genetics: &G, generation: Generation<G::Genome>) -> Result<Option<Ending>, Halt> {
         for (at, child) in generation.records {
             if self.best.as_ref().is_none_or(|best| is_gain(child.score, best.score)) {
-                (self.best, self.best_at, self.witnesses) = (Some(child), self.evaluations + at, 0);
+                (self.best, self.best_at) = (Some(child), self.evaluations + at);
             }
         }
         self.evaluations += generation.evaluations;

@@ -109,7 +109,7 @@ impl Genetics for Arrangements<'_> {
         let patience = if persists { 5 } else { 2 };
         let effort = shortest << round.min(patience);
         let selection = Selection::Fittest;
-        Ok(Pace { trials: 1, population: 8, selection, brood: 4, effort, stall: 16 * effort, patience, witnesses: 0 })
+        Ok(Pace { trials: 1, population: 8, selection, brood: 4, effort, stall: 16 * effort, patience })
     }
 
     fn breed<'w>(

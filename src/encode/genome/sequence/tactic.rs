@@ -71,29 +71,14 @@ impl Terrain {
 impl Tactic {
     pub fn pace(self, round: u32) -> Pace {
         let selection = Selection::Fittest;
-        let plain = Pace {
-            trials: 1,
-            population: 200,
-            selection,
-            brood: 64,
-            effort: 1,
-            stall: 4_000,
-            patience: 3,
-            witnesses: 0,
-        };
+        let plain = Pace { trials: 1, population: 200, selection, brood: 64, effort: 1, stall: 4_000, patience: 3 };
         match self {
             // Many small, short trials find the best soonest. The larger ones are for puzzles that mislead those.
             Tactic::RunOut { depth } => {
                 let (scale, stall) = (1 << (round % 3), (3 * (depth * depth) as u64).min(20_000));
-                Pace {
-                    trials: 12,
-                    population: 24 * scale,
-                    brood: 8,
-                    stall: stall * scale,
-                    patience: 2,
-                    witnesses: 6,
-                    ..plain
-                }
+                // The longer the walks, the rarer the best one can be.
+                let patience = (depth * depth / 128).clamp(2, 8) as u32;
+                Pace { trials: 12, population: 24 * scale, brood: 8, stall: stall * scale, patience, ..plain }
             }
             Tactic::Roam => {
                 let scale = 1 << round.min(4);
