@@ -146,6 +146,7 @@ CASES = {
     "Korf's hundred, as swapped values": korfs_hundred(OWN / "tiles-as-values.puz"),
     "Korf's hundred, as moves of the gap": korfs_hundred(OWN / "tiles-with-a-gap.puz"),
     "Korf's hundred, as each tile's place": korfs_hundred(OWN / "tiles-as-places.puz"),
+    "Korf's hundred, by row and column": korfs_hundred(OWN / "tiles-by-row-and-column.puz"),
     "Korf's first": korfs_first,
     "8-puzzle": beside_downward("eight.puz", [], planning.tiles("867/254/301", "123/456/780"), 31),
     "Klotski": beside_downward("klotski.puz", [], planning.klotski("bAAc/bAAc/deef/dghf/i..j"), 116),

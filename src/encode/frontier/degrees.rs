@@ -2,28 +2,32 @@
 //!
 //! Strands need fewer states than components do, and only strands can be ranked.
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use itertools::Itertools;
 
 use crate::control::{Control, Stop};
-use crate::model::{Evaluator, Expr, Graph, Model, Node, Shape, VarId};
+use crate::model::{Edge, Evaluator, Expr, Graph, Model, Node, Shape, VarId};
 
 /// The most combinations of values that are tried round one point.
 const MOST_COMBINATIONS: u64 = 256;
 
-/// Sets of degrees, with a bit for each.
+/// Sets of what a point can be, with a bit for each.
+const LONE: u32 = 1 << 0;
 const END: u32 = 1 << 1;
 const ON_THE_WAY: u32 = 1 << 2;
-const UNUSED: u32 = 1 << 0;
+const ABSENT: u32 = 1 << 3;
+/// It has more edges, or has some though it is absent.
+const OTHER: u32 = 1 << 4;
 
 /// The loop or path that means the same as a required shape, wherever the model's other rules hold.
+/// It is a shape of the same edges, with every point present.
 pub fn as_strand(model: &Model, graph: &Graph, shape: Shape, control: &Control) -> Result<Option<Shape>, Stop> {
     let between_ends = match shape {
-        Shape::Connected => ON_THE_WAY,
-        Shape::Acyclic => ON_THE_WAY | UNUSED,
+        Shape::Connected => ON_THE_WAY | ABSENT,
+        Shape::Acyclic => ON_THE_WAY | LONE,
         _ => return Ok(None),
     };
-    if graph.points.is_empty() || graph.points.iter().any(|&point| point != Expr::TRUE) {
+    if graph.edges.iter().all(|edge| edge.present == Expr::TRUE) {
         return Ok(None);
     }
     let mut around = vec![Vec::new(); graph.points.len()];
@@ -31,19 +35,40 @@ pub fn as_strand(model: &Model, graph: &Graph, shape: Shape, control: &Control) 
         edge.ends.iter().for_each(|&end| around[end as usize].push(edge.present));
     }
     let (mut rules, mut ends) = (SmallRules::of(model, control)?, Vec::new());
-    for (point, edges) in (0..).zip(&around) {
+    let mut has_edges = false;
+    for ((point, &is_present), edges) in (0..).zip(&graph.points).zip(&around) {
         control.check()?;
-        match rules.degrees(edges) {
+        match rules.degrees(is_present, edges) {
             Some(END) => ends.push(point),
+            Some(ON_THE_WAY) => has_edges = true,
             Some(degrees) if degrees & !between_ends == 0 => {}
             _ => return Ok(None),
         }
     }
     Ok(match ends[..] {
-        [] if shape == Shape::Connected => Some(Shape::Loop),
+        [] if shape == Shape::Connected && (has_edges || forbids_no_edges(model, graph)) => Some(Shape::Loop),
         [a, b] => Some(Shape::Path(a, b)),
         _ => None,
     })
+}
+
+/// Whether some rule about the edges alone, each of which is a Boolean, fails if there are none.
+fn forbids_no_edges(model: &Model, graph: &Graph) -> bool {
+    let exprs = &model.exprs;
+    let boolean = |edge: &Edge| match &exprs[edge.present] {
+        Node::In(var, values) if exprs.domain_size(*var) == 2 && values.contains(1) => Some(*var),
+        _ => None,
+    };
+    let Some(edges) = graph.edges.iter().map(boolean).collect::<Option<AHashSet<_>>>() else { return false };
+    let blank = vec![0; model.variables.len()];
+    let mut evaluator = Evaluator::new(exprs, &blank);
+    let mut broken = model.conjuncts().into_iter().filter(|&rule| !evaluator.holds(rule));
+    broken.any(|rule| !has_shape(model, rule) && exprs.support([rule]).iter().all(|var| edges.contains(var)))
+}
+
+/// A shape that is about to be replaced must not be what shows that it may be.
+fn has_shape(model: &Model, rule: Expr) -> bool {
+    model.exprs.reachable([rule]).iter().any(|&part| matches!(model.exprs[part], Node::Shape(..)))
 }
 
 struct SmallRules<'a> {
@@ -59,20 +84,17 @@ impl<'a> SmallRules<'a> {
         for rule in model.conjuncts() {
             control.check()?;
             let vars = model.exprs.support([rule]);
-            // A shape that is about to be replaced must not be what shows that it may be.
-            let has_shape =
-                || model.exprs.reachable([rule]).iter().any(|&part| matches!(model.exprs[part], Node::Shape(..)));
-            if (1..=MOST_COMBINATIONS.ilog2() as usize).contains(&vars.len()) && !has_shape() {
+            if (1..=MOST_COMBINATIONS.ilog2() as usize).contains(&vars.len()) && !has_shape(model, rule) {
                 rules.entry(vars[0]).or_default().push((rule, vars));
             }
         }
         Ok(Self { model, rules, state: vec![0; model.variables.len()] })
     }
 
-    /// How many of the edges can be present, by the rules that read nothing else; `None` if that is too much to try.
-    fn degrees(&mut self, edges: &[Expr]) -> Option<u32> {
+    /// What a point with these edges can be, by the rules that read nothing else; `None` if that is too much to try.
+    fn degrees(&mut self, is_present: Expr, edges: &[Expr]) -> Option<u32> {
         let exprs = &self.model.exprs;
-        let vars = exprs.support(edges.iter().copied());
+        let vars = exprs.support(edges.iter().copied().chain([is_present]));
         let combinations = vars.iter().map(|&var| exprs.domain_size(var).into()).fold(1, u64::saturating_mul);
         if combinations > MOST_COMBINATIONS {
             return None;
@@ -87,7 +109,14 @@ impl<'a> SmallRules<'a> {
             }
             let mut evaluator = Evaluator::new(exprs, &self.state);
             if rules.iter().all(|(rule, _)| evaluator.holds(*rule)) {
-                degrees |= 1 << edges.iter().filter(|&&edge| evaluator.holds(edge)).count().min(3);
+                degrees |=
+                    match (evaluator.holds(is_present), edges.iter().filter(|&&edge| evaluator.holds(edge)).count()) {
+                        (false, 0) => ABSENT,
+                        (true, 0) => LONE,
+                        (true, 1) => END,
+                        (true, 2) => ON_THE_WAY,
+                        _ => OTHER,
+                    };
             }
         }
         Some(degrees)

@@ -168,8 +168,15 @@ impl Cutter<'_> {
                 self.pairwise(&items)?.into_iter().try_for_each(|differ| self.require(differ))?;
             }
             Node::Shape(graph, shape) => {
-                let strand = degrees::as_strand(self.model, self.rules.exprs.as_graph(graph), shape, self.control)?;
-                self.add_shape(graph, strand.unwrap_or(shape), Expr::TRUE)?;
+                let stated = self.rules.exprs.as_graph(graph);
+                let (graph, shape) = match degrees::as_strand(self.model, stated, shape, self.control)? {
+                    Some(strand) => {
+                        let points = vec![Expr::TRUE; stated.points.len()].into();
+                        (self.rules.exprs.graph(Graph { points, edges: stated.edges.clone() }), strand)
+                    }
+                    None => (graph, shape),
+                };
+                self.add_shape(graph, shape, Expr::TRUE)?;
             }
             Node::Or(parts) if let Some(clauses) = self.distribute(&parts) => {
                 clauses.into_iter().try_for_each(|clause| self.require(clause))?;

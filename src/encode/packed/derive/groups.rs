@@ -27,8 +27,8 @@ pub struct Structure {
     pub groups: Vec<Group>,
     /// Sets of variables that always differ, as the positions of things do.
     pub apart: Vec<Vec<FieldId>>,
-    /// Variables that only say where in a group its one copy of some value is.
-    pub pointers: Vec<FieldId>,
+    /// Variables, alone or as a row and a column, that only say where in a group its one copy of some value is.
+    pub pointers: Vec<Vec<FieldId>>,
 }
 
 impl Structure {
@@ -100,37 +100,67 @@ impl Structure {
             && packed.rules.iter().zip(&self.guards).all(keeps_apart)
     }
 
-    /// Looks for variables `p` that keep `family[p]` the same, and adds that knowledge to the guards.
+    /// Looks for pointers `p` that keep `family[p]` the same, and adds that knowledge to the guards.
     fn find_pointers(&mut self, packed: &Packed, fields: &[FieldId]) {
         let Packed { model, layout, start, rules, .. } = packed;
         let Meaning::Variable(first) = layout.meanings[fields[0]] else { return };
         let Some(family) = model.families.iter().rfind(|family| family.first <= first) else { return };
-        let lone = model.families.iter().filter(|other| other.arity == 0 && family.indices.len() == fields.len());
-        for pointer in own_fields(packed, lone.map(|other| other.first)) {
-            if domain(packed, pointer) != &*family.indices {
-                continue;
-            }
-            let value_at = |field: FieldId| layout.fields[field].get(start);
-            let value = value_at(fields[value_at(pointer) as usize]);
+        if family.indices.len() != fields.len() {
+            return;
+        }
+        let value_at = |field: FieldId| layout.fields[field].get(start);
+        for pointer in pointers_into(packed, &family.indices) {
+            let target = |value_of: &dyn Fn(FieldId) -> Option<u32>| {
+                let extend = |place: u32, &part: &FieldId| Some(place * layout.fields[part].size + value_of(part)?);
+                pointer.iter().try_fold(0, extend).map(|place| fields[place as usize])
+            };
+            let Some(value) = target(&|part| Some(value_at(part))).map(value_at) else { continue };
             let keeps_pointing = |rule: &Rule| {
-                let Some(from) = rule.guard.value_of(pointer) else {
-                    return rule.writes.iter().all(|write| write.0 != pointer && !fields.contains(&write.0));
+                let Some(from) = target(&|part| rule.guard.value_of(part)) else {
+                    return rule.writes.iter().all(|write| !pointer.contains(&write.0) && !fields.contains(&write.0));
                 };
-                let Write::Const(to) = rule.write_to(pointer).unwrap_or(Write::Const(from)) else { return false };
-                let (from, to) = (fields[from as usize], fields[to as usize]);
-                [Write::Const(value), Write::Copy(from)].contains(&rule.write_to(to).unwrap_or(Write::Copy(to)))
+                let afterwards = |part| match rule.write_to(part) {
+                    None => rule.guard.value_of(part),
+                    Some(Write::Const(value)) => Some(value),
+                    Some(_) => None,
+                };
+                let is_kept = [Write::Const(value), Write::Copy(from)];
+                target(&afterwards).is_some_and(|to| is_kept.contains(&rule.write_to(to).unwrap_or(Write::Copy(to))))
             };
             if fields.iter().filter(|&&field| value_at(field) == value).count() == 1 && rules.iter().all(keeps_pointing)
             {
-                self.pointers.push(pointer);
                 for condition in self.guards.iter_mut().chain(&mut self.goals) {
-                    if let Some(at) = condition.value_of(pointer) {
-                        condition.require(Test::is(fields[at as usize], value));
+                    if let Some(field) = target(&|part| condition.value_of(part)) {
+                        condition.require(Test::is(field, value));
                     }
                 }
+                self.pointers.push(pointer);
             }
         }
     }
+}
+
+/// The lone variables whose values are these indices, in order; and the pairs that are their rows and columns.
+fn pointers_into(packed: &Packed, indices: &[Value]) -> Vec<Vec<FieldId>> {
+    let lone = packed.model.families.iter().filter(|family| family.arity == 0);
+    let lone = own_fields(packed, lone.map(|family| family.first));
+    let coordinates = |index: &Value| match index {
+        Value::Cell(pos) => Some((Value::Int(pos.row), Value::Int(pos.col))),
+        Value::Tuple(parts) => parts.iter().cloned().collect_tuple(),
+        _ => None,
+    };
+    let spanning =
+        |values: &[Value]| lone.iter().copied().filter(|&field| domain(packed, field) == values).collect_vec();
+    let mut pointers = spanning(indices).into_iter().map(|field| vec![field]).collect_vec();
+    if let Some((rows, cols)) = indices.iter().map(coordinates).collect::<Option<(Vec<_>, Vec<_>)>>() {
+        let [rows, cols] = [rows, cols].map(|values| values.into_iter().unique().collect_vec());
+        let in_order = rows.iter().cloned().cartesian_product(cols.iter().cloned());
+        if in_order.map(Some).eq(indices.iter().map(coordinates)) {
+            let pairs = spanning(&rows).into_iter().cartesian_product(spanning(&cols));
+            pointers.extend(pairs.filter(|(row, col)| row != col).map(|(row, col)| vec![row, col]));
+        }
+    }
+    pointers
 }
 
 fn own_fields(packed: &Packed, vars: impl Iterator<Item = crate::model::VarId>) -> Vec<FieldId> {

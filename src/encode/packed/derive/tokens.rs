@@ -168,7 +168,7 @@ impl Finder<'_> {
         let apart = self.structure.apart.iter().map(|fields| (fields, fresh(MOST_PLACES))).collect_vec();
         for (field, meaning) in layout.meanings.iter().enumerate() {
             let size = layout.fields[field].size;
-            let is_pointer = self.structure.pointers.contains(&field);
+            let is_pointer = self.structure.pointers.iter().any(|pointer| pointer.contains(&field));
             if !is_told[field] && !is_pointer && size as usize <= MOST_PLACES && !matches!(meaning, Meaning::Covered(_))
             {
                 let claims = match apart.iter().find(|(fields, _)| fields.contains(&field)) {
@@ -179,9 +179,13 @@ impl Finder<'_> {
                 is_told[field] = true;
             }
         }
-        for &pointer in &self.structure.pointers {
-            let is_pinned = |condition: &Condition| condition.allowed(pointer).is_none_or(|values| values.len() == 1);
-            is_told[pointer] = self.structure.guards.iter().chain(&self.structure.goals).all(is_pinned);
+        for pointer in &self.structure.pointers {
+            let is_pinned_or_free = |condition: &Condition| {
+                pointer.iter().all(|&part| condition.value_of(part).is_some())
+                    || pointer.iter().all(|&part| condition.allowed(part).is_none())
+            };
+            let is_implied = self.structure.guards.iter().chain(&self.structure.goals).all(is_pinned_or_free);
+            pointer.iter().for_each(|&part| is_told[part] = is_implied);
         }
         let is_whole = is_told.iter().all(|&told| told) && found.iter().all(|entry| entry.3);
         for (source, copies, claims, _) in found {

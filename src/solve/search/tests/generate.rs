@@ -94,6 +94,11 @@ fn swapped_values(dice: &mut Dice) -> String {
                 goal all(at[t] == first(find(target, t)) for t in 0..{last})"
             );
         }
+        1 if dice.between(0, 1) == 0 => format!(
+            "var row: 1..size(rows) = first(find(start, 0)).row\nvar col: 1..size(cols) = first(find(start, 0)).col
+            move go(d in dirs) {cost} {{\nlet to = cell(row, col) + d
+            tile[cell(row, col)], tile[to], row, col = tile[to], 0, to.row, to.col\n}}"
+        ),
         1 => format!(
             "var gap: cells = first(find(start, 0))
             move go(d in dirs) {cost} {{\ntile[gap] = tile[gap + d]\ngap = gap + d\ntile[gap] = 0\n}}"

@@ -5,10 +5,11 @@ use crate::model::EngineName::{Astar, Auto, Bfs, Dfs, Idastar};
 use crate::model::Model;
 use crate::testing::{self, model, model_with, puzzle};
 
-const TILES: [&str; 3] = [
+const TILES: [&str; 4] = [
     include_str!("../../../../benches/puzzles/search/tiles-as-values.puz"),
     include_str!("../../../../benches/puzzles/search/tiles-with-a-gap.puz"),
     include_str!("../../../../benches/puzzles/search/tiles-as-places.puz"),
+    include_str!("../../../../benches/puzzles/search/tiles-by-row-and-column.puz"),
 ];
 
 fn spellings_of_fifteen(scrambled: &str) -> impl Iterator<Item = Model> {

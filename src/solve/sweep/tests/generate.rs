@@ -207,8 +207,14 @@ impl Generator {
         let ends = (0..self.pick(&[0, 2, 2, 2, 2, 4])).map(|_| self.cell()).collect::<Vec<_>>().join(", ");
         let between = self.pick(&["[2]", "[2]", "[0, 2]", "[0, 2]", "[2, 3]"]);
         let rule = format!("for c in cells: degree(drawn, c) in (if c in [{ends}] then [1] else {between})");
-        let shape = self.pick(&["connected(cells, drawn)", "acyclic(drawn)"]);
-        (format!("{board}var drawn[links]: bool\nrule {rule}\n"), shape)
+        let shape = self.pick(&[
+            "connected(cells, drawn)",
+            "acyclic(drawn)",
+            "connected([c for c in cells if degree(drawn, c) > 0], drawn)",
+            "connected([c for c in cells if degree(drawn, c) > 1 or c.row == 1], drawn)",
+        ]);
+        let also = self.pick(&["true", "any(drawn)"]);
+        (format!("{board}var drawn[links]: bool\nrule {rule}\nrule {also}\n"), shape)
     }
 
     /// A loop or a path on a flat board or a cylinder, with its ends anywhere, and a measure.

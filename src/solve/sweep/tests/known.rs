@@ -9,7 +9,7 @@ use crate::encode::frontier::Ranking;
 use crate::model::{EngineName, Model, Status};
 use crate::solve::sweep::Sweep;
 use crate::solve::{self, Job, Options, Tables};
-use crate::testing::{self, model, puzzle};
+use crate::testing::{self, model, model_with, puzzle};
 
 const ANTS_BY_DIRECTION: &str = "grid 8 by 8\nvar go[c in cells]: [d for d in dirs if c + d in cells]\n\
     rule distinct(c + go[c] for c in cells)\n\
@@ -77,6 +77,8 @@ fn the_frontier_does_not_depend_on_the_wording_or_the_length() {
     assert_eq!(widest(&model(ANTS_BY_DIRECTION)), widest(&puzzle("ants.puz", &eight, None)));
     assert_eq!(widest(&model(DOMINOES_AS_LINKS)), widest(&puzzle("dominoes.puz", &eight, None)));
     assert_eq!(widest(&model(TOURS_BY_DEGREE)), widest(&puzzle("tours.puz", &eight, None)));
+    let paths_by_degree = include_str!("../../../../benches/puzzles/counting/paths-by-degree.puz");
+    assert_eq!(widest(&model_with(paths_by_degree, &eight, None)), widest(&puzzle("paths.puz", &eight, None)));
     assert!(widest(&model(ANTS_AS_ARROWS)) <= 2 * widest(&puzzle("ants.puz", &eight, None)));
     assert!(widest(&puzzle("ants.puz", &[], None)) <= 7983);
     let paths =
