@@ -40,7 +40,7 @@ fn explain_tells_the_model_and_the_plan() {
     let ants = folder.puz("explain ants.puz").exits(0).says("to: 100 variables").says("transfer: `@engine` names it");
     ants.says("no two ants cross one edge").says("order").says("memory");
     folder.puz("explain eight.puz").exits(0).says("tile: 8 on the board").says("slide: ").says("bits");
-    folder.puz("explain queens.puz --engine auto").exits(0).says("symmetr");
+    folder.puz("explain queens.puz --set n=12 --engine auto").exits(0).says("symmetr");
 }
 
 #[test]
