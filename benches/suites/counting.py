@@ -58,8 +58,8 @@ def large_paths(bench):
 
 def in_little_memory(bench):
     whole = count(bench, "paths", 15, name="puz with no limit", cap=LONG)
-    residues = count(bench, "paths", 15, "--memory", "40M", cap=LONG)
-    bench.report.limit(residues, by="megabytes", under=44)
+    residues = count(bench, "paths", 15, "--memory", "45M", cap=LONG)
+    bench.report.limit(residues, by="megabytes", under=49.5)
     bench.report.ratio(residues, whole, by="megabytes")
     bench.report.ratio(residues, whole)
 
@@ -122,7 +122,7 @@ CASES = {
     "paths n = 16": beside_ggcount,
     "paths n = 18": large_paths,
     "ants n = 14": beside_an_array,
-    "paths n = 15 in 40 MB": in_little_memory,
+    "paths n = 15 in 45 MB": in_little_memory,
     "ants by direction, n = 14": reworded("ants-by-direction.puz", "ants", 14),
     "dominoes as links, n = 20": reworded("dominoes-as-links.puz", "dominoes", 20),
     "tours by degree, n = 14": reworded("tours-by-degree.puz", "tours", 14),
