@@ -72,12 +72,19 @@ struct Reasons {
     why: Vec<Lit>,
 }
 
+/// The solver's variable 0 is a second constant, and Boolean `n` is its variable `n + 1`.
 fn foreign(lit: Lit) -> batsat::Lit {
-    batsat::Lit::new(Var::unsafe_from_idx(lit.boolean() as u32), !lit.is_negated())
+    batsat::Lit::new(Var::unsafe_from_idx(lit.boolean() as u32 + 1), !lit.is_negated())
 }
 
 fn native(lit: batsat::Lit) -> Lit {
-    Lit::positive(lit.var().idx() as usize) ^ !lit.sign()
+    Lit::positive(lit.var().idx().saturating_sub(1) as usize) ^ !lit.sign()
+}
+
+/// False from the start, and never one of a network's literals. The solver learns a conflict of one literal without
+/// seeing that it may already be false for good, so every conflict gets this as another.
+fn padding() -> batsat::Lit {
+    batsat::Lit::new(Var::unsafe_from_idx(0), false)
 }
 
 impl<'c> Learner<'c> {
@@ -128,7 +135,8 @@ impl<'c> Learner<'c> {
         if self.solver.num_vars() == 0 {
             control.room_for(128 * network.booleans() as u64 + 48 * network.size() as u64)?;
         }
-        self.solver.var_of_int(network.booleans() as u32 - 1);
+        self.solver.var_of_int(network.booleans() as u32);
+        self.solver.add_clause_reuse(&mut vec![!padding()]);
         self.reasoner.wakes.resize(2 * network.booleans(), Vec::new());
         self.reasoner.reasons.spans.resize(network.booleans(), (0, 0));
         [Lit::TRUE].iter().chain(&network.facts[facts..]).for_each(|&fact| self.add_clause([fact]));
@@ -280,7 +288,7 @@ impl Theory for Session<'_> {
 
     fn explain_propagation(&mut self, lit: batsat::Lit) -> &[batsat::Lit] {
         let reasons = &self.reasoner.reasons;
-        let (start, end) = reasons.spans[lit.var().idx() as usize];
+        let (start, end) = reasons.spans[native(lit).boolean()];
         &reasons.lits[start as usize..end as usize]
     }
 }
@@ -320,8 +328,7 @@ impl Assignment for Explained<'_, '_> {
         let mut result = Ok(());
         for &lit in lits {
             if self.is_false(lit) {
-                // The solver mishandles a conflict of one literal that is false from the start.
-                let conflict = reason.iter().chain([&lit, &Lit::FALSE]).copied().map(foreign).collect_vec();
+                let conflict = reason.iter().chain([&lit]).copied().map(foreign).chain([padding()]).collect_vec();
                 self.solver.raise_conflict(&conflict, false);
                 result = Err(Contradiction);
                 break;

@@ -169,3 +169,17 @@ fn what_is_too_large_to_spell_out_is_evaluated() {
         on_one_thread(|| _ = check(&testing::model(&text), &text));
     }
 }
+
+/// The last rule fails with no literal to blame. The one before it puts off its check until after some assumptions.
+#[test]
+fn the_learner_takes_a_conflict_with_no_reason() {
+    let model = testing::model(
+        "grid 1 by 40\nvar lit[cells]: bool\nvar on[links]: bool\nrule connected(lit)\nrule not acyclic(on)",
+    );
+    let (whole, control) = (Part::whole(&model), Control::default());
+    let network = &Lowering::new(&model, &whole.vars, &whole.conjuncts, &control).unwrap().network;
+    assert!(network.facts.is_empty() && network.globals.len() == 2, "only the theory can refute it");
+    let all_on = whole.vars.iter().map(|&var| network.atoms_of(var)[1]).collect_vec();
+let verdict = Learner::new(&control).solve(network, &all_on, 100).unwrap();
+    assert!(matches!(verdict, Verdict::Refuted(assumed) if assumed.is_empty()));
+}
