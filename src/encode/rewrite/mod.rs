@@ -41,7 +41,7 @@ pub fn tighten<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, Model>
         control.check()?;
         let count = exprs.count(tally.truths.iter().copied());
         replacements.extend(tally.sources.iter().map(|&source| (source, Vec::new())));
-        replacements.insert(tally.sources[0], vec![exprs.within(count, tally.min, tally.max)]);
+        replacements.insert(tally.sources[0], vec![exprs.within(count, tally.min(), tally.max())]);
     }
     Ok(Cow::Owned(replace_conjuncts(model, exprs, replacements)))
 }

@@ -14,12 +14,12 @@ pub fn apply(model: &Model, tallies: &mut Tallies, control: &Control) -> Result<
     let tallies = &mut tallies.0[..];
     cover_cells(model, tallies);
     let mut demands_on = AHashMap::<Expr, Vec<usize>>::new();
-    for (at, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.min > 0) {
+    for (at, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.min() > 0) {
         tally.truths.iter().for_each(|&truth| demands_on.entry(truth).or_default().push(at));
     }
     for family in families(tallies) {
         control.check()?;
-        if tallies.iter().any(|tally| tally.min < tally.max) {
+        if tallies.iter().any(|tally| tally.min() < tally.max()) {
             fill(&model.exprs, tallies, &family, &demands_on);
         }
     }
@@ -49,7 +49,7 @@ fn cover_cells(model: &Model, tallies: &mut [Tally]) {
         let placed = |&truth: &Expr| atom(&model.exprs, truth).filter(|&(_, value)| value == 1).map(|(var, _)| var);
         let vars: Option<Vec<VarId>> = tally.truths.iter().map(placed).sorted().collect();
         if vars.is_some_and(|vars| cells.contains(&vars)) {
-            tally.min = tally.min.max(least);
+            tally.require_at_least(least);
         }
     }
 }
@@ -112,7 +112,7 @@ fn weigh(tallies: &mut [Tally], family: &[usize], holders: &Holders, demands: &[
     }
     let mut spare = vec![0; family.len()];
     for (member, &at) in family.iter().enumerate() {
-        spare[root(&mut parent, member)] += tallies[at].max;
+        spare[root(&mut parent, member)] += tallies[at].max();
     }
     for demand in demands {
         let least_held = demand.truths.iter().map(|truth| holders[truth].len()).min().unwrap_or(0);
@@ -120,12 +120,12 @@ fn weigh(tallies: &mut [Tally], family: &[usize], holders: &Holders, demands: &[
     }
     for (member, &at) in family.iter().enumerate() {
         if let spare @ ..=0 = spare[root(&mut parent, member)] {
-            tallies[at].min = tallies[at].max + i64::from(spare < 0);
+            tallies[at].require_at_least(tallies[at].max() + i64::from(spare < 0));
         }
     }
     for demand in demands {
         if let (Some(at), 0) = (demand.tally, spare[root(&mut parent, first_holder(demand))]) {
-            tallies[at].max = tallies[at].max.min(demand.least);
+            tallies[at].require_at_most(demand.least);
         }
     }
 }
@@ -147,7 +147,7 @@ fn demands_within(
     let of_tallies = touched
         .dedup_with_count()
         .filter(|&(inside, at)| inside == tallies[at].truths.len() && family.binary_search(&at).is_err())
-        .map(|(_, at)| Demand { truths: tallies[at].truths.to_vec(), least: tallies[at].min, tally: Some(at) });
+        .map(|(_, at)| Demand { truths: tallies[at].truths.to_vec(), least: tallies[at].min(), tally: Some(at) });
     of_variables.chain(of_tallies).collect()
 }
 

@@ -5,11 +5,11 @@ use indexmap::IndexMap;
 
 use crate::model::{Expr, Exprs, Model, Node};
 
-/// Between `min` and `max` of the truths hold.
+/// Between `min` and `max` of the truths hold. The bounds only ever tighten, so one that is impossible stays so.
 pub struct Tally {
     pub truths: Box<[Expr]>,
-    pub min: i64,
-    pub max: i64,
+    min: i64,
+    max: i64,
     /// The conjuncts that say so. Never empty.
     pub sources: Vec<Expr>,
     /// The same for all tallies that one rule gave.
@@ -18,6 +18,22 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn min(&self) -> i64 {
+        self.min
+    }
+
+    pub fn max(&self) -> i64 {
+        self.max
+    }
+
+    pub fn require_at_least(&mut self, min: i64) {
+        self.min = self.min.max(min);
+    }
+
+    pub fn require_at_most(&mut self, max: i64) {
+        self.max = self.max.min(max);
+    }
+
     pub fn is_changed(&self) -> bool {
         self.sources.len() > 1 || (self.min, self.max) != self.stated
     }
@@ -56,7 +72,8 @@ impl Tallies {
                 rule,
                 stated: (min, max),
             });
-            (tally.min, tally.max) = (tally.min.max(min), tally.max.min(max));
+            tally.require_at_least(min);
+            tally.require_at_most(max);
             if !tally.sources.contains(&part) {
                 tally.sources.push(part);
             }

@@ -4,7 +4,7 @@
 //! move changes it back, or once the moves that are left cannot bring the walker to it and from it to the goal. A
 //! part of the goal with no move left is a dead end.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
@@ -47,11 +47,11 @@ impl Landmarks {
                 may_become[field][value] |= !matches!(write, Write::Const(own) if own != value as u32)
             });
         }
-        let is_perishable = |test: &&Test| {
-            layout.fields[test.field].size == 2
-                && test.values.only().is_some_and(|value| !may_become[test.field][value as usize])
+        let perishable = |test: &Test| {
+            let value = test.values.only().filter(|_| layout.fields[test.field].size == 2)?;
+            (!may_become[test.field][value as usize]).then_some((test.field, value))
         };
-        let uses_up = rules.iter().any(|rule| rule.guard.tests.iter().any(|test| is_perishable(&test)));
+        let uses_up = rules.iter().flat_map(|rule| &rule.guard.tests).any(|test| perishable(test).is_some());
         let parts = goal.clauses.iter().map(Vec::as_slice).chain(goal.tests.chunks(1)).take(MOST).collect_vec();
         if parts.is_empty() || !uses_up && goal.clauses.is_empty() {
             return Ok(None);
@@ -72,7 +72,7 @@ impl Landmarks {
             tests.iter().for_each(|test| readers[test.field].push((part, &test.values)));
         }
         let mut costs = vec![u64::MAX; parts.len()];
-        let mut alike = BTreeMap::new();
+        let mut alike = BTreeSet::new();
         for rule in rules {
             control.check()?;
             let mut mends = 0;
@@ -85,20 +85,22 @@ impl Landmarks {
                 }
             }
             let ends = walker.and_then(|field| rule.guard.value_of(field).zip(place_after(rule, field)));
-            let needs = rule.guard.tests.iter().filter(is_perishable).collect_vec();
-            let key = (ends.unwrap_or_default(), needs.iter().map(|test| test.field).collect_vec(), mends);
-            alike
-                .entry(key)
-                .or_insert_with(|| Condition { tests: needs.into_iter().cloned().collect(), ..Condition::default() });
+            let needs = rule.guard.tests.iter().filter_map(perishable).collect_vec();
+            alike.insert((ends.unwrap_or_default(), needs, mends));
         }
+        let guard = |needs: &[(FieldId, u32)]| {
+            let tests = needs.iter().map(|&(field, value)| Test::is(field, value)).collect();
+            Condition { tests, ..Condition::default() }
+        };
+        let guards = alike.iter().map(|(_, needs, _)| guard(needs)).collect_vec();
         let homes = |field| goal.allowed(field).map_or(Set::MAX, |values| values.iter().map(|value| 1 << value).sum());
         Ok(Some(Self {
             parts: parts.iter().map(|tests| Clause::new(layout, tests)).zip(costs).collect(),
             chances: alike
-                .keys()
+                .iter()
                 .map(|&((from, to), _, mends)| Chance { from: from as u8, to: to as u8, mends })
                 .collect(),
-            sieve: Sieve::new(layout, &alike.values().collect_vec()),
+            sieve: Sieve::new(layout, &guards.iter().collect_vec()),
             walker: walker.map(|field| (layout.fields[field], homes(field))),
         }))
     }
