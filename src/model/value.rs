@@ -88,6 +88,15 @@ impl Value {
         matches!(self, Value::Text(own) if **own == *text)
     }
 
+    /// Whether it has parts that a turn or mirror image of the board moves.
+    pub fn turns_with_board(&self) -> bool {
+        match self {
+            Value::Cell(_) | Value::Corner(_) | Value::Dir(_) => true,
+            Value::Tuple(parts) | Value::List(parts) => parts.iter().any(Value::turns_with_board),
+            _ => false,
+        }
+    }
+
     /// What a board shows for this value.
     pub fn symbol(&self) -> String {
         match self {

@@ -4,6 +4,7 @@ mod answers;
 mod commands;
 mod diagnostics;
 mod each;
+mod faults;
 mod folder;
 mod inputs;
 mod json;

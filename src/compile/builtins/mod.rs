@@ -124,7 +124,9 @@ impl Builtin {
                 })
             }
             Form::Strict(_, function) => {
-                let vals = &compiler.eval_all(args.exprs)?;
+                let mut vals = compiler.eval_all(args.exprs)?;
+                vals.iter_mut().for_each(|val| compiler.settle_if_empty(val));
+                let vals = &vals;
                 let result = function(compiler, &Args { vals, ..args })?;
                 let constant = vals.iter().all(Val::is_known).then(|| compiler.sole_value(&result));
                 Ok(constant.flatten().map_or(result, Val::Known))

@@ -2,7 +2,7 @@
 
 use crate::compile::eval::{Compiler, Eval};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{EngineName, Expr, Measure, Query, Strategy};
+use crate::model::{EngineName, Expr, Measure, Query, Strategy, Value};
 use crate::syntax::ast::{self, Annotation, ExprKind, ItemKind, QueryKind};
 
 impl Compiler<'_> {
@@ -26,11 +26,29 @@ impl Compiler<'_> {
             QueryKind::Explore => Query::Explore,
         };
         let span = asked.map(|asked| asked.span);
+        if let (Query::CountUpToSymmetry, Some(span)) = (&query, &span)
+            && let Some(why) = self.why_nothing_turns()
+        {
+            let warning = Diagnostic::warning("nothing is folded, so this is the plain count").label(span, why);
+            self.warn(warning.hint("a symmetry turns or mirrors the grid, with its cells, corners and directions"));
+        }
         match (self.misfit(&query), &span) {
             (Some(error), Some(span)) => Err(error.at(span).into()),
             (Some(error), None) => Err(error.into()),
             (None, _) => Ok((query, span)),
         }
+    }
+
+    fn why_nothing_turns(&self) -> Option<&'static str> {
+        if self.board.grid.is_none() {
+            return Some("the puzzle has no grid");
+        }
+        let turns = |values: &[Value]| values.iter().any(Value::turns_with_board);
+        let mut printed = self.variables.families.iter().filter(|family| !family.hidden);
+        let some_variable_turns = printed.any(|family| {
+            turns(&family.indices) || family.vars().any(|var| turns(&self.variables.domains[var.index()].values))
+        });
+        (self.pieces.classes.is_empty() && !some_variable_turns).then_some("no piece, index or value lies on the grid")
     }
 
     /// Why this puzzle cannot be asked this.

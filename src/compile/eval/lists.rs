@@ -146,13 +146,22 @@ impl Compiler<'_> {
         Val::uncertain_list(entries)
     }
 
+    /// As a list, an indexed variable with no indices is the constant `[]`.
+    pub fn settle_if_empty(&self, val: &mut Val) {
+        if matches!(val, Val::Family(family, _) if self.variables.families[*family].indices.is_empty()) {
+            *val = Val::list(Vec::new());
+        }
+    }
+
     pub(super) fn joined(&mut self, lists: [&Val; 2], span: &Span) -> Eval {
-        let joined = if let [Val::Known(a), Val::Known(b)] = lists {
+        let mut lists = lists.map(Val::clone);
+        lists.iter_mut().for_each(|list| self.settle_if_empty(list));
+        let joined = if let [Val::Known(a), Val::Known(b)] = &lists {
             let (a, b) = (self.items(a, span)?, self.items(b, span)?);
             self.make_room(a.len() + b.len(), span)?;
             Value::list(a.iter().chain(b.iter()).cloned()).into()
         } else {
-            let (a, b) = (self.list(lists[0], span)?, self.list(lists[1], span)?);
+            let (a, b) = (self.list(&lists[0], span)?, self.list(&lists[1], span)?);
             self.list_val(a.entries.iter().chain(&b.entries).cloned().collect())
         };
         self.weighed(joined, span)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ahash::AHashMap;
 
 use super::{Case, Compiler, Escape, Eval, List, Val};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Edge, Expr, Graph, Pos, Value};
 
 pub struct Wiring {
@@ -114,6 +114,9 @@ impl Compiler<'_> {
             let [a, b] = &ends[..] else { return Err(not_pairs(value, span)) };
             if let Some(pair) = ordered(a.clone(), b.clone()) {
                 let when = pairs.entry(pair).or_insert(Expr::FALSE);
+                if *when != present && self.exprs.and([*when, present]) != Expr::FALSE {
+                    self.warn(one_edge_twice(a, b, span));
+                }
                 *when = self.exprs.or([*when, present]);
             }
         }
@@ -139,6 +142,13 @@ impl Compiler<'_> {
 /// The ends of a pair in reading order, if they differ.
 pub fn ordered(a: Value, b: Value) -> Option<[Value; 2]> {
     (a != b).then(|| if a < b { [a, b] } else { [b, a] })
+}
+
+fn one_edge_twice(a: &Value, b: &Value, span: &Span) -> Diagnostic {
+    let (a, b) = (a.brief(), b.brief());
+    Diagnostic::warning(format!("({b}, {a}) and ({a}, {b}) are one edge"))
+        .label(span, "this can hold either of them, or both, to the same effect")
+        .hint("pairs have no direction here, so list each edge once")
 }
 
 fn not_pairs(item: Value, span: &Span) -> Escape {

@@ -13,7 +13,7 @@ use itertools::Itertools;
 pub use turn::Turn;
 
 use crate::control::{Control, Stop};
-use crate::model::{Constraint, Expr, Exprs, Family, Grid, Model, Origin, State, Value, VarId};
+use crate::model::{Constraint, Expr, Exprs, Family, Grid, Model, Origin, State, VarId};
 
 /// What one turn or mirror image does to each variable. It need not keep the rules; see `keeps`.
 #[derive(Clone, Debug)]
@@ -157,14 +157,5 @@ impl Symmetry {
             }
         }
         fixed
-    }
-}
-
-/// Whether a value has parts that a turn can move.
-fn is_carried(value: &Value) -> bool {
-    match value {
-        Value::Cell(_) | Value::Corner(_) | Value::Dir(_) => true,
-        Value::Tuple(parts) | Value::List(parts) => parts.iter().any(is_carried),
-        _ => false,
     }
 }

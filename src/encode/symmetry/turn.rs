@@ -3,7 +3,6 @@
 use ahash::AHashMap;
 use itertools::{Itertools, iproduct};
 
-use super::is_carried;
 use crate::model::{Grid, Pos, Value};
 
 /// Rows and columns are exchanged first, and then either may be reversed.
@@ -67,7 +66,7 @@ impl Turn {
     ///
     /// The order within pairs and lists of points counts only where it tells two values apart.
     pub(super) fn carry_all(self, grid: &Grid, from: &[Value], to: &[Value]) -> Vec<Option<u32>> {
-        if from == to && !from.iter().any(is_carried) {
+        if from == to && !from.iter().any(Value::turns_with_board) {
             return (0..from.len() as u32).map(Some).collect();
         }
         let order_counts = [from, to].iter().any(|values| !values.iter().map(in_reading_order).all_unique());

@@ -1,0 +1,72 @@
+//! Small programs that once gave a wrong result, each with the right one.
+
+use crate::folder;
+
+/// Two moves need opposite values of a Boolean that only a move which is never played would change.
+pub const LOCKED_DOOR: &str = "var armed: bool = false\nvar key: bool = true\nvar out: bool = false
+move lose {\nrequire armed\nkey = false\n}
+move climb {\nrequire not key\nout = true\n}
+move unlock {\nrequire key\nout = true\n}
+goal out";
+
+/// The last rule contradicts the one before it, which the rows fill exactly.
+pub const OVERFULL_COLUMN: &str = "grid 3 by 3\nvar q[cells]: bool
+rule for l in rows: count(q[c] for c in l) == 1
+rule for l in cols: count(q[c] for c in l) <= 1
+rule count(q[c] for c in first(cols)) == 2
+count";
+
+#[test]
+fn a_move_that_is_never_played_hides_no_other() {
+    let adding = "var p: bool = false\nvar k: bool = true\nvar n: 0..200 = 0\nmove drop {\nrequire p\nk = false\n}
+move add { n = n + (if k then 1 else 2) }\ngoal n == 3";
+    for (program, answer) in [(LOCKED_DOOR, "optimal: 1 move\n"), (adding, "optimal: 3 moves\n")] {
+        for engine in ["auto", "bfs", "astar", "idastar"] {
+            folder::with_program(program).puz(&format!("run p.puz --engine {engine}")).exits(0).says(answer);
+        }
+    }
+}
+
+#[test]
+fn an_impossible_count_stays_impossible() {
+    for engine in ["dfs", "transfer"] {
+        let ran = folder::with_program(OVERFULL_COLUMN).puz(&format!("run p.puz --engine {engine}"));
+        ran.exits(0).prints("counted: 0 solutions\n");
+    }
+}
+
+#[test]
+fn a_variable_with_no_indices_is_an_empty_list() {
+    for empty in
+        ["first(e)", "last(reverse(e))", "first(e + [])", "min(n) == 1", "max(n + n) == 1", "first(runs(e)) == 1"]
+    {
+        let program = format!("var x: 1..3\nvar e[1..0]: bool\nvar n[1..0]: 1..2\nrule x == 1 or {empty}\ncount");
+        folder::with_program(&program).puz("run p.puz").exits(2).tells("has no value").tells("this is empty");
+    }
+    // Here it is the variable that leaves the list empty.
+    let folder = folder::with_program("var x: 1..3\nrule x == 1 or first(i for i in 1..3 if i > x + 2) == 3\ncount");
+    folder.puz("run p.puz").exits(0).prints("counted: 1 solution\n");
+}
+
+#[test]
+fn an_edge_that_can_be_chosen_both_ways_draws_a_warning() {
+    let arcs = "let arcs = [(1, 2), (2, 1), (2, 3), (3, 2)]";
+    let ran =
+        folder::with_program(&format!("{arcs}\nvar used[arcs]: bool\nrule path(used, 1, 3)\ncount")).puz("run p.puz");
+    ran.exits(0).prints("counted: 9 solutions\n").tells("(1, 2) and (2, 1) are one edge");
+
+    let one_choice = "var on[1..3]: bool\nrule path([(a, b) for (a, b) in arcs if on[a] and on[b]], 1, 3)\ncount";
+    let ran = folder::with_program(&format!("{arcs}\n{one_choice}")).puz("run p.puz").prints("counted: 1 solution\n");
+    assert!(!ran.err.contains("one edge"), "{}", ran.err);
+}
+
+#[test]
+fn a_count_that_no_symmetry_can_fold_draws_a_warning() {
+    for (declarations, why) in [("", "has no grid"), ("grid 2 by 2\nrule size(cells) > 0\n", "lies on the grid")] {
+        let folder = folder::with_program(&format!("{declarations}var x[1..2]: bool\ncount up to symmetry"));
+        folder.puz("run p.puz").exits(0).says("counted: 4 ").tells("nothing is folded").tells(why);
+    }
+    let ran =
+        folder::with_program("grid 2 by 2\nvar x: cells\ncount up to symmetry").puz("run p.puz").says("counted: 1 ");
+    assert!(!ran.err.contains("nothing is folded"), "{}", ran.err);
+}
