@@ -58,8 +58,10 @@ impl<'a> Chronicle<'a> {
         if !is_on_curve && !is_traced {
             return;
         }
-        let mean = all.iter().map(|&score| self.fitness(score)).sum::<f64>() / all.len() as f64;
-        let point = FitnessPoint { evaluations, best: self.fitness(best), mean };
+        let fitnesses = || all.iter().map(|&score| self.fitness(score));
+        let mean = fitnesses().sum::<f64>() / all.len() as f64;
+        // Any solution beats any miss, but a `@fitness` may rate a miss higher.
+        let point = FitnessPoint { evaluations, best: fitnesses().fold(self.fitness(best), f64::max), mean };
         if is_traced {
             let (generation, state) = (self.generation, self.describe(best));
             let fitness = format!("best fitness {}, mean {mean:.2}", point.best);

@@ -41,11 +41,12 @@ pub fn run(search: &mut Search, estimate: &mut dyn Estimate) -> Result<Found, Ha
     let mut table = StateTable::new(start.len());
     table.reserve(1, search.control)?;
     table.insert(&start);
+    let Some(h) = estimate.of(&start)? else { return Ok(Found::Nothing) };
     let random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut dive = Dive { search, estimate, walker, table, entered: vec![0], random };
     let mut attempt = 1;
     loop {
-        if let Some(found) = dive.attempt(attempt, FIRST_ALLOWANCE << (attempt - 1))? {
+        if let Some(found) = dive.attempt(attempt, h, FIRST_ALLOWANCE << (attempt - 1))? {
             return Ok(found);
         }
         dive.search.control.trace(|| "start over".into());
@@ -55,11 +56,11 @@ pub fn run(search: &mut Search, estimate: &mut dyn Estimate) -> Result<Found, Ha
 
 impl Dive<'_, '_> {
     /// `None` if it had to turn back more often than `allowance`.
-    fn attempt(&mut self, attempt: u32, mut allowance: u64) -> Result<Option<Found>, Halt> {
+    fn attempt(&mut self, attempt: u32, h_at_start: u64, mut allowance: u64) -> Result<Option<Found>, Halt> {
         let mut successors = Successors::default();
         let mut path = Vec::<Frame>::new();
         // A rank, and a state's number.
-        let mut choices = vec![((0, 0), 0)];
+        let mut choices = vec![((h_at_start, 0), 0)];
         loop {
             while let Some(frame) = path.pop_if(|frame| frame.first == choices.len()) {
                 if frame.is_hopeless {
