@@ -13,6 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{self, Checked, EngineName, Model, Outcome, Status};
 use crate::report;
 use crate::report::json::{Circumstances, Json};
+use crate::runtime::threads;
 use crate::solve::{self, Job, Tables};
 
 /// A parsed `.puz` program. It can be run many times, with different parameters, from several threads.
@@ -63,7 +64,7 @@ impl Puzzle {
     /// Reads a file, and the files that it uses.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::load(|| files::load_program(path, &drop))
+        Self::load(|| files::load_program(path, &drop).map(|(program, _)| program))
     }
 
     /// Reads a program from its text. A `use` finds files from the working directory.
@@ -72,7 +73,7 @@ impl Puzzle {
     }
 
     fn load(load: impl FnOnce() -> Result<Program, Vec<Diagnostic>> + Send) -> Result<Self, Error> {
-        let program = solve::thread_pool(Some(1)).map_err(Error::new)?.install(load).map_err(Error)?;
+        let program = threads::pool(Some(1)).map_err(Error::new)?.install(load).map_err(Error)?;
         Ok(Self { program, tables: Tables::default() })
     }
 

@@ -38,6 +38,7 @@ pub mod fuzz;
 mod limits;
 mod model;
 mod report;
+mod runtime;
 mod solve;
 mod syntax;
 #[cfg(any(test, fuzzing))]

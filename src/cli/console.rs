@@ -32,6 +32,9 @@ impl Console {
     pub fn new() -> Self {
         let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
             && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
+        // A Windows console shows escapes as text until this asks it not to.
+        #[cfg(windows)]
+        let wants_colour = wants_colour && crossterm::ansi_support::supports_ansi();
         let is_terminal = io::stdout().is_terminal();
         Self {
             colour: wants_colour && is_terminal,

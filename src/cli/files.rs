@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use ahash::AHashMap;
+use same_file::Handle;
 
 use super::readers;
 use crate::compile::{Loader, Program};
@@ -23,10 +24,12 @@ pub fn read_data(path: &Path, warn: Warn) -> Result<Arc<Source>, Diagnostic> {
     Ok(Source::new(name_of(path), text))
 }
 
-pub fn load_program(path: &Path, warn: Warn) -> Result<Program, Vec<Diagnostic>> {
+/// The program, and the files that it was read from.
+pub fn load_program(path: &Path, warn: Warn) -> Result<(Program, Vec<PathBuf>), Vec<Diagnostic>> {
     let files = Files::new(warn);
     let source = files.source(path).map_err(|why| vec![cannot("read", path, why)])?;
-    Program::load(source, &files)
+    let program = Program::load(source, &files)?;
+    Ok((program, super::lock(&files.read).values().map(|(path, _)| path.clone()).collect()))
 }
 
 /// A program that is in no file. What it uses is found from the working directory.
@@ -100,6 +103,21 @@ impl Loader for Files<'_> {
     fn load(&self, from: &Source, path: &str) -> Result<Arc<Source>, String> {
         let user = super::lock(&self.read).values().find(|(_, source)| source.name == from.name).cloned();
         self.source(&user.as_ref().and_then(|(user, _)| user.parent()).unwrap_or(Path::new("")).join(path))
+    }
+}
+
+/// An error if `output` is one of the `inputs`, under any name.
+pub fn spare_inputs<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Diagnostic> {
+    // To open a pipe would wait for its other end.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let Some(written) = handle(output) else { return Ok(()) };
+    let opened = |input: &Path| if input == Path::new("-") { Handle::stdin().ok() } else { handle(input) };
+    match inputs.into_iter().find(|input| opened(input).as_ref() == Some(&written)) {
+        None => Ok(()),
+        Some(input) => {
+            let error = cannot("write", output, format!("that would replace an input, {}", name_of(input)));
+            Err(error.hint("give the output another name"))
+        }
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
 use num_traits::{Signed, ToPrimitive};
 
-use super::files::Draft;
+use super::files::{self, Draft};
 use super::inputs::{Item, Sweep};
 use super::lock;
 use super::watch::{Run, Watch};
@@ -39,7 +39,7 @@ struct Contents {
 
 impl<'a> Gallery<'a> {
     /// Fails now, and not after a long run, if the file cannot be written.
-    pub fn new(path: &'a Path, sweep: &'a Sweep) -> Result<Self, Diagnostic> {
+    pub fn new(path: &'a Path, sweep: &'a Sweep, inputs: &[PathBuf]) -> Result<Self, Diagnostic> {
         let is_puzzle = path.extension().is_some_and(|extension| extension == "puz");
         if is_puzzle {
             let error = Diagnostic::error(format!("`--svg` would overwrite the puzzle {}", path.display()));
@@ -48,6 +48,7 @@ impl<'a> Gallery<'a> {
         if path == Path::new("-") {
             return Err(Diagnostic::error("`--svg` needs the name of a file, since the answer has standard output"));
         }
+        files::spare_inputs(path, inputs)?;
         Draft::new(path)?;
         Ok(Self { path, sweep, contents: Mutex::default() })
     }

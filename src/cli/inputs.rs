@@ -171,6 +171,13 @@ impl Place {
     }
 }
 
+impl Assignment {
+    /// The file that `@` names.
+    pub fn file(&self) -> Option<PathBuf> {
+        self.value.strip_prefix('@').map(from_home)
+    }
+}
+
 /// No shell expands the `~` in `name=@~/file`.
 fn from_home(path: &str) -> PathBuf {
     let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
@@ -279,6 +286,12 @@ impl Sweep {
     pub fn is_sequence(&self) -> bool {
         let is_number = |value: &Value| matches!(value, Value::Int(_));
         matches!(&self.axes[..], [Axis { items: Items::Values(values), .. }] if values.iter().all(is_number))
+    }
+
+    /// Whether the first `--each` counts upwards in steps of one.
+    pub fn is_consecutive(&self) -> bool {
+        let follows = |pair: &[Value]| matches!(pair, [Value::Int(a), Value::Int(b)] if a.checked_add(1) == Some(*b));
+        matches!(self.axes.first(), Some(Axis { items: Items::Values(values), .. }) if values.windows(2).all(follows))
     }
 
     /// For each `--each`, a title for its keys and the width of the widest.

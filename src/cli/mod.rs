@@ -10,7 +10,7 @@ pub(crate) mod files;
 mod gallery;
 mod game;
 pub(crate) mod inputs;
-mod memory;
+
 mod new;
 mod play;
 mod printer;
@@ -18,6 +18,7 @@ mod progress;
 pub(crate) mod readers;
 mod run;
 mod session;
+mod signals;
 mod test;
 mod trace;
 mod verify;

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue, style};
 
@@ -184,7 +184,7 @@ impl Player<'_> {
                     let is_listening = run.began.elapsed() > THINKING_GRACE && !is_done.load(Ordering::Relaxed);
                     if is_listening
                         && event::poll(Duration::ZERO).unwrap_or(true)
-                        && matches!(event::read(), Ok(Event::Key(_)) | Err(_))
+                        && event::read().map_or(true, |event| event.is_key_press())
                     {
                         return run.control.stop(Stop::Interrupted);
                     }

@@ -1,18 +1,24 @@
 //! One run's standard output, in the form that the flags ask for.
 
+use std::sync::{Arc, Mutex};
+
 use super::inputs::Item;
 use crate::compile::Compiled;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, Model};
+use crate::report::b_file::BFile;
 use crate::report::json::{Circumstances, CrossCheck, Json};
-use crate::report::table::{self, Table};
+use crate::report::table::Table;
 use crate::report::{Text, verdict};
 
 pub enum Format {
-    Text { colour: bool },
+    Text {
+        colour: bool,
+    },
     Json,
     Table(Table),
-    BFile,
+    /// The runs add their terms to it themselves.
+    BFile(Arc<Mutex<BFile>>),
 }
 
 pub struct Printer<'a> {
@@ -40,7 +46,7 @@ impl<'a> Printer<'a> {
             (_, Some(text)) => text.numbered(self.streamed, solution),
             (Format::Json, _) => self.json.streamed(model, solution),
             (Format::Table(table), _) => table.solution(&self.item.keys, model, solution),
-            (Format::Text { .. } | Format::BFile, _) => Ok(String::new()),
+            (Format::Text { .. } | Format::BFile(_), _) => Ok(String::new()),
         }
     }
 
@@ -54,7 +60,7 @@ impl<'a> Printer<'a> {
                 self.json.answer(model, answer, &Circumstances { params, line: self.item.line, seconds, cross_check })
             }
             (Format::Table(table), _) => table.answer(&self.item.keys, model, &answer.outcome),
-            (Format::BFile, _) => Ok(table::b_file_line(&self.item.keys[0], &answer.outcome)),
+            (Format::BFile(_), _) => Ok(String::new()),
         }
     }
 

@@ -1,13 +1,14 @@
 //! `puz run`.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
 use ahash::AHashSet;
 use itertools::Itertools;
 
-use super::args::RunArgs;
+use super::args::{Assignment, RunArgs};
 use super::backstop::{LastWords, Stage};
 use super::cross_check::{self, Fingerprint, Opinion};
 use super::exit::Exit;
@@ -21,6 +22,7 @@ use super::watch::{Run, Watched};
 use crate::compile::{Compiled, Failure, Program};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, EngineName, Outcome, Status};
+use crate::report::b_file::Term;
 use crate::report::svg::MOST_PANELS;
 use crate::report::table::Table;
 use crate::report::verdict;
@@ -40,7 +42,8 @@ pub fn run(args: &RunArgs, session: &Session) -> Result<Exit, Failure> {
     let (program, inputs) = session.open(&args.job.puzzle)?;
     let sweep = session.sweep(&program, inputs, &args.each)?;
     let format = format(args, &sweep, session)?;
-    let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep)).transpose()?;
+    let gallery =
+        args.svg.as_deref().map(|path| Gallery::new(path, &sweep, &input_files(args, session))).transpose()?;
     if let Format::Table(table) = &format {
         session.console.out(table.heading());
     }
@@ -54,6 +57,11 @@ pub fn run(args: &RunArgs, session: &Session) -> Result<Exit, Failure> {
         session.console.err(&session.console.aside(&tally.summary(made, sweep.count, session.began.elapsed())));
     }
     Ok(if made < sweep.count { tally.exit.max(Exit::Unknown) } else { tally.exit })
+}
+
+fn input_files(args: &RunArgs, session: &Session) -> Vec<PathBuf> {
+    let data = args.job.puzzle.set.iter().chain(&args.each).filter_map(Assignment::file);
+    data.chain(session.program_files.get().into_iter().flatten().cloned()).collect()
 }
 
 fn last_words(args: &RunArgs) -> LastWords {
@@ -71,9 +79,13 @@ fn format(args: &RunArgs, sweep: &Sweep, session: &Session) -> Result<Format, Di
             Diagnostic::error("`--b-file` needs one `--each` over whole numbers").hint("as in `--each n=1..12`")
         );
     }
+    if args.b_file && !sweep.is_consecutive() {
+        let warning = Diagnostic::warning("the OEIS takes only a b-file whose indices are consecutive");
+        session.warn(warning.hint("give `--each` a range, as in `--each n=1..12`"));
+    }
     Ok(match () {
         () if args.json => Format::Json,
-        () if args.b_file => Format::BFile,
+        () if args.b_file => Format::BFile(Default::default()),
         () if args.each.is_empty() => Format::Text { colour: session.console.colour },
         () => Format::Table(Table::new(&sweep.columns())),
     })
@@ -127,7 +139,7 @@ impl Runner<'_> {
                 let engine = self.args.job.options().engine.unwrap_or_default();
                 let notes = vec!["the puzzle was still being compiled".into()];
                 let outcome = Outcome { notes, ..Outcome::stopped(*stop) };
-                self.print(&Answer { engine, outcome }, None, &run, &printer, turn)
+                self.print(item, &Answer { engine, outcome }, None, &run, &printer, turn)
             }
             Err(Failure::Errors(errors)) => return self.report(errors, item, turn),
         };
@@ -172,7 +184,7 @@ impl Runner<'_> {
 
         let ask_again = || cross_check::second_opinion(job, &answer, fingerprint, &self.session.watch, run);
         let mut opinion = (self.args.cross_check && self.args.json).then(ask_again);
-        self.print(&answer, opinion.as_ref(), run, printer, turn)?;
+        self.print(item, &answer, opinion.as_ref(), run, printer, turn)?;
         if let Some(gallery) = &self.gallery {
             if self.args.each.is_empty() && to_draw.is_empty() {
                 to_draw = gallery::behind_count(job, &answer.outcome, &self.session.watch, run);
@@ -191,8 +203,17 @@ impl Runner<'_> {
         Ok(())
     }
 
+    /// A term's line depends on those before it, so it is worded when its turn comes.
+    fn add_term(&self, item: &Item, term: impl FnOnce() -> Term, turn: &Turn) {
+        if let Format::BFile(file) = &self.format {
+            let (file, index, term) = (file.clone(), item.keys[0].clone(), term());
+            turn.write(move |console| console.out(&lock(&file).lines(&index, term)));
+        }
+    }
+
     fn print(
         &self,
+        item: &Item,
         answer: &Answer,
         opinion: Option<&Opinion>,
         run: &Run,
@@ -201,6 +222,7 @@ impl Runner<'_> {
     ) -> Result<(), Diagnostic> {
         let (outcome, time) = (&answer.outcome, run.began.elapsed());
         turn.out(printer.answer(answer, time.as_secs_f64(), opinion.map(Opinion::summary))?);
+        self.add_term(item, || Term::of(outcome), turn);
         if self.args.each.is_empty() && !self.args.json && self.session.console.flush() {
             let unit = if answer.engine == EngineName::Ga { "evaluation" } else { "state" };
             let line = format!("{}: {}", answer.engine.name(), effort(outcome.states, unit, time));
@@ -244,6 +266,7 @@ impl Runner<'_> {
     }
 
     fn report(&self, errors: &[Diagnostic], item: &Item, turn: &Turn) {
+        self.add_term(item, || Term::MISTAKE, turn);
         let mut tally = lock(&self.tally);
         (tally.exit, tally.mistakes) = (Exit::Mistake, tally.mistakes + 1);
         let is_brief = tally.mistakes > MOST_DIAGNOSTICS_IN_FULL;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::args::{Assignment, PuzzleArgs};
@@ -14,24 +14,22 @@ use super::exit::Exit;
 use super::inputs::{Inputs, Sweep};
 use super::progress::Reading;
 use super::watch::{Limits, Watch};
-use super::{files, lock, memory};
+use super::{files, lock, signals};
 use crate::compile::{Compiled, Failure, Program};
 use crate::control::Control;
 use crate::diagnostic::Diagnostic;
+use crate::runtime::memory;
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
-
-/// Some programs send one Ctrl-C twice, so only a later one ends the process without an answer.
-const IMPATIENCE: Duration = Duration::from_secs(1);
-const TIME_TO_FINISH: Duration = Duration::from_millis(500);
-const KILLED_BY_CTRL_C: i32 = 130;
 
 pub struct Session {
     pub console: Arc<Console>,
     pub watch: Arc<Watch>,
     pub began: Instant,
     pub backstop: Backstop,
+    /// The program's file, and those that it uses.
+    pub program_files: OnceLock<Vec<PathBuf>>,
     /// A game has the terminal, which nothing else may write to or leave in disorder.
     is_playing: AtomicBool,
     runs_done: AtomicUsize,
@@ -49,6 +47,7 @@ impl Session {
             began: Instant::now(),
             watch: Arc::new(Watch::new(limits)?),
             backstop: Backstop::default(),
+            program_files: OnceLock::new(),
             is_playing: false.into(),
             runs_done: 0.into(),
             runs_planned: 0.into(),
@@ -57,7 +56,7 @@ impl Session {
         let handler = Once::new();
         let mut next_reading = if io::stderr().is_terminal() { PROGRESS_DELAY } else { Duration::MAX };
         let tick = || {
-            handler.call_once(|| catch_ctrl_c(session.watch.clone()));
+            handler.call_once(|| signals::listen(session.watch.clone()));
             if !console.flush() {
                 session.watch.cancel();
             }
@@ -110,7 +109,8 @@ impl Session {
     }
 
     fn load(&self, path: &Path) -> Result<Program, Failure> {
-        let program = files::load_program(path, &|warning| self.warn(warning))?;
+        let (program, paths) = files::load_program(path, &|warning| self.warn(warning))?;
+        self.program_files.get_or_init(|| paths);
         program.warnings().iter().for_each(|warning| self.console.tell(warning));
         Ok(program)
     }
@@ -150,21 +150,6 @@ impl Session {
     }
 }
 
-/// Ctrl-C stops the runs, which then say what they know. With none in hand, as while it waits for input, the process ends.
-fn catch_ctrl_c(watch: Arc<Watch>) {
-    let mut first = None;
-    let handler = move || {
-        let is_impatient = first.get_or_insert_with(Instant::now).elapsed() > IMPATIENCE;
-        watch.cancel();
-        std::thread::sleep(TIME_TO_FINISH);
-        if is_impatient || watch.current(true).is_none() {
-            std::process::exit(KILLED_BY_CTRL_C);
-        }
-    };
-    // Without the handler, Ctrl-C still ends the process.
-    ctrlc::set_handler(handler).ok();
-}
-
 /// One call's right to write.
 pub struct Turn<'a> {
     index: usize,
@@ -181,31 +166,32 @@ struct Queue {
 
 #[derive(Default)]
 struct Held {
-    output: Vec<(Stream, String)>,
+    output: Vec<Writing>,
     is_done: bool,
 }
 
-type Stream = fn(&Console, &str);
+type Writing = Box<dyn FnOnce(&Console) + Send>;
 
 impl Turn<'_> {
     pub fn out(&self, text: String) {
-        self.write(Console::out, text);
+        self.write(move |console| console.out(&text));
     }
 
     pub fn err(&self, text: String) {
-        self.write(Console::err, text);
+        self.write(move |console| console.err(&text));
     }
 
     pub fn tell(&self, diagnostic: &Diagnostic) {
         self.err(self.console.render(diagnostic));
     }
 
-    fn write(&self, stream: Stream, text: String) {
+    /// `writing` runs once the earlier calls have written all of theirs.
+    pub fn write(&self, writing: impl FnOnce(&Console) + Send + 'static) {
         let mut queue = lock(self.queue);
         if queue.head == self.index {
-            stream(self.console, &text);
+            writing(self.console);
         } else {
-            queue.held.entry(self.index).or_default().output.push((stream, text));
+            queue.held.entry(self.index).or_default().output.push(Box::new(writing));
         }
     }
 
@@ -213,7 +199,7 @@ impl Turn<'_> {
         let queue = &mut *lock(self.queue);
         queue.held.entry(self.index).or_default().is_done = true;
         while let Some(held) = queue.held.remove(&queue.head) {
-            held.output.iter().for_each(|(stream, text)| stream(self.console, text));
+            held.output.into_iter().for_each(|writing| writing(self.console));
             if !held.is_done {
                 break;
             }

@@ -112,7 +112,7 @@ impl Test<'_> {
 
     fn findings(&self) -> Result<Findings, Failure> {
         let warn = |warning: Diagnostic| self.turn.tell(&warning);
-        let program = files::load_program(self.path, &warn)?;
+        let (program, program_files) = files::load_program(self.path, &warn)?;
         let tables = Tables::default();
         let golden_path = self.path.with_extension("golden");
         let golden = golden_path.exists().then(|| files::read_data(&golden_path, &warn)).transpose()?;
@@ -133,6 +133,7 @@ impl Test<'_> {
                 // An output that an `expect` line contradicts is not to be kept.
                 _ if !findings.failures.is_empty() => {}
                 _ => {
+                    files::spare_inputs(&golden_path, &program_files)?;
                     Draft::new(&golden_path)?.replace(output)?;
                     findings.checked.push("golden file written".into());
                 }

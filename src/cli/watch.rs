@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::{lock, memory};
+use super::lock;
 use crate::control::{Control, MemoryLimit, Stop, TraceSink};
 use crate::diagnostic::Diagnostic;
-use crate::solve;
+use crate::runtime::{memory, threads};
 
 const LONGEST_TICK: Duration = Duration::from_millis(10);
 const SHORTEST_TICK: Duration = Duration::from_millis(1);
@@ -51,9 +51,10 @@ pub struct Watched<'a> {
 
 impl Watch {
     pub fn new(limits: Limits) -> Result<Self, Diagnostic> {
-        let bytes = limits.memory.or_else(memory::default_limit);
+        let pool = threads::pool(limits.threads)?;
+        let bytes = memory::limit(limits.memory, pool.current_num_threads());
         Ok(Self {
-            pool: solve::thread_pool(limits.threads)?,
+            pool,
             timeout: limits.timeout,
             memory: bytes.map(|bytes| MemoryLimit { bytes, in_use: memory::in_use }),
             runs: Mutex::default(),

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::verdict;
+use super::words::is_unsafe;
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Bound, Checked, EngineName, Family, Model, Value};
@@ -95,8 +96,13 @@ pub fn entries(model: &Model, family: &Family, state: &[u32]) -> serde_json::Val
     serde_json::to_value(Entries(Vars { model, state }, family)).expect("every value has a JSON form")
 }
 
+/// JSON reaches terminals too, so unsafe characters are written as escapes.
 fn to_text(object: &impl Serialize) -> String {
-    serde_json::to_string(object).expect("every key is a string")
+    let text = serde_json::to_string(object).expect("every key is a string");
+    if !text.contains(is_unsafe) {
+        return text;
+    }
+    text.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
 }
 
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! Answers as text, JSON and SVG. Knows nothing of engines.
 
+pub mod b_file;
 mod diagnostic;
 pub mod facts;
 pub mod json;

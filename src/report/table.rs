@@ -7,7 +7,7 @@ use super::scene::Layout;
 use super::words::{padding, printable};
 use super::{variables, verdict};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Model, Outcome, Status, Value};
+use crate::model::{Checked, Model, Outcome, Value};
 
 const STATUS_WIDTH: usize = "unsolvable".len();
 
@@ -64,14 +64,6 @@ impl Table {
         row.extend([status, &padding(status, STATUS_WIDTH), "  ", &printable(answer)]);
         row.truncate(row.trim_end().len());
         row + "\n"
-    }
-}
-
-/// A line of an OEIS b-file. A value that is not proven becomes a comment.
-pub fn b_file_line(index: &str, outcome: &Outcome<Checked>) -> String {
-    match &outcome.value {
-        Some(value) if !matches!(outcome.status, Status::Solved | Status::Unknown) => format!("{index} {value}\n"),
-        _ => format!("# {index} has no proven value: {}\n", outcome.status.name()),
     }
 }
 

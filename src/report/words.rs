@@ -20,9 +20,15 @@ pub fn thousands(number: u64) -> String {
     number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
-/// Replaces the characters that would steer a terminal or spoil an XML file.
+/// Whether the character would steer a terminal, reorder the text around it, or spoil an XML file.
+pub fn is_unsafe(c: char) -> bool {
+    let is_bidi_control =
+        matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    (c.is_control() && c != '\t') || is_bidi_control || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+/// Replaces the unsafe characters.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
     if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{fffd}").into() } else { text.into() }
 }
 

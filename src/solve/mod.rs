@@ -14,16 +14,7 @@ pub use search::Tables;
 
 use crate::control::{Control, Halt, Progress, Stop};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Solution};
-
-/// Stack for each thread that compiles or solves. Only the pages that are used cost memory.
-const STACK_BYTES: usize = 512 << 20;
-
-/// The threads to run on. Every function here, and the compiler, expects to be called inside such a pool.
-pub fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool, Diagnostic> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_BYTES);
-    builder.build().map_err(|error| Diagnostic::error(format!("cannot start the threads: {error}")))
-}
+use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Solution, Strategy};
 
 /// What a caller may override.
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,12 +62,26 @@ pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Sen
             run(plan, job, sink)
         })
     });
-    let outcome = match outcome {
+    let mut outcome = match outcome {
         Ok(outcome) => outcome,
         Err(Halt::Stopped(stop)) => cut_short(stop, job.control),
         Err(Halt::Mistake(mistake)) => return Err(mistake),
     };
+    outcome.warnings.extend(unused_annotations(job.model, engine));
     Ok(Answer { engine, outcome: vouch::outcome(job.model, outcome)? })
+}
+
+fn unused_annotations(model: &Model, engine: EngineName) -> impl Iterator<Item = Diagnostic> {
+    let Strategy { heuristic, fitness, .. } = &model.strategy;
+    let annotations = [
+        ("@heuristic", heuristic, matches!(engine, EngineName::Astar | EngineName::Idastar), "`astar` and `idastar`"),
+        ("@fitness", fitness, engine == EngineName::Ga, "`ga`"),
+    ];
+    annotations.into_iter().filter_map(move |(name, measure, is_used, users)| {
+        let span = &measure.as_ref().filter(|_| !is_used)?.span;
+        let warning = Diagnostic::warning(format!("`{}` does not use the `{name}`", engine.name()));
+        Some(warning.label(span, format!("this is for {users}")))
+    })
 }
 
 /// What can be said of an engine that was stopped with nothing of its own to say.

@@ -57,7 +57,7 @@ pub fn run(model: &Model, engine: EngineName, threads: usize) -> Result<(Answer,
     let options = Options { engine: Some(engine), ..Options::default() };
     let job = Job { model, options, control: &Control::default(), tables: &Tables::default() };
     let mut streamed = Vec::new();
-    let answer = solve::thread_pool(Some(threads))?.install(|| {
+    let answer = crate::runtime::threads::pool(Some(threads))?.install(|| {
         solve::solve(job, &mut |solution| {
             streamed.push(solution);
             ControlFlow::Continue(())

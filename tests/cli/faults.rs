@@ -70,3 +70,77 @@ fn a_count_that_no_symmetry_can_fold_draws_a_warning() {
         folder::with_program("grid 2 by 2\nvar x: cells\ncount up to symmetry").puz("run p.puz").says("counted: 1 ");
     assert!(!ran.err.contains("nothing is folded"), "{}", ran.err);
 }
+
+#[test]
+fn a_b_file_stops_at_its_first_gap() {
+    let folder = folder::with_program("param n = 1\nrequire n != 3\nvar x: 1..n\nrule n != 2\nmaximize x");
+    let terms = |ran: &folder::Ran| ran.out.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join(",");
+    for threads in [1, 2] {
+        let ran = folder.puz(&format!("run p.puz --each n=1..5 --b-file --threads {threads}")).exits(2);
+        assert_eq!(terms(&ran), "1 1");
+        ran.says("# 2 has no proven value: unsolvable\n# 3 has no").says("stop at that gap").says("# 4 4\n# 5 5\n");
+    }
+    assert_eq!(terms(&folder.puz("run p.puz --each n=2..5 --b-file")), "4 4,5 5");
+    folder.puz("run p.puz --each 'n=[4, 6]' --b-file").exits(0).prints("4 4\n6 6\n").tells("consecutive");
+}
+
+#[test]
+fn no_output_replaces_an_input() {
+    let folder = folder::with(&["eight"]);
+    let files = [("f", "123/456/.78\n"), ("rules.txt", "use \"eight.puz\"\n"), ("main.golden", "use \"rules.txt\"\n")];
+    files.iter().for_each(|(name, text)| folder.write(name, text));
+    std::fs::hard_link(folder.path("f"), folder.path("twin")).unwrap();
+    for call in [
+        "run eight.puz --set start=@f --svg f",
+        "run eight.puz --each start=@f --svg ./f",
+        "run eight.puz --set start=@f --svg twin",
+        "run rules.txt --svg rules.txt",
+        "run main.golden --svg rules.txt",
+        "test main.golden --bless",
+    ] {
+        folder.puz(call).exits(2).tells("would replace an input");
+    }
+    let redirected = std::fs::File::open(folder.path("f")).unwrap();
+    let output = folder.command("run eight.puz --set start=@- --svg f").stdin(redirected).output().unwrap();
+    folder::Ran::from(output).exits(2).tells("would replace an input");
+    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+}
+
+#[test]
+fn text_cannot_reverse_the_terminal() {
+    let folder =
+        folder::with_program("puzzle \"a\u{202e}b\"\nvar x: [\"c\u{2067}d\"]\nrule \"e\u{202e}f\": x == none\nsolve");
+    folder.write("solvable.puz", "var x: [\"c\u{202e}d\"]");
+    for call in
+        ["explain p.puz", "run p.puz", "run solvable.puz", "run solvable.puz --trace", "run solvable.puz --json"]
+    {
+        let ran = folder.puz(call);
+        let said = ran.out + &ran.err;
+        assert!(!said.contains(['\u{202e}', '\u{2067}']), "{call}: {said}");
+        assert!(said.contains('\u{fffd}') || said.contains("\\u202e"), "{call}: {said}");
+    }
+    assert_eq!(folder.puz("run solvable.puz --json").object()["solutions"][0]["vars"]["x"], "c\u{202e}d");
+}
+
+#[test]
+fn an_annotation_that_the_engine_does_not_use_draws_a_warning() {
+    let folder = folder::with(&["eight-manhattan"]);
+    let run = |engine: &str| {
+        folder.puz(&format!("run eight-manhattan.puz --set start=123/456/.78 --engine {engine} --trace"))
+    };
+    let ran = run("dfs").exits(0).tells("`dfs` does not use the `@heuristic`");
+    assert!(ran.err.lines().any(|line| line.starts_with("depth 0") && line.ends_with("h = 2")), "{}", ran.err);
+    assert!(!run("astar").err.contains("does not use"));
+}
+
+#[test]
+fn the_best_fitness_is_never_below_the_mean() {
+    let folder = folder::with(&["zen"]);
+    let annotations = "@engine(ga, evaluations = 20000)\n@fitness(count(not raked[c] for c in cells))";
+    folder.write("p.puz", format!("use \"zen.puz\"\n{annotations}"));
+    let trace = folder.puz("run p.puz --trace=all").err;
+    let figures =
+        trace.lines().filter_map(|line| line.split_once("best fitness ")?.1.split_once(';')?.0.split_once(", mean "));
+    let figures: Vec<[f64; 2]> = figures.map(|(best, mean)| [best, mean].map(|text| text.parse().unwrap())).collect();
+    assert!(figures.len() > 3 && figures.iter().all(|[best, mean]| best >= mean), "{trace}");
+}

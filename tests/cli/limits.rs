@@ -90,16 +90,38 @@ fn search_takes_over_an_optimisation_whose_sweep_lacks_memory() {
     assert!(object["engine"] == "dfs" && object["notes"].to_string().contains("`dfs` took over"), "{object}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_address_space_is_a_limit_on_memory() {
+    let folder = hard_puzzles();
+    let within = |kibibytes: u32, call: &str| -> folder::Ran {
+        let script = format!("ulimit -v {kibibytes} && exec \"$0\" run {call} --json");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_puz")]).current_dir(folder.path("")).output().unwrap().into()
+    };
+    for threads in ["", "--threads 64"] {
+        assert_eq!(within(400_000, &format!("queens.puz {threads}")).exits(0).object()["value"], "92");
+    }
+    for call in [sliding("bfs"), sliding("bfs") + " --memory 8G", "paths.puz --set n=20".into()] {
+        assert_unknown(&within(500_000, &call).exits(3).object(), "memory");
+    }
+}
+
 #[cfg(unix)]
 #[test]
-fn ctrl_c_prints_what_is_known() {
+fn ctrl_c_and_sigterm_print_what_is_known() {
+    ["-INT", "-TERM"].into_iter().for_each(stop_by_signal);
+}
+
+#[cfg(unix)]
+fn stop_by_signal(signal: &str) {
     use std::io::{BufRead, BufReader, Read};
 
     let folder = hard_puzzles();
     let mut child = folder.spawn("run queens.puz --each 'n=[4, 24, 25, 26]' --threads 1 --json");
     let (mut output, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     output.read_line(&mut text).unwrap();
-    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    assert!(std::process::Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
     output.read_to_string(&mut text).unwrap();
     let ran = folder::Ran { out: text, ..child.wait_with_output().unwrap().into() }.exits(3).tells("2 of 4 runs");
     assert_unknown(&ran.objects()[1], "interrupt");

@@ -71,7 +71,7 @@ fn check(model: &Model, label: &str) -> usize {
 }
 
 fn on_one_thread(test: impl FnOnce() + Send) {
-    crate::solve::thread_pool(Some(1)).unwrap().install(test);
+    crate::runtime::threads::pool(Some(1)).unwrap().install(test);
 }
 
 #[test]
@@ -180,6 +180,6 @@ fn the_learner_takes_a_conflict_with_no_reason() {
     let network = &Lowering::new(&model, &whole.vars, &whole.conjuncts, &control).unwrap().network;
     assert!(network.facts.is_empty() && network.globals.len() == 2, "only the theory can refute it");
     let all_on = whole.vars.iter().map(|&var| network.atoms_of(var)[1]).collect_vec();
-let verdict = Learner::new(&control).solve(network, &all_on, 100).unwrap();
+    let verdict = Learner::new(&control).solve(network, &all_on, 100).unwrap();
     assert!(matches!(verdict, Verdict::Refuted(assumed) if assumed.is_empty()));
 }

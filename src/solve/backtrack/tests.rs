@@ -11,7 +11,7 @@ use crate::diagnostic::{Source, Span};
 use crate::encode::domains::random::Generator;
 use crate::encode::symmetry;
 use crate::model::{Bound, Checked, EngineName, Evaluator, Expr, Measure, Model, Outcome, Query, State, Status};
-use crate::solve::{self, Job, Options, Tables};
+use crate::solve::{Job, Options, Tables};
 use crate::testing::{self, brute};
 
 fn ask(model: &Model, query: Query) -> (Outcome<Checked>, Vec<State>) {
@@ -25,7 +25,9 @@ fn value(model: &Model, threads: usize) -> String {
 
 fn with_job<T: Send>(model: &Model, control: &Control, run: impl FnOnce(Job) -> T + Send) -> T {
     let options = Options { engine: Some(EngineName::Dfs), ..Options::default() };
-    solve::thread_pool(Some(1)).unwrap().install(|| run(Job { model, options, control, tables: &Tables::default() }))
+    crate::runtime::threads::pool(Some(1))
+        .unwrap()
+        .install(|| run(Job { model, options, control, tables: &Tables::default() }))
 }
 
 fn classes_up_to_symmetry(model: &Model, solutions: &BTreeSet<State>) -> usize {

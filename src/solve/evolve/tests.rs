@@ -20,7 +20,7 @@ fn evolve(model: &Model, threads: usize) -> Outcome<Checked> {
 fn with_job<T: Send>(model: &Model, control: &Control, work: impl FnOnce(Job) -> T + Send) -> T {
     let options = Options { engine: Some(EngineName::Ga), ..Options::default() };
     let job = Job { model, options, control, tables: &Tables::default() };
-    solve::thread_pool(Some(1)).unwrap().install(|| work(job))
+    crate::runtime::threads::pool(Some(1)).unwrap().install(|| work(job))
 }
 
 fn evolve_under(model: &Model, control: &Control) -> Outcome<Checked> {

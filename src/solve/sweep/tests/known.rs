@@ -135,8 +135,9 @@ fn short_memory_means_residues_and_then_a_stop() {
         let limit = MemoryLimit { bytes, in_use: || IN_USE.load(Ordering::Relaxed) };
         let control = Control::new(Some(limit), Some(Box::new(|_| IN_USE.store(3 << 20, Ordering::Relaxed))));
         let job = Job { model: &model, options: Options::default(), control: &control, tables: &Tables::default() };
-        let answer =
-            solve::thread_pool(Some(1)).unwrap().install(|| solve::solve(job, &mut |_| ControlFlow::Break(())));
+        let answer = crate::runtime::threads::pool(Some(1))
+            .unwrap()
+            .install(|| solve::solve(job, &mut |_| ControlFlow::Break(())));
         answer.unwrap().outcome
     };
     let (whole, lean) = (within(1 << 30), within(4 << 20));

@@ -1,0 +1,52 @@
+//! The values of a sweep as an OEIS b-file, whose indices must follow each other without a gap.
+
+use crate::model::{Checked, Outcome, Status};
+
+/// What one run gives to the file.
+pub enum Term {
+    Proven(String),
+    /// Why there is none.
+    Missing(&'static str),
+}
+
+impl Term {
+    pub const MISTAKE: Term = Term::Missing("a mistake in the puzzle");
+
+    pub fn of(outcome: &Outcome<Checked>) -> Self {
+        match &outcome.value {
+            Some(value) if !matches!(outcome.status, Status::Solved | Status::Unknown) => {
+                Term::Proven(value.to_string())
+            }
+            _ => Term::Missing(outcome.status.name()),
+        }
+    }
+}
+
+/// Takes the runs in order. Values beyond the first gap are kept as comments.
+#[derive(Default)]
+pub enum BFile {
+    #[default]
+    Empty,
+    Running,
+    AtGap,
+    Ended,
+}
+
+impl BFile {
+    pub fn lines(&mut self, index: &str, term: Term) -> String {
+        const ENDED: &str = "# the terms stop at that gap, since a b-file's indices are consecutive; later values:";
+        let (next, lines) = match (&*self, term) {
+            (BFile::Empty | BFile::Running, Term::Proven(value)) => {
+                (Some(BFile::Running), format!("{index} {value}\n"))
+            }
+            (BFile::AtGap, Term::Proven(value)) => (Some(BFile::Ended), format!("{ENDED}\n# {index} {value}\n")),
+            (BFile::Ended, Term::Proven(value)) => (None, format!("# {index} {value}\n")),
+            (state, Term::Missing(why)) => {
+                let gap = matches!(state, BFile::Running).then_some(BFile::AtGap);
+                (gap, format!("# {index} has no proven value: {why}\n"))
+            }
+        };
+        next.into_iter().for_each(|next| *self = next);
+        lines
+    }
+}
