@@ -1,8 +1,10 @@
-//! The one handle through which limits, cancellation, progress and traces reach every stage.
+//! The one handle through which limits, cancellation, switches, progress and traces reach every stage.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use crate::diagnostic::Diagnostic;
+use crate::technique::{Switches, Technique, Techniques, Threshold};
 
 /// The limit that ended a run early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +53,9 @@ pub struct Control {
     memory: Option<MemoryLimit>,
     progress: Mutex<Progress>,
     trace: Option<TraceSink>,
+    switches: Switches,
+    /// A bit for each technique that has fired.
+    fired: [AtomicU64; Technique::ALL.len().div_ceil(64)],
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +68,59 @@ pub struct MemoryLimit {
 impl Control {
     pub fn new(memory: Option<MemoryLimit>, trace: Option<TraceSink>) -> Self {
         Self { memory, trace, ..Self::default() }
+    }
+
+    pub fn with_switches(self, switches: Switches) -> Self {
+        Self { switches, ..self }
+    }
+
+    pub fn switches(&self) -> Switches {
+        self.switches
+    }
+
+    /// Whether the technique is on. If it then has an effect, say so with `record`.
+    #[inline]
+    pub fn allows(&self, technique: Technique) -> bool {
+        !self.switches.off.contains(technique)
+    }
+
+    #[inline]
+    pub fn record(&self, technique: Technique) {
+        if !self.has_fired(technique) {
+            self.fired[technique as usize / 64].fetch_or(1 << (technique as usize % 64), Relaxed);
+        }
+    }
+
+    /// `allows` and `record` in one, for the last condition before a technique takes effect.
+    #[inline]
+    pub fn fires(&self, technique: Technique) -> bool {
+        self.attempt(technique, || Some(())).is_some()
+    }
+
+    /// What the technique finds, if it is on. To find something is to fire.
+    #[inline]
+    pub fn attempt<T>(&self, technique: Technique, find: impl FnOnce() -> Option<T>) -> Option<T> {
+        self.allows(technique).then(find)?.inspect(|_| self.record(technique))
+    }
+
+    #[inline]
+    fn has_fired(&self, technique: Technique) -> bool {
+        self.fired[technique as usize / 64].load(Relaxed) >> (technique as usize % 64) & 1 == 1
+    }
+
+    pub fn fired(&self) -> Techniques {
+        Techniques::ALL.iter().filter(|&technique| self.has_fired(technique)).collect()
+    }
+
+    /// Takes back all that has fired but these, when work is thrown away.
+    pub fn forget_all_but(&self, kept: Techniques) {
+        self.fired.iter().for_each(|word| word.store(0, Relaxed));
+        kept.iter().for_each(|technique| self.record(technique));
+    }
+
+    #[inline]
+    pub fn threshold<T>(&self, threshold: Threshold<T>) -> T {
+        if self.switches.lowers_thresholds { threshold.lowered } else { threshold.usual }
     }
 
     /// Ends the run at its next `check`. The first reason given stands.

@@ -41,6 +41,7 @@ mod report;
 mod runtime;
 mod solve;
 mod syntax;
+mod technique;
 #[cfg(any(test, fuzzing))]
 #[cfg_attr(fuzzing, allow(dead_code))]
 mod testing;

@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 use super::watch::Limits;
 use crate::model::EngineName;
 use crate::solve::Options;
+use crate::technique::Techniques;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -125,6 +126,9 @@ pub struct EngineAndPuzzleArgs {
     /// Seed the random numbers of ga and `sample` [default: the file's, or 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Switch off these techniques, as `explain` names them, or `all`. No proven answer depends on them
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = technique_names(), hide_possible_values = true)]
+    without: Vec<Techniques>,
 }
 
 #[derive(Args)]
@@ -134,7 +138,7 @@ pub struct RunArgs {
     /// Run once for each item of a list, or each puzzle in the file @PATH
     #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
     pub each: Vec<Assignment>,
-    /// Answer again on a second engine, and compare
+    /// Answer again, on another engine and without the techniques where that can finish, and compare
     #[arg(long)]
     pub cross_check: bool,
     /// Print one JSON object on one line for each run
@@ -194,11 +198,17 @@ pub struct Assignment {
 
 impl LimitArgs {
     pub fn limits(&self) -> Limits {
-        Limits { threads: self.threads.map(usize::from), timeout: self.timeout, memory: self.memory }
+        let threads = self.threads.map(usize::from);
+        Limits { threads, timeout: self.timeout, memory: self.memory, ..Limits::default() }
     }
 }
 
 impl EngineAndPuzzleArgs {
+    pub fn limits(&self) -> Limits {
+        let without = self.without.iter().copied().fold(Techniques::default(), Techniques::union);
+        Limits { without, ..self.puzzle.limits.limits() }
+    }
+
     pub fn options(&self) -> Options {
         Options { engine: self.engine, seed: self.seed, query_replaced: self.puzzle.query.is_some() }
     }
@@ -207,6 +217,11 @@ impl EngineAndPuzzleArgs {
 fn engine_names() -> impl TypedValueParser<Value = EngineName> {
     PossibleValuesParser::new(EngineName::ALL.map(EngineName::name))
         .try_map(|name| EngineName::from_name(&name).ok_or("there is no such engine"))
+}
+
+fn technique_names() -> impl TypedValueParser<Value = Techniques> {
+    PossibleValuesParser::new(["all"].into_iter().chain(Techniques::ALL.names()))
+        .map(|name| Techniques::ALL.iter().filter(|technique| ["all", technique.name()].contains(&&*name)).collect())
 }
 
 fn assignment(text: &str) -> Result<Assignment, &'static str> {

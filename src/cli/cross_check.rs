@@ -1,117 +1,200 @@
-//! `--cross-check`: the same question, put to a second engine.
+//! `--cross-check`: the same question, compiled and answered again with as little in common as can finish.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::ControlFlow;
 use std::time::Duration;
 
+use itertools::Itertools;
+
+use super::inputs::Inputs;
+use super::run::solve_each;
 use super::watch::{Run, Watch};
+use crate::compile::{Failure, Program};
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, EngineName, Model, Outcome, Query, Status};
 use crate::report::json::CrossCheck;
 use crate::report::verdict;
 use crate::solve::{self, Job, Options, Tables};
+use crate::technique::Techniques;
 
-/// The solutions that a run streamed, in a form that does not depend on their order.
+/// In the first round each attempt has as long as the first run took, and at least this.
+const SHORTEST_ATTEMPT: Duration = Duration::from_secs(1);
+/// In each later round it has this many times as long.
+const GROWTH: u32 = 4;
+
+/// Some solutions, in a form that depends neither on their order nor on how the moves were ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
     pub fn add(&mut self, model: &Model, solution: &Checked) {
         let mut hasher = DefaultHasher::new();
-        let printed = solution.state.iter().zip(&model.variables).filter(|(_, variable)| !variable.hidden);
-        printed.for_each(|(value, _)| value.hash(&mut hasher));
-        solution.moves.hash(&mut hasher);
+        model.visible(&solution.state).hash(&mut hasher);
+        if let (Some(dynamics), Some(moves)) = (&model.dynamics, &solution.moves) {
+            moves.iter().map(|&id| dynamics.call(id)).for_each(|call| (&call.name, &call.args).hash(&mut hasher));
+        }
         self.0 = self.0.wrapping_add(hasher.finish());
     }
 }
 
+/// What one run says, and what that rests on.
+pub struct Testimony {
+    answer: Answer,
+    /// Of the solutions that the puzzle determines: all of them, or the only one.
+    solutions: Fingerprint,
+    techniques: Techniques,
+}
+
+impl Testimony {
+    pub fn new(job: Job, answer: Answer, streamed: Fingerprint) -> Self {
+        let mut solutions = if matches!(job.model.query, Query::SolveAll) { streamed } else { Fingerprint::default() };
+        if answer.outcome.status == Status::Unique {
+            answer.outcome.solutions.iter().for_each(|only| solutions.add(job.model, only));
+        }
+        Self { answer, solutions, techniques: job.control.fired() }
+    }
+}
+
 pub enum Opinion {
-    Agrees(EngineName),
-    Differs(EngineName, Diagnostic),
-    /// No other engine gave an answer, for this reason.
+    Agrees(Overlap),
+    Differs(Overlap, Diagnostic),
+    /// No second run gave an answer, for this reason.
     Missing(String),
+}
+
+/// The second run's engine, and what it had in common with the first. A fault there could fool both.
+pub struct Overlap {
+    pub engine: EngineName,
+    pub shares_engine: bool,
+    pub techniques: Techniques,
 }
 
 impl Opinion {
     pub fn summary(&self) -> CrossCheck {
-        match *self {
-            Opinion::Agrees(engine) => CrossCheck { engine: Some(engine), agrees: Some(true) },
-            Opinion::Differs(engine, _) => CrossCheck { engine: Some(engine), agrees: Some(false) },
-            Opinion::Missing(_) => CrossCheck { engine: None, agrees: None },
+        match self {
+            Opinion::Agrees(overlap) | Opinion::Differs(overlap, _) => CrossCheck {
+                engine: Some(overlap.engine),
+                agrees: Some(matches!(self, Opinion::Agrees(_))),
+                shared: Some(overlap.techniques.names()),
+            },
+            Opinion::Missing(_) => CrossCheck { engine: None, agrees: None, shared: None },
         }
     }
 }
 
-/// Some engines would take for ever, so they take turns, with more time in each round, until one answers.
-pub fn second_opinion(job: Job, first: &Answer, streamed: Fingerprint, watch: &Watch, run: &Run) -> Opinion {
-    if first.outcome.status == Status::Unknown {
-        return Opinion::Missing("there is no answer to check".into());
+/// As in "the compiler, the engine, cliques".
+pub fn describe_shared(engine: bool, techniques: Techniques) -> String {
+    match engine.then_some("the engine").into_iter().chain(techniques.names()).join(", ") {
+        rest if rest.is_empty() => "only the compiler".into(),
+        rest => format!("the compiler, {rest}"),
     }
-    let mut engines = solve::second_opinions(job.model, first.engine);
-    if job.model.dynamics.is_some() && matches!(job.model.query, Query::Solve) {
-        // It finds some sequence, which says little about the cheapest.
-        engines.retain(|&engine| engine != EngineName::Dfs);
-    }
-    let mut why = format!("only `{}` answers `{}`", first.engine.name(), job.model.query.name());
-    let mut budget = run.began.elapsed().max(Duration::from_secs(1));
-    while !engines.is_empty() {
-        let is_last = engines.len() == 1;
-        for engine in std::mem::take(&mut engines) {
-            if let Err(stop @ (Stop::Timeout | Stop::Interrupted)) = run.control.check() {
-                return Opinion::Missing(verdict::why_stopped(stop).into());
-            }
-            let attempt = watch.start_within(if is_last { run.time_left() } else { run.share(budget) }, None);
-            let options = Options { engine: Some(engine), ..job.options };
-            let mut fingerprint = Fingerprint::default();
-            let job = Job { options, control: &attempt.control, tables: &Tables::default(), ..job };
-            let second = solve::solve(job, &mut |solution| {
-                fingerprint.add(job.model, &solution);
-                ControlFlow::Continue(())
-            });
-            match second.map(|second| (second.outcome.stopped, second)) {
-                Ok((None, second)) => return compare(job.model, (first, streamed), (&second, fingerprint)),
-                Ok((Some(Stop::Memory), _)) => why = verdict::why_stopped(Stop::Memory).into(),
-                Ok((Some(_), _)) => engines.push(engine),
-                Err(refusal) => why = refusal.title,
-            }
-        }
-        budget = budget.saturating_mul(4);
-    }
-    Opinion::Missing(why)
 }
 
-fn compare(model: &Model, first: (&Answer, Fingerprint), second: (&Answer, Fingerprint)) -> Opinion {
-    let (a, b) = (&first.0.outcome, &second.0.outcome);
-    let only_solution = |outcome: &Outcome<Checked>| {
-        let mut fingerprint = Fingerprint::default();
-        outcome.solutions.iter().for_each(|solution| fingerprint.add(model, solution));
-        fingerprint
-    };
+/// An engine, and the techniques that it goes without.
+type Attempt = (EngineName, Techniques);
+
+/// The question that the first run answered.
+pub struct Question<'a> {
+    pub program: &'a Program,
+    pub inputs: &'a Inputs,
+    pub job: Job<'a>,
+    pub watch: &'a Watch,
+    pub run: &'a Run,
+}
+
+impl Question<'_> {
+    /// Some attempts would take for ever, so they take turns, with more time in each round, until one answers.
+    pub fn second_opinion(&self, first: &Testimony) -> Opinion {
+        if first.answer.outcome.status == Status::Unknown {
+            return Opinion::Missing("there is no answer to check".into());
+        }
+        let (mut attempts, mut why) = (self.attempts(first), String::new());
+        let mut budget = self.run.began.elapsed().max(SHORTEST_ATTEMPT);
+        while !attempts.is_empty() {
+            let round = std::mem::take(&mut attempts);
+            for (&attempt, to_come) in round.iter().zip((0..round.len() as u32).rev()) {
+                if let Err(stop @ (Stop::Timeout | Stop::Interrupted)) = self.run.control.check() {
+                    return Opinion::Missing(verdict::why_stopped(stop).into());
+                }
+                // Under `--timeout`, the attempts that are least likely to finish leave time for the rest.
+                let share = self.run.time_left().map_or(budget, |left| budget.min(left / (1 + 2 * to_come)));
+                let is_only_one = to_come == 0 && attempts.is_empty();
+                match self.ask(attempt, if is_only_one { self.run.time_left() } else { Some(share) }) {
+                    Ok(second) => return compare(self.job.model, first, &second),
+                    Err(Failure::Stopped(Stop::Memory)) => why = verdict::why_stopped(Stop::Memory).into(),
+                    Err(Failure::Stopped(_)) => attempts.push(attempt),
+                    Err(Failure::Errors(mut refusals)) => why = refusals.swap_remove(0).title,
+                }
+            }
+            budget = budget.saturating_mul(GROWTH);
+        }
+        Opinion::Missing(why)
+    }
+
+    /// Those that share least with the first run come first.
+    fn attempts(&self, first: &Testimony) -> Vec<Attempt> {
+        let (own, others): (Vec<_>, Vec<_>) =
+            solve::proving_engines(self.job.model).into_iter().partition(|&engine| engine == first.answer.engine);
+        let always_off = self.job.control.switches().off;
+        let each = |engines: &[EngineName], off: Techniques| {
+            engines.iter().map(|&engine| (engine, off.union(always_off))).collect_vec()
+        };
+        // With every technique off, the searches for moves are all blind, and one says as much as three.
+        let blind = if self.job.model.dynamics.is_some() { &others[..others.len().min(1)] } else { &others };
+        let own = if self.job.model.dynamics.is_some() && !blind.is_empty() { &[] } else { &own[..] };
+        let attempts = [
+            each(blind, Techniques::ALL),
+            each(&others, first.techniques),
+            each(own, Techniques::ALL),
+            each(&others, Techniques::default()),
+        ];
+        attempts.concat().into_iter().unique().collect()
+    }
+
+    fn ask(&self, (engine, off): Attempt, budget: Option<Duration>) -> Result<Testimony, Failure> {
+        let run = self.watch.start_without(off, budget);
+        let model = &self.inputs.compile(self.program, &run.control)?.model;
+        let options = Options { engine: Some(engine), ..self.job.options };
+        let job = Job { model, options, control: &run.control, tables: &Tables::default() };
+        let mut streamed = Fingerprint::default();
+        let answer = solve_each(job, |solution| {
+            streamed.add(model, &solution);
+            Ok(())
+        })?;
+        answer.outcome.stopped.map_or(Ok(()), Err)?;
+        Ok(Testimony::new(job, answer, streamed))
+    }
+}
+
+fn compare(model: &Model, first: &Testimony, second: &Testimony) -> Opinion {
+    let (a, b) = (&first.answer.outcome, &second.answer.outcome);
     // A solution that is not proven best may be worse than a proven one, never better.
-    let is_no_better = |found: &Outcome<Checked>, best: &Outcome<Checked>| match model.query {
-        Query::Maximize(_) => found.value <= best.value,
-        _ => found.value >= best.value,
-    };
+    let is_no_better =
+        |found: &Outcome<Checked>, best: &Outcome<Checked>| !model.query.prefers(&found.value, &best.value);
     let agree = match (a.status, b.status) {
         (Status::Unsolvable, other) | (other, Status::Unsolvable) => other == Status::Unsolvable,
         (Status::Solved, Status::Solved) => true,
         (Status::Solved, _) => is_no_better(a, b),
         (_, Status::Solved) => is_no_better(b, a),
         (one, other) => {
-            (one, &a.value, &a.histogram) == (other, &b.value, &b.histogram)
-                && (one != Status::Unique || only_solution(a) == only_solution(b))
-                && (!matches!(model.query, Query::SolveAll) || first.1 == second.1)
+            (one, &a.value, &a.histogram, first.solutions) == (other, &b.value, &b.histogram, second.solutions)
         }
     };
-    if agree {
-        return Opinion::Agrees(second.0.engine);
-    }
-    let said = |answer: &Answer| {
-        format!("`{}` says {}", answer.engine.name(), verdict::headline(Some(model), &answer.outcome))
+    let overlap = Overlap {
+        engine: second.answer.engine,
+        shares_engine: first.answer.engine == second.answer.engine,
+        techniques: first.techniques.intersection(second.techniques),
     };
-    let error = Diagnostic::error("the two engines disagree").note(said(first.0)).note(said(second.0));
-    Opinion::Differs(second.0.engine, error.hint("this is a bug in puz, not in your file; please report it"))
+    if agree {
+        return Opinion::Agrees(overlap);
+    }
+    let said = |Testimony { answer, techniques, .. }: &Testimony| {
+        let headline = verdict::headline(Some(model), &answer.outcome);
+        format!("`{}` says {headline} (techniques: {techniques})", answer.engine.name())
+    };
+    let error = Diagnostic::error("the two runs disagree").note(said(first)).note(said(second));
+    let hint = "this is a bug in puz, not in your file; please report it. `--without` switches techniques off";
+    Opinion::Differs(overlap, error.hint(hint))
 }
 
 #[cfg(test)]
@@ -123,12 +206,15 @@ mod tests {
     fn only_compatible_answers_agree() {
         let model = testing::model("var x: 1..3\nminimize x");
         let agree = |a: (Status, i32), b: (Status, i32)| {
-            let [a, b] = [a, b].map(|(status, value)| Answer {
-                engine: EngineName::Dfs,
-                outcome: Outcome { value: Some(value.into()), ..Outcome::new(status) },
+            let [a, b] = [a, b].map(|(status, value)| Testimony {
+                answer: Answer {
+                    engine: EngineName::Dfs,
+                    outcome: Outcome { value: Some(value.into()), ..Outcome::new(status) },
+                },
+                solutions: Fingerprint::default(),
+                techniques: Techniques::default(),
             });
-            let none = Fingerprint::default();
-            matches!(compare(&model, (&a, none), (&b, none)), Opinion::Agrees(_))
+            matches!(compare(&model, &a, &b), Opinion::Agrees(_))
         };
         assert!(agree((Status::Optimal, 1), (Status::Optimal, 1)));
         assert!(!agree((Status::Optimal, 1), (Status::Optimal, 2)));

@@ -72,11 +72,11 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: &Command, console: &Arc<Console>) -> Result<Exit, Failure> {
     match command {
-        Command::Run(args) => Session::run(console, args.job.puzzle.limits.limits(), |session| run::run(args, session)),
+        Command::Run(args) => Session::run(console, args.job.limits(), |session| run::run(args, session)),
         Command::Check(args) => Session::run(console, args.limits.limits(), |session| check(args, session)),
         Command::Test(args) => Session::run(console, args.limits.limits(), |session| test::test(args, session)),
-        Command::Explain(args) => Session::run(console, args.puzzle.limits.limits(), |session| explain(args, session)),
-        Command::Play(args) => Session::run(console, args.puzzle.limits.limits(), |session| play::play(args, session)),
+        Command::Explain(args) => Session::run(console, args.limits(), |session| explain(args, session)),
+        Command::Play(args) => Session::run(console, args.limits(), |session| play::play(args, session)),
         Command::Verify(args) => {
             Session::run(console, args.puzzle.limits.limits(), |session| verify::verify(args, session))
         }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::args::{Assignment, RunArgs};
 use super::backstop::{LastWords, Stage};
-use super::cross_check::{self, Fingerprint, Opinion};
+use super::cross_check::{self, Fingerprint, Opinion, Question, Testimony};
 use super::exit::Exit;
 use super::gallery::{self, Gallery};
 use super::inputs::{Item, Sweep};
@@ -28,6 +28,7 @@ use crate::report::table::Table;
 use crate::report::verdict;
 use crate::report::words::{plural, printable, thousands};
 use crate::solve::{self, Job, Tables};
+use crate::technique::Techniques;
 
 /// For finding the rules that conflict, after the verdict is out.
 const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
@@ -55,6 +56,10 @@ pub fn run(args: &RunArgs, session: &Session) -> Result<Exit, Failure> {
     let tally = lock(&runner.tally);
     if !args.each.is_empty() {
         session.console.err(&session.console.aside(&tally.summary(made, sweep.count, session.began.elapsed())));
+    }
+    if tally.confirmed > 0 {
+        let shared = cross_check::describe_shared(tally.shared.0, tally.shared.1);
+        session.console.err(&format!("cross-check: runs and their checks shared {shared}\n"));
     }
     Ok(if made < sweep.count { tally.exit.max(Exit::Unknown) } else { tally.exit })
 }
@@ -109,6 +114,8 @@ struct Tally {
     statuses: [usize; Status::ALL.len()],
     mistakes: usize,
     confirmed: usize,
+    /// Whether some confirmed run shared its engine with its check, and the techniques that any did.
+    shared: (bool, Techniques),
     states: u64,
     warnings: AHashSet<String>,
 }
@@ -182,7 +189,8 @@ impl Runner<'_> {
         let answer = answer?;
         self.warn(&answer.outcome.warnings, turn);
 
-        let ask_again = || cross_check::second_opinion(job, &answer, fingerprint, &self.session.watch, run);
+        let question = Question { program: &self.program, inputs: &item.inputs, job, watch: &self.session.watch, run };
+        let ask_again = || question.second_opinion(&Testimony::new(job, answer.clone(), fingerprint));
         let mut opinion = (self.args.cross_check && self.args.json).then(ask_again);
         self.print(item, &answer, opinion.as_ref(), run, printer, turn)?;
         if let Some(gallery) = &self.gallery {
@@ -239,10 +247,15 @@ impl Runner<'_> {
 
     fn weigh(&self, opinion: &Opinion, turn: &Turn) {
         match opinion {
-            Opinion::Agrees(engine) if self.args.each.is_empty() => {
-                turn.err(format!("cross-check: {} agrees\n", engine.name()));
+            Opinion::Agrees(overlap) if self.args.each.is_empty() => {
+                let shared = cross_check::describe_shared(overlap.shares_engine, overlap.techniques);
+                turn.err(format!("cross-check: {} agrees; the two runs shared {shared}\n", overlap.engine.name()));
             }
-            Opinion::Agrees(_) => lock(&self.tally).confirmed += 1,
+            Opinion::Agrees(overlap) => {
+                let mut tally = lock(&self.tally);
+                tally.confirmed += 1;
+                tally.shared = (tally.shared.0 || overlap.shares_engine, tally.shared.1.union(overlap.techniques));
+            }
             Opinion::Differs(_, error) => {
                 turn.tell(error);
                 let mut tally = lock(&self.tally);

@@ -9,6 +9,7 @@ use super::lock;
 use crate::control::{Control, MemoryLimit, Stop, TraceSink};
 use crate::diagnostic::Diagnostic;
 use crate::runtime::{memory, threads};
+use crate::technique::{Switches, Techniques};
 
 const LONGEST_TICK: Duration = Duration::from_millis(10);
 const SHORTEST_TICK: Duration = Duration::from_millis(1);
@@ -25,12 +26,15 @@ pub struct Limits {
     /// For each run.
     pub timeout: Option<Duration>,
     pub memory: Option<u64>,
+    /// The techniques that no run may use.
+    pub without: Techniques,
 }
 
 pub struct Watch {
     pool: rayon::ThreadPool,
     timeout: Option<Duration>,
     memory: Option<MemoryLimit>,
+    without: Techniques,
     /// The oldest first.
     runs: Mutex<Vec<Arc<Run>>>,
     cancelled: AtomicBool,
@@ -56,6 +60,7 @@ impl Watch {
         Ok(Self {
             pool,
             timeout: limits.timeout,
+            without: limits.without,
             memory: bytes.map(|bytes| MemoryLimit { bytes, in_use: memory::in_use }),
             runs: Mutex::default(),
             cancelled: AtomicBool::new(false),
@@ -107,7 +112,15 @@ impl Watch {
     }
 
     pub fn start_within(&self, budget: Option<Duration>, trace: Option<TraceSink>) -> Watched<'_> {
-        let run = Arc::new(Run { control: Control::new(self.memory, trace), began: Instant::now(), budget });
+        self.watch(Control::new(self.memory, trace).with_switches(Switches::without(self.without)), budget)
+    }
+
+    pub fn start_without(&self, techniques: Techniques, budget: Option<Duration>) -> Watched<'_> {
+        self.watch(Control::new(self.memory, None).with_switches(Switches::without(techniques)), budget)
+    }
+
+    fn watch(&self, control: Control, budget: Option<Duration>) -> Watched<'_> {
+        let run = Arc::new(Run { control, began: Instant::now(), budget });
         lock(&self.runs).push(run.clone());
         if self.is_cancelled() {
             run.control.stop(Stop::Interrupted);

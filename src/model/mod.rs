@@ -110,6 +110,13 @@ pub struct Origin {
     pub bindings: Box<[(Arc<str>, Value)]>,
 }
 
+impl Origin {
+    /// For a constraint that no rule wrote.
+    pub fn unnamed(span: &Span) -> Self {
+        Self { name: None, span: span.clone(), bindings: Box::default() }
+    }
+}
+
 impl std::fmt::Display for Origin {
     /// As in "givens, c = r8c8".
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -128,6 +135,16 @@ impl Model {
 
     pub fn value(&self, var: VarId, state: &[u32]) -> &Value {
         &self.variables[var.index()].domain[state[var.index()] as usize]
+    }
+
+    /// A state with its hidden variables at 0, so that equal solutions compare equal.
+    pub fn visible(&self, state: &[u32]) -> State {
+        state.iter().zip(&self.variables).map(|(&value, variable)| if variable.hidden { 0 } else { value }).collect()
+    }
+
+    /// Equal exactly for the same solution.
+    pub fn identity(&self, solution: &Checked) -> (State, Option<Vec<OperatorId>>) {
+        (self.visible(&solution.state), solution.moves.clone())
     }
 
     /// The constraints as distinct truths, none of which is an `And` or constantly true.

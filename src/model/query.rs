@@ -38,6 +38,11 @@ impl Query {
         }
     }
 
+    /// Whether a solution of the first value is better than one of the second.
+    pub fn prefers<T: Ord>(&self, value: &T, other: &T) -> bool {
+        if matches!(self, Query::Maximize(_)) { value > other } else { value < other }
+    }
+
     pub fn measure(&self) -> Option<&Measure> {
         match self {
             Query::CountBy(measure) | Query::Minimize(measure) | Query::Maximize(measure) => Some(measure),
@@ -68,7 +73,7 @@ impl Measure {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum EngineName {
     #[default]
     Auto,

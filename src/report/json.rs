@@ -18,12 +18,14 @@ pub struct Circumstances<'a> {
     pub cross_check: Option<CrossCheck>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Serialize)]
 pub struct CrossCheck {
-    /// `None` if no other engine gave an answer.
+    /// `None` if no second run gave an answer.
     #[serde(serialize_with = "engine_name")]
     pub engine: Option<EngineName>,
     pub agrees: Option<bool>,
+    /// The techniques that both runs used.
+    pub shared: Option<Vec<&'static str>>,
 }
 
 fn engine_name<S: Serializer>(engine: &Option<EngineName>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -74,7 +76,7 @@ impl Json {
                 Bound::AtMost(number) => BoundObject::AtMost(number.to_string()),
             }),
             notes: &outcome.notes,
-            cross_check: about.cross_check,
+            cross_check: about.cross_check.clone(),
             stats: Stats { seconds: (about.seconds * 1e6).round() / 1e6, states: outcome.states },
         });
         Ok(if self.is_open { format!("],{}\n", &object[1..]) } else { object + "\n" })

@@ -5,6 +5,8 @@ mod evolve;
 mod plan;
 mod search;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod vouch;
 
 use std::ops::ControlFlow;
@@ -14,7 +16,7 @@ pub use search::Tables;
 
 use crate::control::{Control, Halt, Progress, Stop};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Solution, Strategy};
+use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Query, Solution, Strategy};
 
 /// What a caller may override.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,6 +69,7 @@ pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Sen
         Err(Halt::Stopped(stop)) => cut_short(stop, job.control),
         Err(Halt::Mistake(mistake)) => return Err(mistake),
     };
+    job.control.trace(|| format!("techniques: {}", job.control.fired()));
     outcome.warnings.extend(unused_annotations(job.model, engine));
     Ok(Answer { engine, outcome: vouch::outcome(job.model, outcome)? })
 }
@@ -113,6 +116,7 @@ pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
         Route::Search(packed) => search::explain(job, packed, plan.engine)?,
         Route::Evolve => evolve::explain(job)?,
     });
+    facts.push(Fact { topic: "techniques", text: job.control.fired().to_string() });
     Ok(facts)
 }
 
@@ -123,9 +127,10 @@ pub fn conflict(job: Job) -> Option<Conflict> {
     Some(Conflict { rules: vec![broken.origin.clone()], minimal: true })
 }
 
-/// Engines other than `used` that can answer the query, those that share least with it first.
-pub fn second_opinions(model: &Model, used: EngineName) -> Vec<EngineName> {
+/// The engines whose answer to the query is a proof, the plainest first.
+pub fn proving_engines(model: &Model) -> Vec<EngineName> {
+    let finds_any_sequence = model.dynamics.is_some() && matches!(model.query, Query::Solve);
     let mut engines = plan::able_engines(model);
-    engines.retain(|&engine| engine != used && engine != EngineName::Ga);
+    engines.retain(|&engine| engine != EngineName::Ga && !(engine == EngineName::Dfs && finds_any_sequence));
     engines
 }

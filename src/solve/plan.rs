@@ -117,15 +117,20 @@ impl<'a> Plan<'a> {
         if matches!(job.model.query, Query::Solve | Query::SolveUnique | Query::SolveAll) {
             return Ok(Plan::new(Dfs, Route::Backtrack, "it goes straight to solutions, and the query needs no count"));
         }
-        Ok(match Sweep::prepare(job)? {
-            Ok(sweep) if sweep.is_promising() => Plan {
-                // Search prunes its way to an optimum, but could never visit all that such a sweep counts.
-                has_fallback: matches!(job.model.query, Query::Minimize(_) | Query::Maximize(_)),
-                ..Plan::new(Transfer, Route::Sweep(Box::new(sweep)), "the rules leave a narrow frontier to sweep")
-            },
-            Ok(_) => Plan::new(Dfs, Route::Backtrack, "the frontier of a sweep would be too wide"),
-            Err(refusal) => Plan::new(Dfs, Route::Backtrack, refusal.title),
-        })
+        let fired = job.control.fired();
+        let reason = match Sweep::prepare(job)? {
+            Ok(sweep) if sweep.is_promising() => {
+                return Ok(Plan {
+                    // Search prunes its way to an optimum, but could never visit all that such a sweep counts.
+                    has_fallback: matches!(job.model.query, Query::Minimize(_) | Query::Maximize(_)),
+                    ..Plan::new(Transfer, Route::Sweep(Box::new(sweep)), "the rules leave a narrow frontier to sweep")
+                });
+            }
+            Ok(_) => "the frontier of a sweep would be too wide".into(),
+            Err(refusal) => refusal.title,
+        };
+        job.control.forget_all_but(fired);
+        Ok(Plan::new(Dfs, Route::Backtrack, reason))
     }
 }
 

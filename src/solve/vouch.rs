@@ -15,7 +15,7 @@ pub fn measure_is_defined(job: Job) -> Result<(), Halt> {
         return Ok(());
     };
     let mut model = Model { query: Query::Solve, ..job.model.clone() };
-    let origin = Origin { name: None, span: measure.span.clone(), bindings: Box::default() };
+    let origin = Origin::unnamed(&measure.span);
     model.constraints.push(Constraint { holds: model.exprs.not(measure.defined), origin });
     let outcome = backtrack::run(Job { model: &model, ..job }, &mut |_| ControlFlow::Continue(()))?;
     match outcome.stopped {

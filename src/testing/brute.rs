@@ -12,14 +12,9 @@ pub fn assignments(model: &Model) -> impl Iterator<Item = State> + use<> {
     domains.into_iter().multi_cartesian_product()
 }
 
-/// A state with its hidden variables set to 0, so that equal solutions compare equal.
-pub fn visible(model: &Model, state: &[u32]) -> State {
-    state.iter().zip(&model.variables).map(|(&value, variable)| if variable.hidden { 0 } else { value }).collect()
-}
-
-/// The solutions of an arrangement, as `visible` gives them.
+/// The solutions of an arrangement, as `Model::visible` gives them.
 pub fn solutions(model: &Model) -> BTreeSet<State> {
-    assignments(model).filter(|state| model.keeps_rules(state)).map(|state| visible(model, &state)).collect()
+    assignments(model).filter(|state| model.keeps_rules(state)).map(|state| model.visible(&state)).collect()
 }
 
 /// The states that a move puzzle can reach. The start is number 0; if it breaks a rule there are none.

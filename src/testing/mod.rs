@@ -23,6 +23,13 @@ impl Loader for BundledPuzzles {
     }
 }
 
+/// The first `usual` seeds, unless `PUZ_SEEDS=FIRST..END` asks for others.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let Ok(asked) = std::env::var("PUZ_SEEDS") else { return 0..usual };
+    let range = asked.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
+    range.expect("PUZ_SEEDS is a range, such as 1000..9000")
+}
+
 pub fn model(text: &str) -> Model {
     model_with(text, &[], None)
 }

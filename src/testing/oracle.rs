@@ -34,7 +34,7 @@ struct Trial {
 
 impl Trial {
     fn new(text: &str) -> Self {
-        let text = format!("{text}@engine(ga, evaluations = 200)\n");
+        let text = format!("{text}\n@engine(ga, evaluations = 200)\n");
         let program = Program::load(Source::new("random.puz", &text), &BundledPuzzles);
         Self { program: program.unwrap_or_else(|errors| panic!("{errors:#?}\n{text}")), text }
     }
@@ -121,7 +121,7 @@ fn check_rules(trial: &Trial, model: &Model) {
 }
 
 fn check_query(trial: &Trial, model: &Model, assignments: &[State]) {
-    let visible = |state: &State| brute::visible(model, state);
+    let visible = |state: &State| model.visible(state);
     let solutions: BTreeSet<State> = assignments.iter().map(visible).collect();
     let measured =
         |state: &State| Ok((visible(state), model.query.measure().map_or(Ok(0), |measure| measure.of(model, state))?));

@@ -3,14 +3,14 @@
 use crate::folder;
 
 /// Two moves need opposite values of a Boolean that only a move which is never played would change.
-pub const LOCKED_DOOR: &str = "var armed: bool = false\nvar key: bool = true\nvar out: bool = false
+const LOCKED_DOOR: &str = "var armed: bool = false\nvar key: bool = true\nvar out: bool = false
 move lose {\nrequire armed\nkey = false\n}
 move climb {\nrequire not key\nout = true\n}
 move unlock {\nrequire key\nout = true\n}
 goal out";
 
 /// The last rule contradicts the one before it, which the rows fill exactly.
-pub const OVERFULL_COLUMN: &str = "grid 3 by 3\nvar q[cells]: bool
+const OVERFULL_COLUMN: &str = "grid 3 by 3\nvar q[cells]: bool
 rule for l in rows: count(q[c] for c in l) == 1
 rule for l in cols: count(q[c] for c in l) <= 1
 rule count(q[c] for c in first(cols)) == 2
@@ -143,4 +143,30 @@ fn the_best_fitness_is_never_below_the_mean() {
         trace.lines().filter_map(|line| line.split_once("best fitness ")?.1.split_once(';')?.0.split_once(", mean "));
     let figures: Vec<[f64; 2]> = figures.map(|(best, mean)| [best, mean].map(|text| text.parse().unwrap())).collect();
     assert!(figures.len() > 3 && figures.iter().all(|[best, mean]| best >= mean), "{trace}");
+}
+
+#[test]
+fn a_cross_check_goes_without_the_techniques_behind_an_answer() {
+    for (program, technique) in [(LOCKED_DOOR, "landmarks"), (OVERFULL_COLUMN, "pigeonhole")] {
+        let folder = folder::with_program(program);
+        let fired = |flags: &str| {
+            let facts = folder.puz(&format!("explain p.puz {flags}")).exits(0).out;
+            facts.split_once("\ntechniques").unwrap().1.trim().to_owned()
+        };
+        assert!(fired("").contains(technique));
+        assert!(!fired(&format!("--without cliques,{technique}")).contains(technique));
+        assert_eq!(fired("--without all"), "none");
+        folder.puz("run p.puz --cross-check").exits(0).tells("agrees; the two runs shared only the compiler\n");
+        let checked = &folder.puz("run p.puz --cross-check --json").object()["cross_check"];
+        assert!(checked["agrees"] == true && checked["shared"] == serde_json::json!([]), "{checked}");
+    }
+    folder::with_program(LOCKED_DOOR).puz("run p.puz --without landmark").exits(2).tells("landmarks");
+}
+
+/// No blind search gets through half of the 15-puzzle's states, so both runs need the proof by parity.
+#[test]
+fn a_cross_check_names_the_techniques_that_it_could_not_do_without() {
+    let swapped = "'start=1 2 3 4/5 6 7 8/9 10 11 12/13 15 14 .' --set 'target=1 2 3 4/5 6 7 8/9 10 11 12/13 14 15 .'";
+    let ran = folder::with(&["eight"]).puz(&format!("run eight.puz --set {swapped} --cross-check")).exits(1);
+    ran.says("unsolvable").tells("agrees; the two runs shared the compiler, ").tells("permutation-parity");
 }

@@ -161,7 +161,9 @@ fn a_second_engine_confirms_the_answer() {
     folder.puz("run ants.puz --set n=4 --cross-check").exits(0).tells("cross-check: dfs agrees");
     folder.puz("run ants.puz --set n=4 --query 'solve all' --cross-check").exits(0).tells("dfs agrees");
     assert_eq!(folder.puz("run river.puz --cross-check --json").object()["cross_check"]["agrees"], true);
-    folder.puz("run pancakes.puz --set n=4 --cross-check").exits(0).tells("not cross-checked");
+    let ran = folder.puz("run pancakes.puz --set n=4 --cross-check").exits(0);
+    ran.tells("bfs agrees; the two runs shared the compiler, the engine\n");
+    folder.puz("run ants.puz --each n=1..4 --cross-check").exits(0).tells("4 cross-checked").tells("only the compiler");
 }
 
 #[test]

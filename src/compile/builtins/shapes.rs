@@ -39,8 +39,8 @@ pub fn region(compiler: &mut Compiler, args: &Args) -> Eval {
     let cells = compiler.set(&args.vals[1], args.span_of(1))?;
     let wiring = compiler.wire_cells(&cells, args.span_of(1))?;
     compiler.lift(&args.vals[0], args.span_of(0), &mut |compiler, seed| {
-        if let Some(region) = cells.regions.borrow().get(seed).filter(|_| compiler.run.is_none()) {
-            return Ok(region.clone());
+        if let Some(region) = compiler.cached(cells.regions.borrow().get(seed).filter(|_| compiler.run.is_none())) {
+            return Ok(region);
         }
         let mut entries = Vec::new();
         if let Some(from) = number_of(compiler, &wiring, seed, args.span_of(0))? {

@@ -6,6 +6,7 @@ use crate::compile::picture;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Expr, Value};
 use crate::syntax::ast::{self, BinaryOp, Binding, ExprKind, FunctionBody, ItemKind, Name, Symbols};
+use crate::technique::Technique;
 
 impl<'p> Compiler<'p> {
     pub fn eval(&mut self, expr: &ast::Expr) -> Eval {
@@ -25,7 +26,7 @@ impl<'p> Compiler<'p> {
     /// What is the same in every round of a loop is worked out once, if it is always defined.
     fn invariant(&mut self, expr: &ast::Expr) -> Eval {
         let address = std::ptr::from_ref(expr);
-        if let Some(val) = self.invariants.get(&address) {
+        if let Some(val) = self.control.attempt(Technique::LoopInvariants, || self.invariants.get(&address)) {
             return Ok(val.clone());
         }
         let needs = self.needs.len();

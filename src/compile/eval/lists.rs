@@ -14,6 +14,7 @@ use crate::diagnostic::Span;
 use crate::limits;
 use crate::model::{Expr, Picture, Value};
 use crate::syntax::ast::Symbols;
+use crate::technique::Technique;
 
 /// Lists that are asked for again and again, kept for the sake of the indexes that they build.
 #[derive(Default)]
@@ -61,6 +62,11 @@ impl List {
 }
 
 impl Compiler<'_> {
+    /// What was kept of a list, if it may be used.
+    pub fn cached<T: Clone>(&self, kept: Option<&T>) -> Option<T> {
+        self.control.attempt(Technique::ListCache, || kept.cloned())
+    }
+
     /// A picture, or a text that serves as one.
     pub fn picture(&self, val: &Val, span: &Span) -> Eval<Arc<Picture>> {
         match val {
@@ -90,8 +96,8 @@ impl Compiler<'_> {
             Val::List(list) => return Ok(list.clone()),
             Val::Known(value) => return self.items(value, span).map(|items| self.indexes.of_constants(&items)),
             Val::Family(family, writes) => {
-                if let Some(list) = self.indexes.families.get(family).filter(|_| self.run.is_none()) {
-                    return Ok(list.clone());
+                if let Some(list) = self.cached(self.indexes.families.get(family).filter(|_| self.run.is_none())) {
+                    return Ok(list);
                 }
                 let vars = self.variables.families[*family].vars();
                 let list = List::of(vars.map(|var| (Expr::TRUE, self.variable_val(var, writes.as_deref()))).collect());

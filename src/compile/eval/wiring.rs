@@ -31,8 +31,8 @@ impl Compiler<'_> {
         if !family.vars().all(|var| self.variables.domains[var.index()].is_bool()) {
             return self.list(val, span);
         }
-        if let Some(set) = self.indexes.true_indices.get(id).filter(|_| self.run.is_none()) {
-            return Ok(set.clone());
+        if let Some(set) = self.cached(self.indexes.true_indices.get(id).filter(|_| self.run.is_none())) {
+            return Ok(set);
         }
         let entry = |(var, index): (_, &Value)| (self.read(var, writes.as_deref()), index.clone().into());
         let set = List::of(family.vars().zip(family.indices.iter()).map(entry).collect());
@@ -45,20 +45,23 @@ impl Compiler<'_> {
     /// The pairs, and every point that one of them may join.
     pub fn wire_pairs(&mut self, val: &Val, span: &Span) -> Eval<Rc<Wiring>> {
         let list = self.set(val, span)?;
-        if let Some(wiring) = list.as_pairs.get() {
-            return Ok(wiring.clone());
+        if let Some(wiring) = self.cached(list.as_pairs.get()) {
+            return Ok(wiring);
         }
         let mark = self.needs.len();
         let pairs = self.present_pairs(&list, span)?;
         let points: BTreeSet<Value> = pairs.keys().flatten().cloned().collect();
         let wiring = self.wire(points.into_iter().map(|point| (point, Expr::TRUE)).collect(), pairs);
-        Ok(if self.needs.len() == mark { list.as_pairs.get_or_init(|| wiring).clone() } else { wiring })
+        if self.needs.len() == mark {
+            list.as_pairs.get_or_init(|| wiring.clone());
+        }
+        Ok(wiring)
     }
 
     /// The cells, joined where they are neighbours.
     pub fn wire_cells(&mut self, list: &List, span: &Span) -> Eval<Rc<Wiring>> {
-        if let Some(wiring) = list.as_cells.get() {
-            return Ok(wiring.clone());
+        if let Some(wiring) = self.cached(list.as_cells.get()) {
+            return Ok(wiring);
         }
         let mark = self.needs.len();
         let cells = self.present(&list.entries, span)?;
@@ -73,7 +76,10 @@ impl Compiler<'_> {
             }
         }
         let wiring = self.wire(cells, pairs);
-        Ok(if self.needs.len() == mark { list.as_cells.get_or_init(|| wiring).clone() } else { wiring })
+        if self.needs.len() == mark {
+            list.as_cells.get_or_init(|| wiring.clone());
+        }
+        Ok(wiring)
     }
 
     /// The points, joined by those of the pairs that have both ends among them.

@@ -25,6 +25,7 @@ use super::eval::{Compiler, Escape, Eval};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Body, Dynamics, Expr, Operator};
 use crate::syntax::ast::Move;
+use crate::technique::Technique;
 
 /// The classes of pieces that some move takes off the board, or puts on it.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -55,7 +56,9 @@ impl Compiler<'_> {
     }
 
     fn ground_calls(&mut self, declared: &Move, dynamics: &mut Dynamics) -> Eval<()> {
-        let (first, mut detail, mut refusal) = (dynamics.calls.len(), self.program.detail, None);
+        let (first, mut refusal) = (dynamics.calls.len(), None);
+        let mut detail =
+            if self.control.allows(Technique::PathSplitting) { self.program.detail } else { Detail::Joined };
         for invocation in self.invocations(declared, &[])? {
             let operators = loop {
                 match self.paths(declared, &invocation, detail, &mut refusal) {
@@ -125,6 +128,9 @@ impl Compiler<'_> {
             if forks > FORKS.with(groups) || runs + waiting.len() > RUNS.with(groups) {
                 return Err(Escape::Retry);
             }
+        }
+        if runs > 1 {
+            self.control.record(Technique::PathSplitting);
         }
         operators.sort_by_key(|operator| operator.group);
         Ok(operators)

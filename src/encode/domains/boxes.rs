@@ -7,13 +7,14 @@ use std::sync::Arc;
 use super::intervals::{Cells, Circuit, Claim, Standing, only};
 use super::{Choice, Domains, Fork, Global, Network, Tree, Values};
 use crate::model::{Bounds, Value, VarId};
+use crate::technique::Threshold;
 
 /// Each step goes over all the rules, and each level holds all the ranges.
 const MOST_VARIABLES: usize = 128;
 /// A smaller network is quick to propagate, whatever it spells out.
-const LARGE_NETWORK: usize = 20_000;
+const LARGE_NETWORK: Threshold<usize> = Threshold { usual: 20_000, lowered: 100 };
 /// A large one is left to itself unless it is this many times the size of the rules.
-const BLOW_UP: usize = 50;
+const BLOW_UP: Threshold<usize> = Threshold { usual: 50, lowered: 4 };
 
 #[derive(Clone)]
 pub struct Boxes<'n> {
@@ -34,10 +35,11 @@ impl<'n> Boxes<'n> {
     pub fn where_promising(root: &Domains<'n>) -> Option<Self> {
         let network = root.network();
         let evaluates = network.globals.iter().any(Global::is_evaluated);
-        if network.vars.len() > MOST_VARIABLES || !(evaluates || network.size() > LARGE_NETWORK) {
+        let [large, blow_up] = [LARGE_NETWORK, BLOW_UP].map(|threshold| network.control.threshold(threshold));
+        if network.vars.len() > MOST_VARIABLES || !(evaluates || network.size() > large) {
             return None;
         }
-        Self::new(root).filter(|boxes| evaluates || network.size() > BLOW_UP * boxes.circuit.size())
+        Self::new(root).filter(|boxes| evaluates || network.size() > blow_up * boxes.circuit.size())
     }
 
     /// `None` if it is seen to have no solution.

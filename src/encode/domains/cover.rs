@@ -13,6 +13,7 @@ use super::lists::Lists;
 use super::{Choice, Domains, Fork, Lit, Network, Quota, Tree, Values};
 use crate::control::Control;
 use crate::model::{Model, Pos, Value};
+use crate::technique::Technique;
 
 /// The table of exclusions grows with the square of this.
 const MOST_BITS: usize = 1 << 14;
@@ -143,7 +144,7 @@ fn first_cells(model: &Model, key: fn(Pos) -> (i64, i64)) -> Vec<Option<(i64, i6
 impl<'n> Cover<'n> {
     /// The tree in each promising order of items; none if what `root` leaves open is no exact cover, or too large.
     pub fn candidates(root: &Domains<'n>, control: &Control) -> Vec<Self> {
-        let Some(problem) = Problem::of(root) else { return Vec::new() };
+        let Some(problem) = control.attempt(Technique::ExactCover, || Problem::of(root)) else { return Vec::new() };
         let bits = MOST_BITS.min(problem.items.iter().map(|item| item.len() + 1).sum()) as u64;
         let affordable = |_: &Vec<usize>| control.check().and(control.room_for(bits * bits / 4)).is_ok();
         let orders = problem.orders(root.network()).into_iter().take_while(affordable);

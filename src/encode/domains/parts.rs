@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::sets::Sets;
+use crate::control::Control;
 use crate::model::{Expr, Model, Node, VarId};
+use crate::technique::Technique;
 
 #[derive(Default)]
 pub struct Part {
@@ -20,7 +22,7 @@ impl Part {
     }
 
     /// The parts, smallest first. Their terms add up to `measure`.
-    pub fn all(model: &Model, measure: Option<Expr>) -> Vec<Self> {
+    pub fn all(model: &Model, measure: Option<Expr>, control: &Control) -> Vec<Self> {
         let exprs = &model.exprs;
         let conjuncts = model.conjuncts();
         let terms = measure.map_or(Vec::new(), |measure| match &exprs[measure] {
@@ -42,8 +44,11 @@ impl Part {
         conjuncts
             .into_iter()
             .for_each(|truth| parts.entry(sets.find(element(truth))).or_default().conjuncts.push(truth));
-        terms.into_iter().for_each(|term| parts.entry(sets.find(element(term.1))).or_default().terms.push(term));
+        terms.iter().for_each(|&term| parts.entry(sets.find(element(term.1))).or_default().terms.push(term));
         let mut parts: Vec<Part> = parts.into_values().collect();
+        if parts.len() > 1 && !control.fires(Technique::IndependentParts) {
+            return vec![Self { terms, ..Self::whole(model) }];
+        }
         parts.sort_by_key(|part| part.vars.len());
         parts
     }

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use super::diagrams::{Diagrams, NodeId, TRUE, Trouble};
 use super::order::{Anchor, Order};
 use super::rules::{Rules, Source};
+use crate::control::Control;
+use crate::technique::Technique;
 
 /// Automata with more nodes than this join no bundle.
 const LARGEST_BUNDLED: usize = 256;
@@ -29,14 +31,20 @@ pub struct Automaton {
 }
 
 /// Sorted by seat. There is always one for the measure.
-pub fn build(rules: &Rules, order: &Order, diagrams: &mut Diagrams) -> Result<Vec<Automaton>, (Trouble, Source)> {
+pub fn build(
+    rules: &Rules,
+    order: &Order,
+    diagrams: &mut Diagrams,
+    control: &Control,
+) -> Result<Vec<Automaton>, (Trouble, Source)> {
     let mut bundles = BTreeMap::<Option<Anchor>, Vec<Automaton>>::new();
     for local in &rules.locals {
         let root = diagrams.of(local.holds).map_err(|trouble| (trouble, local.source))?;
         if root != TRUE {
             let automaton = Automaton::new(root, order, diagrams, local.source);
             let end = automaton.turns.last().map(|&turn| order.anchors[turn as usize]);
-            bundle(bundles.entry(end).or_default(), automaton, order, diagrams).map_err(|it| (it, local.source))?;
+            bundle(bundles.entry(end).or_default(), automaton, order, diagrams, control)
+                .map_err(|it| (it, local.source))?;
         }
     }
     let mut automata: Vec<Automaton> = bundles.into_values().flatten().collect();
@@ -57,12 +65,20 @@ impl Automaton {
 
 /// Rules that end together are all about the same last variables, and what they demand of those is often far less to
 /// remember than why: any number of kings may attack a square, but it is one bit that the square is attacked.
-fn bundle(bundles: &mut Vec<Automaton>, new: Automaton, order: &Order, diagrams: &mut Diagrams) -> Result<(), Trouble> {
+fn bundle(
+    bundles: &mut Vec<Automaton>,
+    new: Automaton,
+    order: &Order,
+    diagrams: &mut Diagrams,
+    control: &Control,
+) -> Result<(), Trouble> {
     const TRIES: usize = 3;
     let is_small = |automaton: &Automaton| automaton.nodes <= LARGEST_BUNDLED;
-    for old in bundles.iter_mut().rev().take(TRIES).filter(|old| is_small(old) && is_small(&new)) {
+    let tries = if control.allows(Technique::RuleBundling) { TRIES } else { 0 };
+    for old in bundles.iter_mut().rev().take(tries).filter(|old| is_small(old) && is_small(&new)) {
         let both = Automaton::new(diagrams.both(old.root, new.root)?, order, diagrams, old.source);
         if both.nodes <= 3 * (old.nodes + new.nodes) + 32 {
+            control.record(Technique::RuleBundling);
             *old = both;
             return Ok(());
         }

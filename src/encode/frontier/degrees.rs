@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::control::{Control, Stop};
 use crate::model::{Edge, Evaluator, Expr, Graph, Model, Node, Shape, VarId};
+use crate::technique::Technique;
 
 /// The most combinations of values that are tried round one point.
 const MOST_COMBINATIONS: u64 = 256;
@@ -27,7 +28,7 @@ pub fn as_strand(model: &Model, graph: &Graph, shape: Shape, control: &Control) 
         Shape::Acyclic => ON_THE_WAY | LONE,
         _ => return Ok(None),
     };
-    if graph.edges.iter().all(|edge| edge.present == Expr::TRUE) {
+    if !control.allows(Technique::LoopsFromDegrees) || graph.edges.iter().all(|edge| edge.present == Expr::TRUE) {
         return Ok(None);
     }
     let mut around = vec![Vec::new(); graph.points.len()];
@@ -45,11 +46,11 @@ pub fn as_strand(model: &Model, graph: &Graph, shape: Shape, control: &Control) 
             _ => return Ok(None),
         }
     }
-    Ok(match ends[..] {
+    Ok(control.attempt(Technique::LoopsFromDegrees, || match ends[..] {
         [] if shape == Shape::Connected && (has_edges || forbids_no_edges(model, graph)) => Some(Shape::Loop),
         [a, b] => Some(Shape::Path(a, b)),
         _ => None,
-    })
+    }))
 }
 
 /// Whether some rule about the edges alone, each of which is a Boolean, fails if there are none.

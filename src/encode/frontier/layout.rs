@@ -14,6 +14,7 @@ use super::slicer::Slicer;
 use super::stage::Stage;
 use crate::control::{Control, Stop};
 use crate::model::{Model, State, VarId};
+use crate::technique::Threshold;
 
 #[derive(Clone, Copy)]
 pub struct Wishes<'a> {
@@ -54,7 +55,7 @@ impl From<(Trouble, Source)> for Setback {
 /// An order is about as promising as the best if its score is within this factor.
 const CLOSE: f64 = 1.3;
 /// A frontier of no more bits than this is quick to sweep in any order.
-const NARROW: f64 = 16.0;
+const NARROW: Threshold<f64> = Threshold { usual: 16.0, lowered: 2.0 };
 
 pub struct Layout {
     pub order: &'static str,
@@ -91,7 +92,7 @@ impl Layout {
                 Err(Setback::Oversized(oversized)) => return Ok(Err(oversized)),
                 Err(Setback::Stopped(stop)) => return Err(stop),
             };
-            let is_wide = layout.width() > NARROW;
+            let is_wide = layout.width() > control.threshold(NARROW);
             layout.rivals = close.clone().filter(|&other| is_wide && other != index).collect();
             Ok(Ok(layout))
         };
@@ -110,7 +111,7 @@ impl Layout {
 
     fn along(model: &Model, rules: &Rules, order: &Order, wishes: Wishes, control: &Control) -> Result<Self, Setback> {
         let mut diagrams = Diagrams::new(rules, order, wishes.allowance, control);
-        let automata = automata::build(rules, order, &mut diagrams)?;
+        let automata = automata::build(rules, order, &mut diagrams, control)?;
         let mut layout = Layout {
             order: order.name,
             rivals: Vec::new(),

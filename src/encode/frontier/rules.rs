@@ -11,11 +11,12 @@ use itertools::Itertools;
 use super::degrees;
 use crate::control::{Control, Stop};
 use crate::model::{Edge, Expr, Exprs, Graph, Model, Node, Query, Shape, VarId};
+use crate::technique::{Technique, Threshold};
 
 /// An expression is wide if more than this many of its operands read several variables...
-const MANY_OPERANDS: usize = 8;
+const MANY_OPERANDS: Threshold<usize> = Threshold { usual: 8, lowered: 2 };
 /// ...and it reads more than this many in all.
-const MANY_VARIABLES: usize = 24;
+const MANY_VARIABLES: Threshold<usize> = Threshold { usual: 24, lowered: 3 };
 const LARGEST_HELPER: u64 = 1024;
 /// A state has a count for each total of the costs. Beyond this many, most would be 0, and totals are better as states.
 const MOST_TOTALS: u64 = 4096;
@@ -76,7 +77,7 @@ impl Rules {
         let (lowered, names, required) = Default::default();
         let reaches = reaches(model);
         let mut cutter = Cutter { model, rules, source: None, lowered, names, required, reaches, control };
-        if let Some((rule, total, min, max)) = bounded_total(model) {
+        if let Some((rule, total, min, max)) = control.attempt(Technique::BoundAsMeasure, || bounded_total(model)) {
             cutter.required.insert(rule);
             cutter.split_measure(1, total)?;
             cutter.rules.measure.wanted = min.into()..=max.into();
@@ -87,7 +88,11 @@ impl Rules {
         }
         cutter.source = None;
         match &model.query {
-            Query::CountBy(measure) if suits_costs(model, measure.value) => cutter.split_measure(1, measure.value)?,
+            Query::CountBy(measure)
+                if suits_costs(model, measure.value) && control.fires(Technique::GeneratingFunctions) =>
+            {
+                cutter.split_measure(1, measure.value)?
+            }
             Query::CountBy(measure) => cutter.rules.measure.rest = cutter.lower(measure.value)?,
             Query::Minimize(measure) => cutter.split_measure(1, measure.value)?,
             Query::Maximize(measure) => cutter.split_measure(-1, measure.value)?,
@@ -154,7 +159,8 @@ impl Cutter<'_> {
     }
 
     fn require(&mut self, truth: Expr) -> Result<(), Stop> {
-        self.control.check()?;
+        let control = self.control;
+        control.check()?;
         if truth == Expr::TRUE || !self.required.insert(truth) {
             return Ok(());
         }
@@ -178,7 +184,9 @@ impl Cutter<'_> {
                 };
                 self.add_shape(graph, shape, Expr::TRUE)?;
             }
-            Node::Or(parts) if let Some(clauses) = self.distribute(&parts) => {
+            Node::Or(parts)
+                if let Some(clauses) = control.attempt(Technique::ClauseDistribution, || self.distribute(&parts)) =>
+            {
                 clauses.into_iter().try_for_each(|clause| self.require(clause))?;
             }
             _ => {
@@ -252,7 +260,9 @@ impl Cutter<'_> {
     fn is_wide(&self, expr: Expr) -> bool {
         let mut compound = 0;
         self.rules.exprs[expr].for_each_operand(|operand| compound += usize::from(!self.is_simple(operand)));
-        compound > MANY_OPERANDS && self.rules.exprs.support([expr]).len() > MANY_VARIABLES
+        compound > self.control.threshold(MANY_OPERANDS)
+            && self.rules.exprs.support([expr]).len() > self.control.threshold(MANY_VARIABLES)
+            && self.control.fires(Technique::HelperVariables)
     }
 
     /// A function of one variable that equals the lowered `expr`; or `expr` itself, if it has too many values.

@@ -15,6 +15,7 @@ use super::rules::{Rules, Source};
 use super::stage::{DEAD, Lane, Stage};
 use crate::control::Control;
 use crate::model::Expr;
+use crate::technique::Technique;
 
 /// Variables of one anchor share a step while they have no more choices than this between them.
 const MOST_CHOICES: usize = 128;
@@ -124,7 +125,11 @@ impl<'a> Slicer<'a> {
         }
         let demanding = |&index: &usize| if self.automata[index].is_measure { &[][..] } else { &self.states[index] };
         let changed = present.iter().positions(|index| touched.contains_key(index)).collect_vec();
-        stage.checks = self.lookahead.checks(self.diagrams, &present.iter().map(demanding).collect_vec(), &changed);
+        let checks = || {
+            let checks = self.lookahead.checks(self.diagrams, &present.iter().map(demanding).collect_vec(), &changed);
+            (!checks.is_empty()).then_some(checks)
+        };
+        stage.checks = self.control.attempt(Technique::Lookahead, checks).unwrap_or_default();
         let seats = present.iter().map(|&index| self.automata[index].seat).collect_vec();
         let values = choices.iter().map(|choice| &choice.values[..]).collect_vec();
         for (schedule, rule) in self.schedules.iter_mut().zip(&self.rules.shapes) {

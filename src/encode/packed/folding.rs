@@ -14,6 +14,7 @@ use super::{Packed, copy};
 use crate::control::Stop;
 use crate::encode::symmetry::{self, Symmetry};
 use crate::model::Fact;
+use crate::technique::Technique;
 
 /// The tables of images may hold this many words.
 const LARGEST_TABLES: usize = 1 << 21;
@@ -42,13 +43,14 @@ pub struct Folding {
 impl Folding {
     pub fn new(packed: &Packed, fixed: Fixed) -> Result<Self, Stop> {
         let mut folding = Folding::default();
-        if packed.bits() <= 8 || !packed.rules.iter().all(Rule::is_plain) {
+        let control = packed.control;
+        if packed.layout.is_tiny(control) || !packed.rules.iter().all(Rule::is_plain) {
             return Ok(folding);
         }
         let mut judge = Judge { packed, fixed, rules: None };
         let mut maps = Vec::new();
         let values: usize = packed.layout.fields.iter().map(|field| (field.mask as usize).max(32)).sum();
-        if 8 * values * packed.words() <= LARGEST_TABLES {
+        if 8 * values * packed.words() <= LARGEST_TABLES && control.allows(Technique::SymmetricStates) {
             for symmetry in symmetry::of_board(packed.model, packed.control)? {
                 // On a board of one row, two turns can be one map.
                 let is_new = |map: &FieldMap| !map.is_identity() && !maps.contains(map);
@@ -62,10 +64,14 @@ impl Folding {
             }
         }
         if !maps.is_empty() {
+            control.record(Technique::SymmetricStates);
             folding.chunks = chunks(packed, &maps);
         }
-        if fixed == Fixed::Goal {
+        if fixed == Fixed::Goal && control.allows(Technique::TwinPieces) {
             folding.twins = twins(&mut judge)?;
+        }
+        if !folding.twins.is_empty() {
+            control.record(Technique::TwinPieces);
         }
         Ok(folding)
     }

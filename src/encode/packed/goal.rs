@@ -10,6 +10,7 @@ use super::layout::{FieldId, Home};
 use super::reader::{Reader, Shortcuts};
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Node, ValueSet};
+use crate::technique::Technique;
 
 /// A truth is tried on every combination of its fields' values if there are at most this many.
 const MOST_COMBINATIONS: usize = 1 << 12;
@@ -32,8 +33,8 @@ struct Finding {
 
 impl<'r, 'a> Narrower<'r, 'a> {
     pub fn new(restater: &'r mut Restater<'a>, control: &'r Control) -> Self {
-        // A handful of states is searched sooner than its goal is studied.
-        let budget = if restater.layout.bits() > 8 { BUDGET } else { 0 };
+        let studies = !restater.layout.is_tiny(control) && control.allows(Technique::GoalNarrowing);
+        let budget = if studies { BUDGET } else { 0 };
         Self { restater, control, budget }
     }
 
@@ -45,6 +46,7 @@ impl<'r, 'a> Narrower<'r, 'a> {
                 self.control.check()?;
                 let mut finding = Finding::default();
                 if self.budget > 0 && !condition.is_impossible() {
+                    self.control.record(Technique::GoalNarrowing);
                     finding = self.study(truth, &condition).unwrap_or_default();
                 }
                 finding.tests.into_iter().for_each(|test| condition.require(test));

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use crate::control::Control;
 use crate::model::{Dynamics, Expr, Exprs, Model, Node, Operator, Pos, State, VarId};
+use crate::technique::{Technique, Threshold};
 
 /// A place in `Layout::fields`.
 pub type FieldId = usize;
@@ -81,14 +83,20 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(model: &Model, dynamics: &Dynamics) -> Self {
+    pub fn new(model: &Model, dynamics: &Dynamics, control: &Control) -> Self {
         let mut class_of = vec![None; model.variables.len()];
         for (index, class) in model.pieces.iter().enumerate() {
             class.placements.iter().for_each(|placement| class_of[placement.var.index()] = Some(index));
         }
-        let (live, reached) = reach(&model.exprs, dynamics, &class_of);
-        let mut written = vec![false; class_of.len()];
-        let mut is_tracked: Vec<bool> = model.pieces.iter().map(|class| *class.copies.end() == 1).collect();
+        let prunes = control.allows(Technique::Reachability);
+        let (live, reached) = match prunes {
+            true => reach(&model.exprs, dynamics, &class_of),
+            false => (vec![true; dynamics.operators.len()], vec![true; class_of.len()]),
+        };
+        let mut written = vec![!prunes; class_of.len()];
+        let may_track = control.allows(Technique::PositionFields);
+        let mut is_tracked: Vec<bool> =
+            model.pieces.iter().map(|class| may_track && *class.copies.end() == 1).collect();
         let mut is_removed = vec![false; is_tracked.len()];
         for (operator, _) in dynamics.operators.iter().zip(&live).filter(|(_, live)| **live) {
             let stores = &operator.body.stores;
@@ -102,6 +110,9 @@ impl Layout {
             }
         }
 
+        if live.contains(&false) || written.contains(&false) {
+            control.record(Technique::Reachability);
+        }
         let homes = dynamics.start.iter().map(|&value| Home::Fixed(value)).collect();
         let mut layout = Layout { homes, live, ..Layout::default() };
         // By name, so that puzzles which differ only in their start get the same layout.
@@ -115,6 +126,7 @@ impl Layout {
                 }
                 let size = placements.len() as u32 + u32::from(is_removed[class]);
                 layout.add(size, Meaning::Position { class, placements });
+                control.record(Technique::PositionFields);
             }
         }
         let positions = layout.fields.len();
@@ -151,6 +163,12 @@ impl Layout {
 
     pub fn bits(&self) -> u32 {
         self.fields.iter().map(|field| field.mask.count_ones()).sum()
+    }
+
+    /// Whether there are so few states that they are searched sooner than the puzzle is studied.
+    pub fn is_tiny(&self, control: &Control) -> bool {
+        const MOST_BITS: Threshold<u32> = Threshold { usual: 8, lowered: 0 };
+        self.bits() <= control.threshold(MOST_BITS)
     }
 
     /// The `Position` fields, which come first.

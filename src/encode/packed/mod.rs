@@ -31,6 +31,7 @@ pub use walker::Walker;
 
 use crate::control::{Control, Stop};
 use crate::model::{Body, Dynamics, Expr, Model, OperatorId, State};
+use crate::technique::Technique;
 
 /// A move puzzle, compiled to operations on packed states. A state is a slice of `words()` words.
 pub struct Packed<'a> {
@@ -94,9 +95,9 @@ impl Group {
 impl<'a> Packed<'a> {
     pub fn new(model: &'a Model, dynamics: &'a Dynamics, control: &'a Control) -> Result<Self, Stop> {
         control.room_for((dynamics.operators.len() * 2 * (size_of::<Rule>() + size_of::<Action>())) as u64)?;
-        let layout = Layout::new(model, dynamics);
+        let layout = Layout::new(model, dynamics, control);
         let mut restater = Restater::new(&model.exprs, &layout);
-        let mut maker = RuleMaker::new(model, dynamics, &restater);
+        let mut maker = RuleMaker::new(model, dynamics, &restater, control);
         let goal = restater.condition(dynamics.goals.iter().map(|goal| goal.holds));
         let invariant = restater.condition(model.constraints.iter().map(|rule| rule.holds));
 
@@ -136,8 +137,10 @@ impl<'a> Packed<'a> {
         let goal_cases = narrower.cases(&goal)?.unwrap_or_else(|| vec![goal.clone()]);
         Ok(Self {
             start: layout.pack(model, &dynamics.start),
-            sieve: Sieve::new(&layout, &rules.iter().map(|rule| &rule.guard).collect::<Vec<_>>()),
-            shortcuts: Shortcuts::new(&mut restater, computed),
+            sieve: Sieve::new(&layout, &rules.iter().map(|rule| &rule.guard).collect::<Vec<_>>(), control),
+            shortcuts: control
+                .attempt(Technique::GatheredSums, || Shortcuts::new(&mut restater, computed))
+                .unwrap_or_default(),
             has_rules: invariant != Condition::default(),
             rules_check: Check::new(&layout, &invariant),
             least_cost: rules.iter().map(|rule| rule.least_cost).min().unwrap_or(0),

@@ -27,7 +27,8 @@ struct Gathered {
 pub struct Shortcuts(Vec<Option<Box<Gathered>>>);
 
 impl Shortcuts {
-    pub fn new(restater: &mut Restater, mut roots: Vec<Expr>) -> Self {
+    /// `None` if there are none.
+    pub fn new(restater: &mut Restater, mut roots: Vec<Expr>) -> Option<Self> {
         let exprs = restater.exprs;
         let nodes = if roots.is_empty() { 0 } else { exprs.node_count() };
         let mut shortcuts: Vec<_> = (0..nodes).map(|_| None).collect();
@@ -48,7 +49,7 @@ impl Shortcuts {
             roots.extend(gathered.rest.iter().map(|&(_, term)| term));
             shortcuts[expr.index()] = Some(Box::new(gathered));
         }
-        Self(shortcuts)
+        shortcuts.iter().any(Option::is_some).then_some(Self(shortcuts))
     }
 }
 

@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 
 use super::condition::{Condition, Reads, Restater, Test};
 use super::layout::{FieldId, Home, parts};
+use crate::control::Control;
 use crate::model::{Dynamics, Expr, Model, Node, OperatorId, Pos, ValueSet};
+use crate::technique::Technique;
 
 /// An operator that may be playable, or one of the cases that it was split into.
 #[derive(Clone, Debug)]
@@ -57,6 +59,7 @@ type Spot = (FieldId, u32);
 pub struct RuleMaker<'a> {
     model: &'a Model,
     dynamics: &'a Dynamics,
+    control: &'a Control,
     /// For each cell with a `Covered` field, the ways to cover it.
     coverers: BTreeMap<Pos, Vec<Spot>>,
     /// How many more cases may be tried in splitting operators.
@@ -64,7 +67,7 @@ pub struct RuleMaker<'a> {
 }
 
 impl<'a> RuleMaker<'a> {
-    pub fn new(model: &'a Model, dynamics: &'a Dynamics, restater: &Restater) -> Self {
+    pub fn new(model: &'a Model, dynamics: &'a Dynamics, restater: &Restater, control: &'a Control) -> Self {
         let layout = restater.layout;
         let mut coverers = BTreeMap::<Pos, Vec<Spot>>::new();
         for field in layout.positions().filter(|_| !layout.covered.is_empty()) {
@@ -74,8 +77,8 @@ impl<'a> RuleMaker<'a> {
                 }
             }
         }
-        // A handful of states is searched sooner than its operators are split.
-        Self { model, dynamics, coverers, budget: if layout.bits() > 8 { CASES_IN_ALL } else { 0 } }
+        let splits = !layout.is_tiny(control) && control.allows(Technique::CaseSplitting);
+        Self { model, dynamics, control, coverers, budget: if splits { CASES_IN_ALL } else { 0 } }
     }
 
     /// Plain rules for the cases of an operator, if a few cover it; else one that computes. No two hold at once.
@@ -87,6 +90,7 @@ impl<'a> RuleMaker<'a> {
             // Operators are much alike, so after a few failures the rest are not tried.
             self.budget = self.budget.saturating_sub(if is_split { CASES_OF_ONE - left } else { CASES_IN_ALL / 4 });
             if is_split {
+                self.control.record(Technique::CaseSplitting);
                 return cases;
             }
         }

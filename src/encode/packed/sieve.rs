@@ -8,8 +8,13 @@ use std::ops::Range;
 
 use super::condition::Condition;
 use super::layout::{Field, FieldId, Layout};
+use super::masks::{Check, Cube};
+use crate::control::Control;
+use crate::technique::{Technique, Threshold};
 
 const BLOCK: usize = u64::BITS as usize;
+/// Rules are filed under a field if more than this many test it.
+const MANY_RULES: Threshold<usize> = Threshold { usual: BLOCK, lowered: 2 };
 
 #[derive(Default)]
 pub struct Sieve {
@@ -20,6 +25,8 @@ pub struct Sieve {
     common: Range<usize>,
     /// A field, and the blocks filed under each of its values.
     switches: Vec<(Field, Vec<Range<usize>>)>,
+    /// With the technique off, all there is: the equality tests of each rule.
+    cubes: Vec<Cube>,
 }
 
 struct Nibble {
@@ -35,7 +42,14 @@ struct Block {
 }
 
 impl Sieve {
-    pub fn new(layout: &Layout, guards: &[&Condition]) -> Self {
+    pub fn new(layout: &Layout, guards: &[&Condition], control: &Control) -> Self {
+        if !control.fires(Technique::SuccessorGenerator) {
+            return Self {
+                cubes: guards.iter().map(|guard| Check::new(layout, guard).cube).collect(),
+                ..Self::default()
+            };
+        }
+        let many = control.threshold(MANY_RULES);
         let size = |field: FieldId| layout.fields[field].size as usize;
         let selector = |guard: &Condition| {
             let equalities = guard.tests.iter().filter_map(|test| Some((test.field, test.values.only()?)));
@@ -48,7 +62,7 @@ impl Sieve {
         let mut sieve = Sieve::default();
         let mut common = Vec::new();
         for (field, members) in filed {
-            let pays = |&field: &FieldId| members.len() > BLOCK && (3..=16 * members.len()).contains(&size(field));
+            let pays = |&field: &FieldId| members.len() > many && (3..=16 * members.len()).contains(&size(field));
             let Some(field) = field.filter(pays) else {
                 common.extend(members);
                 continue;
@@ -105,6 +119,9 @@ impl Sieve {
     #[inline]
     pub fn sift(&self, state: &[u64], found: &mut Vec<u32>) {
         found.clear();
+        if !self.cubes.is_empty() {
+            return found.extend((0..).zip(&self.cubes).filter(|(_, cube)| cube.holds(state)).map(|(rule, _)| rule));
+        }
         self.sift_blocks(self.common.clone(), state, found);
         for (field, cases) in &self.switches {
             self.sift_blocks(cases[field.get(state) as usize].clone(), state, found);

@@ -7,6 +7,7 @@ use super::rule::Rule;
 use super::{Folding, Packed, Player, Step, Successors};
 use crate::control::Halt;
 use crate::model::OperatorId;
+use crate::technique::Technique;
 
 /// About how many words one walker may remember.
 const MEMORY_WORDS: usize = 1 << 16;
@@ -33,7 +34,9 @@ impl<'a> Walker<'a> {
 
     /// For a search that expands states again and again: moves that are slow to work out are looked up instead.
     pub fn remembering(self) -> Self {
-        Self { room: if self.packed.rules.iter().all(Rule::is_plain) { 0 } else { MEMORY_WORDS }, ..self }
+        let remembers =
+            !self.packed.rules.iter().all(Rule::is_plain) && self.packed.control.fires(Technique::MoveCache);
+        Self { room: if remembers { MEMORY_WORDS } else { 0 }, ..self }
     }
 
     pub fn start(&mut self) -> Vec<u64> {

@@ -10,12 +10,16 @@ use itertools::Itertools;
 use super::replace_conjuncts;
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Exprs, Model, Node};
+use crate::technique::Technique;
 
 /// The search for cliques may look at this many neighbours for each pair. After that, pairs stay pairs.
 const EFFORT_PER_PAIR: usize = 64;
 
 /// Where every two of some numbers differ, they are `Distinct`; where one of every two truths holds, at most one fails.
 pub fn gather_pairs<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, Model>, Stop> {
+    if !control.allows(Technique::Cliques) {
+        return Ok(Cow::Borrowed(model));
+    }
     let (mut differing, mut either) = (Pairs::default(), Pairs::default());
     for truth in model.conjuncts() {
         differing.add(truth, different_numbers(&model.exprs, truth));
@@ -25,6 +29,7 @@ pub fn gather_pairs<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, M
     if distinct.is_empty() && exclusive.is_empty() {
         return Ok(Cow::Borrowed(model));
     }
+    control.record(Technique::Cliques);
     let mut exprs = model.exprs.clone();
     let mut replacements = BTreeMap::<Expr, Vec<Expr>>::new();
     for (source, cliques) in distinct {

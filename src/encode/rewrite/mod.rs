@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 use crate::control::{Control, Stop};
 use crate::model::{Constraint, Expr, Exprs, Model, Node};
+use crate::technique::Technique;
 use cliques::gather_pairs;
 use tally::Tallies;
 
@@ -31,8 +32,10 @@ pub fn strengthen<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, Mod
 /// Afterwards a count that must be exactly `k` is one constraint, `Within(count, k, k)`.
 pub fn tighten<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, Model>, Stop> {
     let Some(mut tallies) = Tallies::of(model) else { return Ok(Cow::Borrowed(model)) };
-    pigeonhole::apply(model, &mut tallies, control)?;
-    if !tallies.all().any(|tally| tally.is_changed()) {
+    if control.allows(Technique::MergedBounds) && control.allows(Technique::Pigeonhole) {
+        pigeonhole::apply(model, &mut tallies, control)?;
+    }
+    if !(tallies.all().any(|tally| tally.is_changed()) && control.fires(Technique::MergedBounds)) {
         return Ok(Cow::Borrowed(model));
     }
     let mut exprs = model.exprs.clone();
@@ -53,7 +56,8 @@ pub fn spell_out_distinct<'a>(model: &'a Model, control: &Control) -> Result<Cow
     for truth in model.conjuncts() {
         if let Node::Distinct(items) = &model.exprs[truth] {
             control.check()?;
-            spelled.extend(takers(&model.exprs, items).map(|takers| (truth, items, takers)));
+            let takers = control.attempt(Technique::DistinctAsCounts, || takers(&model.exprs, items));
+            spelled.extend(takers.map(|takers| (truth, items, takers)));
         }
     }
     if spelled.is_empty() {

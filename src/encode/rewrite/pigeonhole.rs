@@ -8,10 +8,13 @@ use itertools::Itertools;
 use super::tally::{Tallies, Tally};
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Exprs, Model, Node, VarId};
+use crate::technique::Technique;
 
 /// Raises the lower bounds of full tallies. One that overflows gets a lower bound above its upper one.
 pub fn apply(model: &Model, tallies: &mut Tallies, control: &Control) -> Result<(), Stop> {
     let tallies = &mut tallies.0[..];
+    let bounds = |tallies: &[Tally]| tallies.iter().map(|tally| (tally.min(), tally.max())).collect_vec();
+    let before = bounds(tallies);
     cover_cells(model, tallies);
     let mut demands_on = AHashMap::<Expr, Vec<usize>>::new();
     for (at, tally) in tallies.iter().enumerate().filter(|(_, tally)| tally.min() > 0) {
@@ -22,6 +25,9 @@ pub fn apply(model: &Model, tallies: &mut Tallies, control: &Control) -> Result<
         if tallies.iter().any(|tally| tally.min() < tally.max()) {
             fill(&model.exprs, tallies, &family, &demands_on);
         }
+    }
+    if bounds(tallies) != before {
+        control.record(Technique::Pigeonhole);
     }
     Ok(())
 }

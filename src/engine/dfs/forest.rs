@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::walk::{Step, Walker};
 use crate::control::{Control, Progress, Stop};
 use crate::encode::domains::{Choice, Fork, Tree, Values};
+use crate::technique::Technique;
 
 const SUBTREES_PER_THREAD: usize = 96;
 const DEEPEST_CUT: usize = 40;
@@ -148,6 +149,9 @@ impl<'c, T: Tree> Forest<'c, T> {
             let step = self.round(&mut walker, |tree| {
                 let count = histogram.entry(key.map_or(0, |key| key(&tree.values()))).or_default();
                 let factors = tree.multiplicity();
+                if !factors.is_empty() {
+                    self.control.record(Technique::FreeVariables);
+                }
                 match factors.iter().try_fold(1u64, |product, &factor| product.checked_mul(factor.into())) {
                     Some(product) => *count += product,
                     None => *count += factors.iter().product::<BigUint>(),

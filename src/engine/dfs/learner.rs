@@ -5,11 +5,12 @@ use itertools::Itertools;
 
 use crate::control::{Control, Stop};
 use crate::encode::domains::{Agenda, Assignment, Contradiction, Global, Lit, Network, Quota, Scratch, Values};
+use crate::technique::Threshold;
 
 /// A larger at-most-one group is left to the theory.
-const MOST_PAIRWISE: usize = 24;
+const MOST_PAIRWISE: Threshold<usize> = Threshold { usual: 24, lowered: 3 };
 /// So is a longer clause. The solver's work on one grows with its square, and cannot be interrupted.
-const LONGEST_CLAUSE: usize = 4096;
+const LONGEST_CLAUSE: Threshold<usize> = Threshold { usual: 4096, lowered: 4 };
 /// What one of the solver's propagations costs in the units of `Tree::work`, with its share of the learning.
 const WORK_PER_PROPAGATION: u64 = 16;
 
@@ -115,7 +116,7 @@ impl<'c> Learner<'c> {
     }
 
     fn add_at_least_one(&mut self, network: &Network, lits: &[Lit]) {
-        if lits.len() > LONGEST_CLAUSE {
+        if lits.len() > self.solver.cb().control.threshold(LONGEST_CLAUSE) {
             self.reasoner.add(network, Source::Group(Global::at_least(1, lits.iter().copied())));
         } else {
             self.add_clause(lits.iter().copied());
@@ -158,7 +159,7 @@ impl<'c> Learner<'c> {
     fn add_at_most_one(&mut self, network: &Network, lits: &[Lit]) {
         let open =
             lits.iter().copied().filter(|&lit| self.solver.value_lvl_0(foreign(lit)) != lbool::FALSE).collect_vec();
-        if open.len() > MOST_PAIRWISE {
+        if open.len() > self.solver.cb().control.threshold(MOST_PAIRWISE) {
             let all_but_one_fail = Global::at_least(open.len() - 1, open.iter().map(|&lit| !lit));
             return self.reasoner.add(network, Source::Group(all_but_one_fail));
         }

@@ -9,12 +9,17 @@ use super::walk::{Step, Walker};
 use super::{Learner, Verdict, estimate};
 use crate::control::{Control, Progress, Stop};
 use crate::encode::domains::{Boxes, Cover, Domains, Lit, Tree, Values};
+use crate::technique::{Technique, Threshold};
 
 /// Plain search goes alone for this much work, which is all that most puzzles need.
-const HEAD_START: u64 = 300_000;
+const HEAD_START: Threshold<u64> = Threshold { usual: 300_000, lowered: 0 };
+/// And for this much more for each unit of the network's size: about one descent.
+const DESCENT: Threshold<u64> = Threshold { usual: 4, lowered: 0 };
 /// Loading the learner takes about this much work for each unit of the network's size.
 const LOADING: u64 = 30;
-const FIRST_TURN_CONFLICTS: u64 = 500;
+const FIRST_TURN_CONFLICTS: Threshold<u64> = Threshold { usual: 500, lowered: 1 };
+/// The work of a turn where there is no learner to measure it by.
+const TURN_WITHOUT_LEARNING: Threshold<u64> = Threshold { usual: 300_000, lowered: 60 };
 /// Where numbers are large, each conflict takes long.
 const FIRST_TURN_CONFLICTS_BESIDE_BOXES: u64 = 16;
 /// An exact cover that looks smaller than this gets as much work as learning does, and so do boxes.
@@ -107,8 +112,11 @@ impl<'a> Specialists<'a> {
                 cover = Some((candidate, expected_work));
             }
         }
-        let head_start = HEAD_START + LOADING * root.network().size() as u64;
-        let boxes = cover.is_none().then(|| Boxes::where_promising(root)).flatten();
+        let head_start = control.threshold(HEAD_START) + LOADING * root.network().size() as u64;
+        let boxes = cover
+            .is_none()
+            .then(|| control.attempt(Technique::DomainSplitting, || Boxes::where_promising(root)))
+            .flatten();
         Ok(Self {
             cover: cover.map(|(cover, expected_work)| (Runner::new(cover, 0), expected_work)),
             boxes: boxes.map(|boxes| Runner::new(boxes, head_start)),
@@ -148,7 +156,8 @@ impl<'a, 'c> Race<'a, 'c> {
         learner: &'a mut Option<Learner<'c>>,
         control: &'c Control,
     ) -> Self {
-        let head_start = if learner.is_some() { 0 } else { HEAD_START } + 4 * root.network().size() as u64;
+        let head_start = if learner.is_some() { 0 } else { control.threshold(HEAD_START) };
+        let head_start = head_start + control.threshold(DESCENT) * root.network().size() as u64;
         Self {
             plain: Runner::new(root, head_start),
             assumed,
@@ -205,15 +214,22 @@ impl<'a, 'c> Race<'a, 'c> {
     }
 
     fn next_event(&mut self) -> Result<Event, Stop> {
-        if std::mem::take(&mut self.is_learners_turn) {
-            let first_turn = if self.has_boxes()? { FIRST_TURN_CONFLICTS_BESIDE_BOXES } else { FIRST_TURN_CONFLICTS };
+        let control = self.control;
+        let is_learners_turn = std::mem::take(&mut self.is_learners_turn);
+        if is_learners_turn && !control.fires(Technique::ClauseLearning) {
+            self.grant_walks(control.threshold(TURN_WITHOUT_LEARNING));
+        } else if is_learners_turn {
+            let first_turn = if self.has_boxes()? {
+                FIRST_TURN_CONFLICTS_BESIDE_BOXES
+            } else {
+                control.threshold(FIRST_TURN_CONFLICTS)
+            };
             // Finding a solution ends a turn, or the walks would never get theirs.
             match self.learn(first_turn << self.turns.min(12))? {
                 Event::Paused => self.turns += 1,
                 verdict => return Ok(verdict),
             }
         }
-        let control = self.control;
         let event = match self.plain.run(control)? {
             Event::Paused => self.specialists()?.run(control)?,
             verdict => verdict,
@@ -233,17 +249,20 @@ impl<'a, 'c> Race<'a, 'c> {
         self.control.report(Progress { position, states: walked + learner.decisions(), fraction: None });
         let (work, conflicts_before) = (learner.work(), learner.conflicts());
         let verdict = learner.solve(network, self.assumed, conflicts)?;
-        let work = learner.work() - work;
-        self.plain.allowance += work / LEARNING_SHARE * (self.found.len() as u64).clamp(1, MOST_SHARES);
-        self.specialists.iter_mut().for_each(|specialists| specialists.keep_up_with(work));
+        let (work, conflicts) = (learner.work() - work, learner.conflicts() - conflicts_before);
+        self.grant_walks(work);
         let (event, result) = match verdict {
             Verdict::Solution(values) => (Event::Found(values), "a solution"),
             Verdict::Refuted(_) => (Event::Exhausted, "a proof that no solution is left"),
             Verdict::Undecided => (Event::Paused, "no verdict yet"),
         };
-        self.control
-            .trace(|| format!("clause learning, {} conflicts: {result}", learner.conflicts() - conflicts_before));
+        self.control.trace(|| format!("clause learning, {conflicts} conflicts: {result}"));
         Ok(event)
+    }
+
+    fn grant_walks(&mut self, learners_work: u64) {
+        self.plain.allowance += learners_work / LEARNING_SHARE * (self.found.len() as u64).clamp(1, MOST_SHARES);
+        self.specialists.iter_mut().for_each(|specialists| specialists.keep_up_with(learners_work));
     }
 
     fn specialists(&mut self) -> Result<&mut Specialists<'a>, Stop> {

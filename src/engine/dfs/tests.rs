@@ -44,7 +44,7 @@ fn check(model: &Model, label: &str) -> usize {
     let expected = brute::solutions(model).into_iter().collect_vec();
     let agrees = |found: Vec<State>, way: &str| {
         assert!(found.iter().all(|state| model.keeps_rules(state)), "{way} breaks a rule: {label}");
-        let found = found.iter().map(|state| brute::visible(model, state)).sorted().collect_vec();
+        let found = found.iter().map(|state| model.visible(state)).sorted().collect_vec();
         assert!(found == expected, "{way} finds {} of {}: {label}", found.len(), expected.len());
     };
     let control = Control::default();

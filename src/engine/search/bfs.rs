@@ -10,13 +10,14 @@ use super::table::{StateTable, hash};
 use super::{CostMap, Found, Route, Search, Want, costs_overflow};
 use crate::control::{Control, Halt, Stop};
 use crate::encode::packed::{Successors, Walker};
+use crate::technique::{Technique, Threshold};
 
 const SHARDS: usize = 32;
 const OUTBOXES: usize = 16;
 /// About how many words an outbox is filled with at a time.
 const OUTBOX_WORDS: usize = 1 << 16;
 /// Smaller layers are not worth waking another thread for.
-const PARALLEL_LAYER: usize = 1 << 11;
+const PARALLEL_LAYER: Threshold<usize> = Threshold { usual: 1 << 11, lowered: 16 };
 
 /// What is kept beside each state.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,7 +83,11 @@ pub fn run(search: &mut Search, cost: u64, want: Want) -> Result<Found, Halt> {
 /// How many cheapest sequences there are, where every move costs `cost`, which is not 0.
 pub fn count(search: &mut Search, cost: u64) -> Result<BigUint, Halt> {
     // Where no state can come back in a later layer, every walk is a shortest one.
-    let keep = if search.packed.is_graded() { Keep::Walks } else { Keep::Ways };
+    let keep = if search.packed.is_graded() && search.control.fires(Technique::GradedLayers) {
+        Keep::Walks
+    } else {
+        Keep::Ways
+    };
     let mut sweep = Sweep::new(search, keep)?;
     let goals = sweep.reach_goals(cost)?.unwrap_or_default();
     Ok(sweep.layer.total_ways(goals))
@@ -162,15 +167,16 @@ impl<'s, 'a> Sweep<'s, 'a> {
 
     fn goals(&self) -> Result<Vec<usize>, Stop> {
         let (search, words) = (&*self.search, self.words);
+        let length = search.control.threshold(PARALLEL_LAYER);
         let goals_of = |(stretch, states): (usize, &[u64])| {
             let (mut walker, mut goals) = (search.walker(), Vec::new());
-            for (place, state) in (stretch * PARALLEL_LAYER..).zip(states.chunks(words)) {
+            for (place, state) in (stretch * length..).zip(states.chunks(words)) {
                 search.control.check()?;
                 goals.extend(walker.is_goal(state).then_some(place));
             }
             Ok(goals)
         };
-        let stretches = self.layer.states.par_chunks(PARALLEL_LAYER * words).enumerate();
+        let stretches = self.layer.states.par_chunks(length * words).enumerate();
         Ok(stretches.map(goals_of).collect::<Result<Vec<_>, Stop>>()?.concat())
     }
 
@@ -199,7 +205,7 @@ impl<'s, 'a> Sweep<'s, 'a> {
             let used = self.post(batch.clone(), stretch)?;
             self.deliver(used, limbs)?;
             self.search.expanded += batch.len() as u64;
-            if size >= PARALLEL_LAYER || self.depth.is_multiple_of(256) {
+            if size >= self.search.control.threshold(PARALLEL_LAYER) || self.depth.is_multiple_of(256) {
                 self.search.report(format!("depth {}", self.depth));
             }
             done = batch.end;
@@ -209,7 +215,7 @@ impl<'s, 'a> Sweep<'s, 'a> {
 
     /// How many items to give a thread at least.
     fn grain(&self) -> usize {
-        if self.layer.addresses.len() < PARALLEL_LAYER { usize::MAX } else { 1 }
+        if self.layer.addresses.len() < self.search.control.threshold(PARALLEL_LAYER) { usize::MAX } else { 1 }
     }
 
     /// Expands some of the layer into outboxes, `stretch` states to each, and tells how many it used.

@@ -6,6 +6,7 @@ use super::table::StateTable;
 use super::{CostMap, Found, Search, Want, add_cost};
 use crate::control::{Halt, Stop};
 use crate::encode::packed::{Estimate, Successors, Walker};
+use crate::technique::Technique;
 
 const DEAD_END: u64 = u64::MAX;
 
@@ -73,7 +74,7 @@ pub fn run(search: &mut Search, estimate: &mut dyn Estimate, want: Want, patienc
             (None, Some(least)) => run.search.floor = least,
             _ => return Ok(run.search.best.take().map_or(Found::Nothing, Found::One)),
         }
-        if run.pass > patience && work < 2 * last_work {
+        if run.pass > patience && work < 2 * last_work && run.search.control.fires(Technique::ThresholdDoubling) {
             stride = stride.saturating_mul(2).max(1);
         }
         last_work = work;

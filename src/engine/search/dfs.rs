@@ -11,9 +11,10 @@ use super::table::StateTable;
 use super::{Found, Search};
 use crate::control::Halt;
 use crate::encode::packed::{Estimate, Successors, Walker};
+use crate::technique::Threshold;
 
 /// Dead ends met before the search first starts over.
-const FIRST_ALLOWANCE: u64 = 1 << 10;
+const FIRST_ALLOWANCE: Threshold<u64> = Threshold { usual: 1 << 10, lowered: 2 };
 /// In place of an attempt's number: no goal can be reached from the state.
 const HOPELESS: u32 = u32::MAX;
 
@@ -42,11 +43,12 @@ pub fn run(search: &mut Search, estimate: &mut dyn Estimate) -> Result<Found, Ha
     table.reserve(1, search.control)?;
     table.insert(&start);
     let Some(h) = estimate.of(&start)? else { return Ok(Found::Nothing) };
+    let first_allowance = search.control.threshold(FIRST_ALLOWANCE);
     let random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut dive = Dive { search, estimate, walker, table, entered: vec![0], random };
     let mut attempt = 1;
     loop {
-        if let Some(found) = dive.attempt(attempt, h, FIRST_ALLOWANCE << (attempt - 1))? {
+        if let Some(found) = dive.attempt(attempt, h, first_allowance << (attempt - 1))? {
             return Ok(found);
         }
         dive.search.control.trace(|| "start over".into());

@@ -10,12 +10,13 @@ use super::bfs::{self, Probe};
 use super::{Found, Search, Want};
 use crate::control::{Control, Halt, Stop};
 use crate::encode::packed::{Board, Lanes, Pruning, Shuffle, Shuffler, Turn};
+use crate::technique::Threshold;
 
 /// A pass is shared among threads once the last one took this many states, in about this many parts.
-const PARALLEL_PASS: u64 = 1 << 15;
+const PARALLEL_PASS: Threshold<u64> = Threshold { usual: 1 << 15, lowered: 8 };
 const PARTS: usize = 1 << 10;
 /// This search cannot see that it has been everywhere, so a breadth-first one gets a share of its work.
-const PROBE_SHARE: u64 = 256;
+const PROBE_SHARE: Threshold<u64> = Threshold { usual: 256, lowered: 4 };
 /// A search that gets this deep hardly branches, so a breadth-first one does it in one pass.
 const DEEPEST: u32 = 250;
 
@@ -30,7 +31,7 @@ struct Pass {
 }
 
 pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> {
-    let control = search.control;
+    let (control, probe_share) = (search.control, search.control.threshold(PROBE_SHARE));
     let (mut threshold, mut last_work, mut probe_limit) = (0, 0, Some(0));
     loop {
         shuffler.improve(last_work)?;
@@ -42,7 +43,7 @@ pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> 
         let shown = u64::from(threshold).saturating_mul(shuffler.cost());
         search.floor = shown;
         search.report(format!("threshold {shown}"));
-        let is_shared = last_work >= PARALLEL_PASS;
+        let is_shared = last_work >= control.threshold(PARALLEL_PASS);
         let pass = match shuffler.lane_count() {
             ..=8 => pass::<8>(shuffler, threshold, is_shared, control),
             9..=16 => pass::<16>(shuffler, threshold, is_shared, control),
@@ -57,7 +58,7 @@ pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> 
         let Some(excess) = pass.least_excess else { return Ok(Found::Nothing) };
         (threshold, last_work) = (threshold + excess, pass.expanded);
 
-        if let Some(limit) = probe_limit.filter(|&limit| search.expanded / PROBE_SHARE > 2 * limit) {
+        if let Some(limit) = probe_limit.filter(|&limit| search.expanded / probe_share > 2 * limit) {
             probe_limit = match bfs::probe(search, 2 * limit + 16) {
                 Ok(Probe::NoGoal) => return Ok(Found::Nothing),
                 Ok(Probe::GoalAt(depth)) => {
@@ -65,7 +66,7 @@ pub fn run(search: &mut Search, shuffler: &mut Shuffler) -> Result<Found, Halt> 
                     None
                 }
                 Err(Halt::Stopped(Stop::Memory)) => None,
-                Ok(Probe::Unsure) => Some(search.expanded / PROBE_SHARE),
+                Ok(Probe::Unsure) => Some(search.expanded / probe_share),
                 Err(halt) => return Err(halt),
             };
         }

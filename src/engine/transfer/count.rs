@@ -7,6 +7,10 @@ use super::layer::Layer;
 use super::pass::Pass;
 use super::{Counts, Transfer};
 use crate::control::Stop;
+use crate::technique::{Technique, Threshold};
+
+/// Whether memory is taken to be too short for whole counts, before they have been tried.
+const IS_ALWAYS_SHORT: Threshold<bool> = Threshold { usual: false, lowered: true };
 
 pub fn big(words: &[u64]) -> BigUint {
     BigUint::new(words.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).collect())
@@ -14,10 +18,17 @@ pub fn big(words: &[u64]) -> BigUint {
 
 impl Transfer<'_> {
     pub fn count(&mut self) -> Result<Counts, Stop> {
+        if self.control.threshold(IS_ALWAYS_SHORT) && self.control.fires(Technique::ChineseRemainders) {
+            return self.count_by_residues();
+        }
         match self.sweep(&mut Pass::Ways) {
             Ok(last) => Ok(self.totals(&last)),
             // Where the states are stored, it is they that fill the memory, and smaller numbers would not help.
-            Err(Stop::Memory) if self.frontier.widest().is_some() => self.count_by_residues(),
+            Err(Stop::Memory)
+                if self.frontier.widest().is_some() && self.control.fires(Technique::ChineseRemainders) =>
+            {
+                self.count_by_residues()
+            }
             Err(stop) => Err(stop),
         }
     }

@@ -7,9 +7,10 @@ use super::Transfer;
 use super::layer::Layer;
 use super::pass::Pass;
 use crate::control::Stop;
+use crate::technique::{Technique, Threshold};
 
 /// Up to this many states in all, every layer is kept.
-const FEW_STATES: u64 = 1 << 22;
+const FEW_STATES: Threshold<u64> = Threshold { usual: 1 << 22, lowered: 8 };
 
 pub struct History {
     pass: Pass,
@@ -27,7 +28,8 @@ fn bytes(layer: &Layer) -> u64 {
 impl Transfer<'_> {
     pub(super) fn record(&mut self, pass: Pass) -> Result<History, Stop> {
         let states = self.frontier.chart()?.into_iter().fold(0, u64::saturating_add);
-        let stride = if states <= FEW_STATES { 1 } else { self.depth().isqrt() };
+        let is_large = states > self.control.threshold(FEW_STATES) && self.control.fires(Technique::Checkpoints);
+        let stride = if is_large { self.depth().isqrt() } else { 1 };
         self.reserve((states / stride as u64).saturating_mul(8))?;
         let mut history = History { pass, stride, kept: Vec::new(), bytes: 0, last: pass.start() };
         for level in 0..self.depth() {

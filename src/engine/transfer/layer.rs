@@ -8,9 +8,10 @@ use super::spares::{Block, Spares};
 use super::tally::Tally;
 use crate::control::{Control, Stop};
 use crate::encode::frontier::{Batch, Blocked, Indexed, Part, Patch, Step};
+use crate::technique::Threshold;
 
 /// Smaller layers are not worth sharing among threads.
-const PARALLEL_STATES: u64 = 1 << 14;
+const PARALLEL_STATES: Threshold<u64> = Threshold { usual: 1 << 14, lowered: 4 };
 
 #[derive(Clone)]
 pub struct Layer {
@@ -141,7 +142,7 @@ impl Layer {
             }
             control.check().map(|()| top_of(numbers, tally))
         };
-        let tops = map_all(shares.collect(), states as u64, fill)?;
+        let tops = map_all(shares.collect(), states as u64, control, fill)?;
         (self.blocks, self.top) = (vec![new], tops.into_iter().fold(0, |all, top| all | top));
         Ok(())
     }
@@ -153,7 +154,7 @@ impl Layer {
         self.blocks = vec![Block::new(); step.target_count];
         let for_a_thread = |_| Mutex::new(Spares::for_layer(step.states as usize * tally.width()));
         let spares: Vec<_> = (0..rayon::current_num_threads()).map(for_a_thread).collect();
-        let done = map_all(jobs, step.states, |(batch, sources)| {
+        let done = map_all(jobs, step.states, control, |(batch, sources)| {
             let own = spares[rayon::current_thread_index().unwrap_or(0)].lock();
             run(batch, sources, &step.patches, &mut own.unwrap_or_else(PoisonError::into_inner), tally, control)
         })?;
@@ -193,9 +194,10 @@ impl Layer {
 fn map_all<J: Send, R: Send>(
     jobs: Vec<J>,
     states: u64,
+    control: &Control,
     work: impl Fn(J) -> Result<R, Stop> + Send + Sync,
 ) -> Result<Vec<R>, Stop> {
-    if states < PARALLEL_STATES {
+    if states < control.threshold(PARALLEL_STATES) {
         jobs.into_iter().map(work).collect()
     } else {
         jobs.into_par_iter().with_max_len(1).map(work).collect()

@@ -13,6 +13,7 @@ use crate::encode::domains::Part;
 use crate::encode::symmetry::{self, Symmetry};
 use crate::engine::dfs::{Histogram, Tally};
 use crate::model::{Expr, Origin, Outcome};
+use crate::technique::Technique;
 
 impl Search<'_> {
     pub(super) fn count(&self, measure: Option<Expr>) -> Outcome {
@@ -24,7 +25,7 @@ impl Search<'_> {
 
     /// If it is stopped, only the total means anything.
     fn tally_parts(&self, measure: Option<Expr>) -> Tally {
-        let parts = Part::all(self.model, measure);
+        let parts = Part::all(self.model, measure, self.control);
         // What one part has counted is a lower bound only once each of the others is known to have a solution.
         match self.all_are_solvable(&parts[..parts.len().saturating_sub(1)]) {
             Ok(true) => {}
@@ -34,7 +35,8 @@ impl Search<'_> {
         let mut stopped = None;
         // The largest goes first, as the one part that may yet have no solution.
         for part in parts.iter().rev() {
-            let tally = self.unconstrained(part).unwrap_or_else(|| self.tally(part));
+            let tally = self.control.attempt(Technique::FreeVariables, || self.unconstrained(part));
+            let tally = tally.unwrap_or_else(|| self.tally(part));
             let is_empty = tally.histogram.is_empty();
             stopped = tally.stopped;
             if !is_empty || histograms.is_empty() {
@@ -89,7 +91,8 @@ impl Search<'_> {
 
     pub(super) fn count_up_to_symmetry(&self) -> Result<Outcome, Stop> {
         let board = symmetry::of_board(self.original, self.control)?;
-        if self.symmetries()?.len() == board.len() {
+        let is_symmetric = self.control.allows(Technique::Burnside) && self.symmetries()?.len() == board.len();
+        if is_symmetric && self.control.fires(Technique::Burnside) {
             Ok(self.count_orbits(&board))
         } else {
             self.compare_solutions(&board)
@@ -98,8 +101,7 @@ impl Search<'_> {
 
     /// Burnside's lemma: the number of orbits is the mean number of solutions that a symmetry leaves as they are.
     fn count_orbits(&self, board: &[Symmetry]) -> Outcome {
-        let span = Span::whole(&Source::new("symmetry", ""));
-        let origin = Origin { name: None, span, bindings: Box::default() };
+        let origin = Origin::unnamed(&Span::whole(&Source::new("symmetry", "")));
         let mut tally = self.tally_parts(None);
         let mut total: BigUint = tally.histogram.values().sum();
         for symmetry in board {

@@ -8,19 +8,20 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 
 use super::{Found, Search};
-use crate::control::Stop;
+use crate::control::{Control, Stop};
 use crate::encode::domains::{Choice, Cover, Domains, Lit, Part, Tree, orbits};
 use crate::engine::dfs::{Event, Forest, Histogram, Key, Race, Tally, Walk};
 use crate::model::Evaluator;
+use crate::technique::{Technique, Threshold};
 
 /// Once a walk has met this many solutions, they are many.
-const MANY: u64 = 100;
+const MANY: Threshold<u64> = Threshold { usual: 100, lowered: 1 };
 /// An exact cover that looks smaller than this, about a second's work, is walked without more scouting.
 const SMALL_COVER: f64 = 2e8;
 
 /// Gives the tree to walk, unless nothing is left to do.
-fn scout<'n>(race: &mut Race<'n, '_>, found: Found) -> Result<Option<Walk<'n>>, Stop> {
-    while race.walked_solutions() < MANY {
+fn scout<'n>(race: &mut Race<'n, '_>, found: Found, control: &Control) -> Result<Option<Walk<'n>>, Stop> {
+    while race.walked_solutions() < control.threshold(MANY) {
         match race.step()? {
             Event::Found(values) => {
                 if found(values).is_break() {
@@ -42,7 +43,7 @@ impl Search<'_> {
     /// Hands over each solution once, in an order that is the same on every run.
     pub(super) fn list(&self, part: &Part, found: Found) -> Result<(), Stop> {
         let listed = self.race(&self.lower(part)?.network, &[], &mut None, |race| {
-            let rest = scout(race, found)?;
+            let rest = scout(race, found, self.control)?;
             let unseen =
                 &mut |values: Vec<u32>| if race.has_found(&values) { ControlFlow::Continue(()) } else { found(values) };
             match rest {
@@ -66,10 +67,11 @@ impl Search<'_> {
         let mut scouted = Histogram::new();
         let walked = self.lower(part).and_then(|lowering| {
             self.race(&lowering.network, &[], &mut None, |race| {
-                let rest = scout(race, &mut |values| {
+                let mut count = |values: Vec<u32>| {
                     *scouted.entry(key(&values)).or_default() += 1u8;
                     ControlFlow::Continue(())
-                })?;
+                };
+                let rest = scout(race, &mut count, self.control)?;
                 rest.map(|walk| self.tally_walk(part, race, walk, &key)).transpose()
             })
         });
@@ -83,18 +85,26 @@ impl Search<'_> {
 
     fn tally_walk(&self, part: &Part, race: &Race, walk: Walk, key: Key) -> Result<Tally, Stop> {
         let key = (!part.terms.is_empty()).then_some(key);
-        let orbits = || Ok::<_, Stop>(orbits(race.root(), self.symmetries()?));
+        let orbits = || {
+            let symmetries = if self.control.allows(Technique::SymmetryBreaking) { self.symmetries()? } else { &[] };
+            Ok::<_, Stop>(self.control.attempt(Technique::SymmetryBreaking, || orbits(race.root(), symmetries)))
+        };
         let watched = self.model.exprs.support(part.terms.iter().map(|&(_, term)| term));
+        let multiplies = self.control.allows(Technique::FreeVariables);
         match walk {
             Walk::Cover(cover) => {
                 self.walk(representatives(cover, orbits()?, Cover::choice_of), |forest| forest.count(key))
             }
             Walk::Propagation(mut root) => {
-                root.multiply_out(&watched);
+                if multiplies {
+                    root.multiply_out(&watched);
+                }
                 self.walk(representatives(*root, orbits()?, Domains::choice_of), |forest| forest.count(key))
             }
             Walk::Boxes(mut boxes) => {
-                boxes.multiply_out(&watched);
+                if multiplies {
+                    boxes.multiply_out(&watched);
+                }
                 self.walk(vec![(boxes, 1)], |forest| forest.count(key))
             }
         }

@@ -7,6 +7,7 @@ use crate::control::{Halt, Stop};
 use crate::encode::domains::{Domains, Global, Lit, Network, Part, Quota};
 use crate::encode::rewrite;
 use crate::model::{Fact, Query};
+use crate::technique::Technique;
 
 pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
     let model = rewrite::strengthen(job.model, job.control)?;
@@ -14,7 +15,7 @@ pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
     let whole = Part::whole(&model);
     let network = &search.lower(&whole)?.network;
     let symmetries = search.symmetries()?.iter().map(|symmetry| symmetry.turn.name()).join(", ");
-    let parts = Part::all(&model, None).iter().filter(|part| !part.vars.is_empty()).count();
+    let parts = Part::all(&model, None, job.control).iter().filter(|part| !part.vars.is_empty()).count();
     let facts = [
         ("structure", Some(structure(network))),
         ("parts", (parts > 1).then(|| format!("{parts} share no variable, and are counted apart"))),
@@ -60,6 +61,8 @@ impl Search<'_> {
             Query::Minimize(_) | Query::Maximize(_) => "; each solution tightens the bound on the next",
             _ => "; if solutions are many, the faster walk visits them on all threads",
         };
-        Ok(Some(format!("{walk} and clause learning take turns{then}")))
+        let learning =
+            if self.control.allows(Technique::ClauseLearning) { " and clause learning take turns" } else { "" };
+        Ok(Some(format!("{walk}{learning}{then}")))
     }
 }

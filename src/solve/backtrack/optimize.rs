@@ -7,9 +7,10 @@ use crate::control::Stop;
 use crate::encode::domains::{Lit, Lowering, Part, Values};
 use crate::engine::dfs::{Event, Learner};
 use crate::model::{Bound, Evaluator, Expr, Outcome, Solution, Status};
+use crate::technique::{Technique, Threshold};
 
 /// After this many gains in a row, the bar is raised by more than one, and then by twice as much each time.
-const STEADY_GAINS: u32 = 4;
+const STEADY_GAINS: Threshold<u32> = Threshold { usual: 4, lowered: 0 };
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -73,11 +74,16 @@ impl Climb<'_, '_> {
     }
 
     fn run(&mut self) -> Result<(), Stop> {
-        let mut gains = 0u32;
+        let (control, mut gains) = (self.search.control, 0u32);
         while self.score < self.ceiling {
             self.lowering.confine(Lit::TRUE, self.objective, self.goal.scoring_at_least(self.score + 1))?;
-            let stride = (1 << gains.saturating_sub(STEADY_GAINS).min(64)).min((self.ceiling - self.score) / 2);
-            let better = if stride > 1 { self.leap(self.score + stride)? } else { self.step()? };
+            let doublings = gains.saturating_sub(control.threshold(STEADY_GAINS)).min(64);
+            let stride = (1 << doublings).min((self.ceiling - self.score) / 2);
+            let better = if stride > 1 && control.fires(Technique::Galloping) {
+                self.leap(self.score + stride)?
+            } else {
+                self.step()?
+            };
             gains = if better.is_some() { gains + 1 } else { 0 };
             better.into_iter().for_each(|better| self.adopt(better));
         }

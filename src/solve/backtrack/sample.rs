@@ -10,9 +10,10 @@ use super::{Search, Sink};
 use crate::control::Stop;
 use crate::encode::domains::{Part, Values};
 use crate::model::{Evaluator, Outcome, Solution, Status};
+use crate::technique::{Technique, Threshold};
 
 /// How many values are drawn at a time, and how many are kept of all the parts' solutions.
-const BATCH_VALUES: usize = 1 << 22;
+const BATCH_VALUES: Threshold<usize> = Threshold { usual: 1 << 22, lowered: 32 };
 /// Guessing is used if one of this many guesses is a solution.
 const TRIAL_GUESSES: usize = 200;
 
@@ -29,13 +30,13 @@ enum Urn {
 
 impl Search<'_> {
     pub(super) fn sample(&self, wanted: u64, seed: u64, sink: Sink) -> Result<Outcome, Stop> {
-        let parts = Part::all(self.model, None);
+        let parts = Part::all(self.model, None, self.control);
         if !self.all_are_solvable(&parts)? {
             return Ok(Outcome::new(Status::Unsolvable));
         }
         let mut random = Random::seed_from_u64(seed);
         let mut scratch = vec![0; self.model.variables.len()];
-        let batch = (BATCH_VALUES / (scratch.len() + 8)).max(1);
+        let batch = (self.control.threshold(BATCH_VALUES) / (scratch.len() + 8)).max(1);
         let urns: Vec<Urn> = parts.iter().map(|part| self.urn(part, batch, &mut random, &mut scratch)).try_collect()?;
         let mut left = wanted;
         while left > 0 {
@@ -57,8 +58,10 @@ impl Search<'_> {
     fn urn(&self, part: &Part, most_kept: usize, random: &mut Random, scratch: &mut [u32]) -> Result<Urn, Stop> {
         // With hidden variables, guessing would favour the solutions that have more ways to complete them.
         let has_hidden = part.vars.iter().any(|var| self.model.variables[var.index()].hidden);
-        for _ in 0..if has_hidden { 0 } else { TRIAL_GUESSES } {
+        let may_guess = !has_hidden && self.control.allows(Technique::RejectionSampling);
+        for _ in 0..if may_guess { TRIAL_GUESSES } else { 0 } {
             if self.guess(part, random, scratch)? {
+                self.control.record(Technique::RejectionSampling);
                 return Ok(Urn::Guesses);
             }
         }

@@ -16,7 +16,7 @@ use crate::testing::{self, brute};
 
 fn ask(model: &Model, query: Query) -> (Outcome<Checked>, Vec<State>) {
     let (answer, streamed) = testing::run(&Model { query, ..model.clone() }, EngineName::Dfs, 1).unwrap();
-    (answer.outcome, streamed.iter().map(|solution| brute::visible(model, &solution.state)).collect())
+    (answer.outcome, streamed.iter().map(|solution| model.visible(&solution.state)).collect())
 }
 
 fn value(model: &Model, threads: usize) -> String {

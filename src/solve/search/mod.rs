@@ -15,9 +15,10 @@ use crate::engine::search::cheapest::Cheapest;
 use crate::engine::search::{Found, Route, Search, Want, astar, bfs, deepening, dfs, shuffling};
 use crate::model::EngineName::{self, Astar, Bfs, Dfs, Idastar};
 use crate::model::{Bound, Fact, Measure, Outcome, Query, Solution, Status};
+use crate::technique::Threshold;
 
 /// How many of `idastar`'s thresholds are the textbook's, however little each gains.
-const TEXTBOOK_PASSES: u32 = 48;
+const TEXTBOOK_PASSES: Threshold<u32> = Threshold { usual: 48, lowered: 1 };
 
 /// Pattern databases, kept for later runs that have the same moves and goal.
 #[derive(Default)]
@@ -116,11 +117,11 @@ impl Run<'_> {
     }
 
     fn find(&mut self, estimator: Estimator, step_cost: Option<u64>, want: Want) -> Result<Found, Halt> {
-        let search = &mut self.search;
+        let (search, patience) = (&mut self.search, self.job.control.threshold(TEXTBOOK_PASSES));
         if let Some(measure) = written_estimate(self.job, self.engine) {
             let mut written = Written { player: self.packed.player(), measure };
             return match self.engine {
-                Idastar => deepening::run(search, &mut written, want, TEXTBOOK_PASSES),
+                Idastar => deepening::run(search, &mut written, want, patience),
                 _ => astar::run(search, &mut written, want),
             };
         }
@@ -138,7 +139,7 @@ impl Run<'_> {
             (Bfs, None, _) => astar::run(search, &mut Blind, want),
             (Dfs, _, Want::One) => dfs::run(search, &mut derived),
             (Dfs, ..) => deepening::run(search, &mut derived, want, 0),
-            (Idastar, ..) => deepening::run(search, &mut derived, want, TEXTBOOK_PASSES),
+            (Idastar, ..) => deepening::run(search, &mut derived, want, patience),
             _ => match astar::run(search, &mut derived, want) {
                 Err(Halt::Stopped(Stop::Memory)) if want == Want::One && self.job.control.check().is_ok() => {
                     let mut shuffler = derived.estimator().shuffler()?.ok_or(Stop::Memory)?;
@@ -262,8 +263,10 @@ pub fn explain(job: Job, packed: &Packed, engine: EngineName) -> Result<Vec<Fact
             estimator.facts().into_iter().filter(|fact| fact.topic != "estimate" || engine != Bfs && !is_written),
         );
         facts.extend(is_written.then(|| Fact { topic: "estimate", text: "the file's `@heuristic`".into() }));
-        is_lean =
-            engine == Idastar && !is_written && matches!(job.model.query, Query::Solve) && estimator.can_shuffle();
+        is_lean = engine == Idastar
+            && !is_written
+            && matches!(job.model.query, Query::Solve)
+            && estimator.shuffler()?.is_some();
     }
     let bytes = 8 * packed.words() + if engine == Bfs { 20 } else { 44 };
     let memory = if is_lean { "the tables alone".into() } else { format!("about {bytes} bytes for each state met") };

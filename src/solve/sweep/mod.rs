@@ -16,13 +16,14 @@ use crate::encode::frontier::{Frontier, Layout, Listed, Oversized, Ranked, Ranki
 use crate::encode::rewrite;
 use crate::engine::transfer::Transfer;
 use crate::model::{Bound, EngineName, Model, Outcome, Query, Solution, Status, VarId};
+use crate::technique::Threshold;
 
 /// Entries in the automata and their tables: when the user has asked for a sweep, and when `auto` is only looking.
 const AMPLE_TABLES: usize = 1 << 27;
 const QUICK_TABLES: usize = 1 << 22;
 
 /// With more states than this in all its layers, a sweep is worth laying out along other orders too.
-const LONG_SWEEP: u64 = 1 << 27;
+const LONG_SWEEP: Threshold<u64> = Threshold { usual: 1 << 27, lowered: 0 };
 
 /// A model laid out for the sweep.
 pub struct Sweep {
@@ -88,7 +89,7 @@ impl Sweep {
         let (mut best, mut fewest) = (None, states(ranking));
         let Some((model, twins)) = &self.alternatives else { return Ok(None) };
         for order in self.layout.rivals.iter().copied().map(Some) {
-            if fewest > LONG_SWEEP
+            if fewest > control.threshold(LONG_SWEEP)
                 && let Ok(layout) = Layout::new(model, Wishes { order, ..wishes(model, twins) }, control)?
                 && let Some(ranking) = Ranking::of(&layout, control)?.filter(|it| states(it) < fewest / 5 * 4)
             {

@@ -9,6 +9,7 @@ use crate::control::Halt;
 use crate::encode::symmetry::{self, Symmetry};
 use crate::model::{Constraint, Exprs, Model, Node, Origin, Outcome, Query, VarId};
 use crate::solve::{Job, backtrack};
+use crate::technique::Technique;
 
 pub fn count(sweep: Sweep, job: Job) -> Result<Outcome, Halt> {
     let plain = Model { query: Query::Count, ..job.model.clone() };
@@ -17,9 +18,8 @@ pub fn count(sweep: Sweep, job: Job) -> Result<Outcome, Halt> {
         Ok(Some(classes)) => Outcome::counted(classes),
         Ok(None) => {
             let mut outcome = searched(job)?;
-            outcome
-                .notes
-                .push("the rules were not seen to be as symmetric as the board, so solutions were compared".into());
+            const WHY: &str = "the rules were not seen to be as symmetric as the board, so solutions were compared";
+            outcome.notes.extend(job.control.allows(Technique::Burnside).then(|| WHY.into()));
             outcome
         }
         Err(Unfinished::Stopped(outcome)) => Outcome { bound: None, ..*outcome },
@@ -51,8 +51,10 @@ impl Counter<'_> {
     /// with paths between opposite corners. `None` if that cannot be shown.
     fn classes(&mut self, sweep: &Sweep) -> Result<Option<BigInt>, Unfinished> {
         let Job { model, control, .. } = self.job;
-        let Some(span) = &model.query_span else { return Ok(None) };
-        let origin = Origin { name: None, span: span.clone(), bindings: Box::default() };
+        let Some(span) = model.query_span.as_ref().filter(|_| control.allows(Technique::Burnside)) else {
+            return Ok(None);
+        };
+        let origin = Origin::unnamed(span);
         let (board, rules) = (symmetry::of_board(model, control)?, model.conjuncts());
         let all = self.value(swept(sweep, self.job)?)?;
         let mut group = Vec::new();
@@ -68,6 +70,7 @@ impl Counter<'_> {
                 _ => return Ok(None),
             }
         }
+        control.record(Technique::Burnside);
         let mut fixed = all;
         for symmetry in &group {
             fixed += self.count(&symmetry.fixed_points(model, &origin), orbit_leaders(model, symmetry))?;

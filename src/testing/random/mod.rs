@@ -1,7 +1,17 @@
 //! Small random programs of both families, as text.
+//!
+//! `Author` writes anything that the language allows. The families in `moves`, `structured` and `arrangements` aim
+//! at the analyses, and `ugly` spoils their programs.
 
+mod arrangements;
+mod dice;
 mod expressions;
+pub mod moves;
 mod statements;
+pub mod structured;
+pub mod ugly;
+
+pub use dice::Dice;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

@@ -4,6 +4,8 @@
 use std::ops::Range;
 
 use super::{Assignment, Context, Lit, Propagated, Wiring};
+use crate::control::Control;
+use crate::technique::Technique;
 
 const NONE: u32 = u32::MAX;
 
@@ -51,6 +53,7 @@ impl Tour {
         wiring: &Wiring,
         context: &mut Context<A>,
         absent: &mut Vec<Lit>,
+        control: &Control,
     ) -> Propagated {
         let Some(root) = wiring.points.iter().position(|&lit| context.assignment.is_true(lit)) else { return Ok(()) };
         let root = root as u32;
@@ -82,7 +85,7 @@ impl Tour {
                 })?;
             }
         }
-        if !context.is_binding() {
+        if bottlenecks == 0 || !context.is_binding() || !control.fires(Technique::ArticulationPoints) {
             return Ok(());
         }
         for Bottleneck { gap, beyond, witness } in &self.bottlenecks[..bottlenecks] {

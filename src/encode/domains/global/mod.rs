@@ -15,6 +15,7 @@ pub(super) use opaque::Opaque;
 pub(super) use wiring::Wiring;
 
 use super::{Lit, Network};
+use crate::technique::Technique;
 
 #[derive(Clone, Copy)]
 pub struct Contradiction;
@@ -110,9 +111,12 @@ impl Global {
         }
         let context = &mut Context { assignment, when: self.when };
         match &self.rule {
-            Rule::AtLeast(linear) => return linear.propagate(context, &mut scratch.lits),
+            Rule::AtLeast(linear) => {
+                let patience = linear.propagate(context, &mut scratch.lits)?;
+                return Ok(if patience > 0 && network.control.fires(Technique::LazySums) { patience } else { 0 });
+            }
             Rule::Connected(wiring) | Rule::Window(wiring) => {
-                scratch.tour.connect(wiring, context, &mut scratch.lits)?
+                scratch.tour.connect(wiring, context, &mut scratch.lits, network.control)?
             }
             Rule::Disconnected(wiring) => scratch.forest.disconnect(wiring, context)?,
             Rule::Acyclic(wiring) => scratch.forest.forbid_cycles(wiring, context)?,

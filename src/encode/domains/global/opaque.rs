@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Assignment, Context, Lit, Network, Propagated};
 use crate::encode::domains::intervals::{Cells, Circuit, Claim, only, point};
 use crate::model::{Bounds, Exprs, VarId};
+use crate::technique::Technique;
 
 /// The last open variable's values are tried one by one if that is no more work than this.
 const MOST_TRYING: usize = 1 << 17;
@@ -56,7 +57,11 @@ impl Opaque {
             ranges.push(range);
         }
         narrowed.clone_from(ranges);
-        if self.circuit.narrow(exprs, narrowed, cells).is_err() {
+        let standing = match network.control.fires(Technique::IntervalPropagation) {
+            true => self.circuit.narrow(exprs, narrowed, cells),
+            false => self.circuit.judge(exprs, narrowed, cells),
+        };
+        if standing.is_err() {
             return context.refute(|assignment, reason| self.explain(network, ranges, assignment, reason));
         }
         if !context.is_binding() {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{BYTES_PER_UNIT, Network};
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Exprs, Node, VarId};
+use crate::technique::Technique;
 
 pub struct Candidates {
     /// For each value of each variable.
@@ -32,12 +33,12 @@ impl Candidates {
                 *allowed = *allowed && exprs.value_when(truth, value) == 1;
             }
         }
-        for &truth in required {
+        for &truth in required.iter().filter(|_| control.allows(Technique::ForwardChecking)) {
             if let Node::Distinct(items) = &exprs[truth] {
                 control.check()?;
                 let certain = items.iter().filter(|&&(guard, _)| guard == Expr::TRUE);
                 let shifted = certain.filter_map(|&(_, number)| as_shifted(exprs, number));
-                candidates.keep_apart(shifted.map(|(var, shift)| (Network::slot(vars, var), shift)));
+                candidates.keep_apart(shifted.map(|(var, shift)| (Network::slot(vars, var), shift)), control);
             }
         }
         Ok(candidates)
@@ -48,7 +49,7 @@ impl Candidates {
     }
 
     /// The variables, each with its shift added, all differ. So those with one value left take it from the others.
-    fn keep_apart(&mut self, shifted: impl Iterator<Item = (usize, i64)>) {
+    fn keep_apart(&mut self, shifted: impl Iterator<Item = (usize, i64)>, control: &Control) {
         let (mut taken, mut open) = (SmallVec::<[i64; 32]>::new(), SmallVec::<[_; 32]>::new());
         for (slot, shift) in shifted {
             let values = self.values_of(slot);
@@ -56,6 +57,9 @@ impl Candidates {
                 Some(only) if !values[only + 1..].contains(&true) => taken.push(only as i64 + shift),
                 _ => open.push((slot, shift)),
             }
+        }
+        if !taken.is_empty() && !open.is_empty() {
+            control.record(Technique::ForwardChecking);
         }
         taken.sort_unstable();
         taken.dedup();

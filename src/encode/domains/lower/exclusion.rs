@@ -10,6 +10,7 @@ use super::numbers::Cases;
 use super::{Lit, Lowering, Quota};
 use crate::encode::domains::lists::Lists;
 use crate::encode::domains::network::Network;
+use crate::technique::Technique;
 
 /// For each literal, as the network stood when a sum first asked.
 pub struct Exclusions {
@@ -106,6 +107,9 @@ impl Lowering<'_> {
     /// At most one of `members` is true, or exactly one if `is_full`. Their weights are used up.
     fn one_term(&mut self, members: &[Lit], weights: &mut AHashMap<Lit, i64>, is_full: bool) -> Cases {
         let mut cases = members.iter().filter_map(|lit| Some((weights.remove(lit)?, *lit))).collect_vec();
+        if members.len() > 1 {
+            self.control.record(Technique::ExclusiveTerms);
+        }
         if is_full {
             return self.merged(cases);
         }

@@ -8,6 +8,7 @@ use super::{Lit, Lowering};
 use crate::encode::domains::lists::Lists;
 use crate::encode::domains::sets::Sets;
 use crate::model::Graph;
+use crate::technique::Technique;
 
 /// In a map of squares no point has more neighbours.
 const MOST_NEIGHBOURS: usize = 4;
@@ -24,6 +25,7 @@ impl Lowering<'_> {
         if faces - maps.count() + graph.points.len() != graph.edges.len() + pieces.count() {
             return;
         }
+        self.control.record(Technique::FaceColouring);
         let side = |face| if maps.find(face) == face { Lit::FALSE } else { self.network.fresh() };
         let sides = (0..faces).map(side).collect_vec();
         for (edge, border) in graph.edges.iter().zip(borders) {

@@ -24,6 +24,7 @@ use super::intervals::Claim;
 use super::{Global, Lit, Network, Quota};
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Exprs, Model, Node, Shape, VarId};
+use crate::technique::Technique;
 use candidates::Candidates;
 use numbers::Cases;
 
@@ -95,6 +96,12 @@ impl<'m> Lowering<'m> {
         self.finished()
     }
 
+    /// Whether the technique is on, and `lower` could use it.
+    fn lowers(&mut self, technique: Technique, lower: impl FnOnce(&mut Self) -> bool) -> bool {
+        let control = self.control;
+        control.attempt(technique, || lower(self).then_some(())).is_some()
+    }
+
     fn finished(&self) -> Result<(), Stop> {
         self.stop.map_or(Ok(()), Err)
     }
@@ -154,7 +161,11 @@ impl<'m> Lowering<'m> {
         let mut clause = SmallVec::<[Lit; 8]>::from_slice(&[!when]);
         let (plain, compound): (SmallVec<[Expr; 8]>, SmallVec<[Expr; 8]>) =
             parts.iter().copied().partition(|&part| self.is_plain(part));
-        if holds && !compound.is_empty() && parts.len() > 2 && self.one_for_the_value(when, parts) {
+        if holds
+            && !compound.is_empty()
+            && parts.len() > 2
+            && self.lowers(Technique::IndexClauses, |it| it.one_for_the_value(when, parts))
+        {
             return;
         }
         for part in plain {
@@ -167,7 +178,10 @@ impl<'m> Lowering<'m> {
             let excused = self.network.any(clause);
             return self.imply(!excused, last, holds);
         }
-        if holds && !compound.is_empty() && self.some_partner(&clause, &compound) {
+        if holds
+            && !compound.is_empty()
+            && self.lowers(Technique::SupportClauses, |it| it.some_partner(&clause, &compound))
+        {
             return;
         }
         clause.extend(compound.iter().map(|&part| self.literal(part) ^ !holds));
@@ -246,14 +260,15 @@ impl<'m> Lowering<'m> {
             return self.network.clause(repeats.into_iter().chain([!when]));
         }
         let values = by_value.clone().count();
-        if certain > values {
+        let is_full = certain >= values && self.control.fires(Technique::Pigeonhole);
+        if is_full && certain > values {
             return self.network.assert(!when);
         }
         for same in by_value {
             if self.is_stopped() {
                 return;
             }
-            match (when, certain == values) {
+            match (when, is_full) {
                 (Lit::TRUE, true) => self.network.group(Quota::ExactlyOne, same),
                 (_, is_full) => self.count_within(when, &same.collect::<Vec<_>>(), i64::from(is_full)..=1, true),
             }

@@ -7,11 +7,12 @@ use itertools::Itertools;
 
 use super::{Lit, Lowering, Quota};
 use crate::model::{Expr, Linear, Node, VarId, divide};
+use crate::technique::Threshold;
 
 /// The most pairs of values that one operation is spelled out for.
-const MOST_PAIRS: usize = 1 << 16;
+const MOST_PAIRS: Threshold<usize> = Threshold { usual: 1 << 16, lowered: 20 };
 /// The same for all the additions of one sum.
-const MOST_ADDITIONS: u128 = 1 << 18;
+const MOST_ADDITIONS: Threshold<u128> = Threshold { usual: 1 << 18, lowered: 60 };
 
 /// A number's values in rising order, each with its literal. Exactly one of these is true.
 pub type Cases = Arc<[(i64, Lit)]>;
@@ -104,7 +105,7 @@ impl Lowering<'_> {
             additions += values * term.len() as u128;
             spread += u128::from(term[term.len() - 1].0.abs_diff(term[0].0));
             values = spread.min(values * term.len() as u128);
-            if additions > MOST_ADDITIONS {
+            if additions > self.control.threshold(MOST_ADDITIONS) {
                 return None;
             }
         }
@@ -133,7 +134,7 @@ impl Lowering<'_> {
         match (&a[..], &b[..]) {
             (&[(a, _)], b) => return Some(self.merged(b.iter().map(|&(b, lit)| (function(a, b), lit)).collect())),
             (a, &[(b, _)]) => return Some(self.merged(a.iter().map(|&(a, lit)| (function(a, b), lit)).collect())),
-            _ if a.len() * b.len() > MOST_PAIRS || self.is_stopped() => return None,
+            _ if a.len() * b.len() > self.control.threshold(MOST_PAIRS) || self.is_stopped() => return None,
             _ => {}
         }
         let row = |own: i64, others: &Cases, swapped: bool| {
@@ -152,7 +153,8 @@ impl Lowering<'_> {
         let index = self.cases(index)?;
         let row = |&(at, lit): &(i64, Lit)| Some((lit, self.cases(options[at as usize])?.to_vec()));
         let rows: Vec<_> = index.iter().map(row).collect::<Option<_>>()?;
-        (rows.iter().map(|(_, row)| row.len()).sum::<usize>() <= MOST_PAIRS).then(|| self.outcome_of(&rows))
+        (rows.iter().map(|(_, row)| row.len()).sum::<usize>() <= self.control.threshold(MOST_PAIRS))
+            .then(|| self.outcome_of(&rows))
     }
 
     /// The number that has, in the row whose literal is true, the value whose literal is true.

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use super::{Lit, Lowering};
 use crate::encode::domains::global::{Rule, Wiring};
 use crate::model::{Edge, Expr, Exprs, Graph, Linear, Node, Shape};
+use crate::technique::Technique;
 
 /// A graph and a point of it.
 type Source = (Expr, u32);
@@ -105,7 +106,7 @@ impl Lowering<'_> {
         });
         let (source, point) = survey.orient(graph, a, b);
         if !self.regions.members.contains_key(&source) {
-            let limit = survey.limits.remove(&source);
+            let limit = self.control.attempt(Technique::RegionRadius, || survey.limits.remove(&source));
             let members = self.region(source, limit);
             self.regions.members.insert(source, members);
         }

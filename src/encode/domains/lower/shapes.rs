@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Lit, Lowering};
 use crate::encode::domains::global::{Rule, Wiring};
 use crate::model::{Expr, Shape};
+use crate::technique::Technique;
 
 impl Lowering<'_> {
     pub(super) fn shape(&mut self, when: Lit, graph: Expr, shape: Shape, holds: bool) {
@@ -16,7 +17,7 @@ impl Lowering<'_> {
             (Shape::Acyclic, false) => self.add_global(when, Rule::Cyclic(wiring)),
             (Shape::Loop, true) => {
                 self.line(when, wiring, &[]);
-                if when == Lit::TRUE {
+                if when == Lit::TRUE && self.control.allows(Technique::FaceColouring) {
                     self.colour_faces(self.exprs.as_graph(graph));
                 }
             }

@@ -10,13 +10,14 @@ use super::{Lit, Lowering, Quota};
 use crate::control::Stop;
 use crate::encode::domains::global::{Linear, Rule, Step};
 use crate::model::{Expr, Node, Shape};
+use crate::technique::{Technique, Threshold};
 
 /// A bound on a count becomes clauses if it takes at most this many.
-const MOST_CLAUSES: usize = 40;
+const MOST_CLAUSES: Threshold<usize> = Threshold { usual: 40, lowered: 3 };
 /// An equation becomes an automaton over its partial sums if that has at most this many transitions.
-const MOST_TRANSITIONS: usize = 4_000;
+const MOST_TRANSITIONS: Threshold<usize> = Threshold { usual: 4_000, lowered: 30 };
 /// In a longer sum, truths that exclude each other are taken as one number.
-const SHORT_SUM: usize = 8;
+const SHORT_SUM: Threshold<usize> = Threshold { usual: 8, lowered: 2 };
 
 /// A sum as `base` plus the weights of its true steps.
 #[derive(Clone, Default)]
@@ -58,8 +59,9 @@ impl Lowering<'_> {
     pub fn range(&mut self, number: Expr) -> Result<RangeInclusive<i64>, Stop> {
         let bounds = self.exprs.bounds(number);
         let clamped = |end: i128| end.clamp(bounds.min.into(), bounds.max.into()) as i64;
-        let range =
-            self.staircase(number).map_or(bounds.min..=bounds.max, |sum| clamped(sum.base)..=clamped(sum.top()));
+        let control = self.control;
+        let sum = control.attempt(Technique::ObjectiveRange, || self.staircase(number));
+        let range = sum.map_or(bounds.min..=bounds.max, |sum| clamped(sum.base)..=clamped(sum.top()));
         self.finished().map(|()| range)
     }
 
@@ -68,7 +70,7 @@ impl Lowering<'_> {
         let (terms, constant) = self.terms(number);
         let shifted = |end: i64| i128::from(end) - i128::from(constant);
         if let (0, true) = (constant, terms.iter().all(|&(factor, term)| factor == 1 && self.exprs[term].is_truth()))
-            && (terms.len() <= SHORT_SUM || *range.end() <= 1)
+            && (terms.len() <= self.control.threshold(SHORT_SUM) || *range.end() <= 1)
         {
             let lits = terms.iter().map(|&(_, term)| self.literal(term)).collect_vec();
             return self.count_within(when, &lits, range, inside);
@@ -88,8 +90,8 @@ impl Lowering<'_> {
             }
             [a, b] if min == max => return self.add_up_to(when, a, b, min, inside),
             _ if min == max && inside && !is_count => {
-                let is_mixed = when == Lit::TRUE && self.mix(&cases, min);
-                if is_mixed || self.sum_automaton(when, &cases, min) {
+                let is_mixed = when == Lit::TRUE && self.lowers(Technique::SumCombinations, |it| it.mix(&cases, min));
+                if is_mixed || self.lowers(Technique::SumAutomata, |it| it.sum_automaton(when, &cases, min)) {
                     return;
                 }
             }
@@ -130,7 +132,7 @@ impl Lowering<'_> {
         let step = |at: usize, sum: i64, value: i64| {
             sum.checked_add(value).filter(|&sum| (needed[at].0..=needed[at].1).contains(&sum.into()))
         };
-        self.follow(when, terms, step, |_| true, MOST_TRANSITIONS)
+        self.follow(when, terms, step, |_| true, self.control.threshold(MOST_TRANSITIONS))
     }
 
     fn staircase(&mut self, number: Expr) -> Option<Arc<Staircase>> {
@@ -140,8 +142,10 @@ impl Lowering<'_> {
         let (terms, constant) = self.terms(number);
         let mut sum = Staircase { base: constant.into(), steps: Vec::new() };
         let mut truths = Vec::new();
+        let seeks_exclusions =
+            terms.len() > self.control.threshold(SHORT_SUM) && self.control.allows(Technique::ExclusiveTerms);
         for &(factor, term) in &terms {
-            if terms.len() > SHORT_SUM && self.exprs[term].is_truth() {
+            if seeks_exclusions && self.exprs[term].is_truth() {
                 truths.push((factor, self.literal(term)));
                 continue;
             }
@@ -228,7 +232,7 @@ impl Lowering<'_> {
             ..0 => self.network.assert(!when),
             0 => lits().for_each(|lit| self.network.clause([!when, lit])),
             1 if is_count && when == Lit::TRUE => self.network.group(Quota::AtMostOne, lits().map(|lit| !lit)),
-            _ if is_count && are_few_subsets(steps.len(), spare as usize + 1) => {
+            _ if is_count && are_few_subsets(steps.len(), spare as usize + 1, self.control.threshold(MOST_CLAUSES)) => {
                 for subset in lits().combinations(spare as usize + 1) {
                     self.network.clause(subset.into_iter().chain([!when]));
                 }
@@ -238,7 +242,7 @@ impl Lowering<'_> {
     }
 }
 
-fn are_few_subsets(of: usize, size: usize) -> bool {
-    let grow = |subsets: usize, taken: usize| Some(subsets * (of - taken) / (taken + 1)).filter(|&n| n <= MOST_CLAUSES);
+fn are_few_subsets(of: usize, size: usize, most: usize) -> bool {
+    let grow = |subsets: usize, taken: usize| Some(subsets * (of - taken) / (taken + 1)).filter(|&n| n <= most);
     (0..size.min(of - size)).try_fold(1, grow).is_some()
 }

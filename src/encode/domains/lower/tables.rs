@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{Lit, Lowering};
 use crate::model::{Evaluator, Expr, Node, VarId};
+use crate::technique::Technique;
 
 const MOST_ENTRIES: usize = 1 << 12;
 /// A value that excludes more of the other variable's than this gets one clause that lists what it allows.
@@ -12,7 +13,9 @@ const FEW_EXCLUSIONS: usize = 3;
 impl Lowering<'_> {
     /// Requires `truth`. Adds nothing and gives `false` unless a table is the best way.
     pub(super) fn tabulate(&mut self, truth: Expr) -> bool {
-        let Some([a, b]) = self.two_variables(truth) else { return false };
+        let Some([a, b]) = self.control.attempt(Technique::BinaryTables, || self.two_variables(truth)) else {
+            return false;
+        };
         let live = |var| self.network.atoms_of(var).iter().copied().zip(0..).filter(|&(atom, _)| atom != Lit::FALSE);
         let (rows, columns) = (live(a).collect_vec(), live(b).collect_vec());
         self.state.resize(self.exprs.var_count(), 0);

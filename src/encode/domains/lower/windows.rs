@@ -10,12 +10,13 @@ use itertools::Itertools;
 
 use super::{Lit, Lowering};
 use crate::encode::domains::global::{Rule, Wiring};
+use crate::technique::{Technique, Threshold};
 
 /// A smaller graph is quick to tour.
-const LARGE_GRAPH: usize = 1_200;
+const LARGE_GRAPH: Threshold<usize> = Threshold { usual: 1_200, lowered: 5 };
 /// Every point is among the first `CORE` of some window.
-const CORE: usize = 25;
-const WINDOW: usize = 85;
+const CORE: Threshold<usize> = Threshold { usual: 25, lowered: 2 };
+const WINDOW: Threshold<usize> = Threshold { usual: 85, lowered: 4 };
 /// How many points from all over the graph may show that something lies outside a window.
 const WITNESSES: usize = 256;
 
@@ -23,12 +24,13 @@ impl Lowering<'_> {
     /// When `when` is true, the present points are one piece.
     pub(super) fn connect(&mut self, when: Lit, wiring: Wiring) {
         let points = wiring.points.len();
-        if points > LARGE_GRAPH && when == Lit::TRUE {
+        let [large, core, size] = [LARGE_GRAPH, CORE, WINDOW].map(|threshold| self.control.threshold(threshold));
+        if points > large && when == Lit::TRUE && self.control.fires(Technique::ConnectivityWindows) {
             let mut is_covered = vec![false; points];
             for centre in 0..points {
                 if !is_covered[centre] && !self.is_stopped() {
-                    let window = nearest(&wiring, centre as u32);
-                    window.iter().take(CORE).for_each(|&point| is_covered[point as usize] = true);
+                    let window = nearest(&wiring, centre as u32, size);
+                    window.iter().take(core).for_each(|&point| is_covered[point as usize] = true);
                     self.connect_to_outside(&wiring, &window);
                 }
             }
@@ -52,20 +54,20 @@ impl Lowering<'_> {
             }
             edges.push(([OUTSIDE, number], self.network.any(exits)));
         }
-        let spread = (0..wiring.points.len() as u32).step_by(wiring.points.len() / WITNESSES);
+        let spread = (0..wiring.points.len() as u32).step_by((wiring.points.len() / WITNESSES).max(1));
         let is_inhabited = self.network.any(spread.filter(|at| !numbers.contains_key(at)).map(point));
         let points = [Lit::TRUE].into_iter().chain(window.iter().copied().map(point)).collect_vec();
         self.add_global(is_inhabited, Rule::Window(Wiring::new(points, edges)));
     }
 }
 
-/// Up to `WINDOW` points, nearest first.
-fn nearest(wiring: &Wiring, centre: u32) -> Vec<u32> {
+/// Up to `most` points, nearest first.
+fn nearest(wiring: &Wiring, centre: u32, most: usize) -> Vec<u32> {
     let (mut seen, mut queue) = (AHashSet::from([centre]), VecDeque::from([centre]));
     let next = || {
         let point = queue.pop_front()?;
         queue.extend(wiring.around[point as usize].iter().map(|&(next, _)| next).filter(|&next| seen.insert(next)));
         Some(point)
     };
-    std::iter::from_fn(next).take(WINDOW).collect()
+    std::iter::from_fn(next).take(most).collect()
 }

@@ -11,6 +11,10 @@ use smallvec::SmallVec;
 use super::mover::Mover;
 use crate::control::{Control, Stop};
 use crate::encode::frontier::step::Part;
+use crate::technique::Threshold;
+
+/// The number of shards grows with the square root of how many times this a layer has.
+const STATES_IN_A_LONE_SHARD: Threshold<u64> = Threshold { usual: 64, lowered: 1 };
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct Layer {
@@ -97,7 +101,8 @@ impl Layer {
     }
 
     fn next_by<K: Key>(&self, mover: &Mover, control: &Control) -> Result<(Layer, Vec<Part>), Stop> {
-        let count = ((self.len() / 64).isqrt() as usize).next_power_of_two().min(1024);
+        let count =
+            ((self.len() / control.threshold(STATES_IN_A_LONE_SHARD)).isqrt() as usize).next_power_of_two().min(1024);
         let scattered = self.shards.par_iter().map(|shard| scatter::<K>(shard, count, mover, control));
         let mut inboxes: Vec<Vec<_>> = (0..count).map(|_| Vec::new()).collect();
         for outboxes in scattered.collect::<Result<Vec<_>, Stop>>()? {

@@ -15,6 +15,7 @@ use super::step::Indexed;
 use super::{Frontier, Layout, Step, Way};
 use crate::control::{Control, Progress, Stop};
 use crate::model::State;
+use crate::technique::Technique;
 use layer::Layer;
 use mover::Mover;
 
@@ -59,6 +60,7 @@ impl<'a> Listed<'a> {
         let stage = self.layout.stage(level);
         let key = (self.layout.levels[level].stage, self.layer.1);
         if let Some(replay) = self.replays.get(&key).filter(|replay| replay.from == self.layer.0) {
+            self.control.record(Technique::StepReplay);
             self.layer = replay.to.clone();
             return Ok(replay.step.clone());
         }
@@ -70,7 +72,7 @@ impl<'a> Listed<'a> {
         let step = Arc::new(Step::Indexed(Indexed { parts, costs: stage.costs.clone(), fan_in }));
         let hash = self.hasher.hash_one(&next);
         let (from, _) = std::mem::replace(&mut self.layer, (Arc::new(next), hash));
-        if !self.seen.insert(key) && self.has_room_to_replay(bytes) {
+        if self.control.allows(Technique::StepReplay) && !self.seen.insert(key) && self.has_room_to_replay(bytes) {
             self.replays.insert(key, Replay { from, step: step.clone(), to: self.layer.clone() });
         }
         Ok(step)

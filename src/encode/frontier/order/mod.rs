@@ -8,9 +8,10 @@ use itertools::Itertools;
 use super::rules::Rules;
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Model, Node, Pos, VarId};
+use crate::technique::{Technique, Threshold};
 
 /// A frontier of no more bits than this is not worth narrowing.
-const NARROW_ENOUGH: f64 = 10.0;
+const NARROW_ENOUGH: Threshold<f64> = Threshold { usual: 10.0, lowered: 0.0 };
 
 /// Where a variable stands: how far the sweep has come, and then where across the frontier.
 pub type Anchor = (i64, i64);
@@ -53,7 +54,7 @@ pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Contr
     let scopes = scopes(rules, control)?;
     let maker = Maker { rules, scopes: &scopes, twins };
     let mut orders = Vec::new();
-    if let Some(places) = places::of(model) {
+    if let Some(places) = control.attempt(Technique::VariableOrdering, || places::of(model)) {
         for (name, anchor, handicap) in HEADINGS {
             control.check()?;
             let anchors = places.iter().map(|places| places.iter().map(|&pos| anchor(pos)).min());
@@ -65,9 +66,10 @@ pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Contr
         let own = vars.iter().filter(|var| var.index() < model.variables.len());
         own.zip(0..).for_each(|(var, turn)| anchors[var.index()] = Some((turn, 0)));
         orders.push(maker.order(name, anchors, CROOKED));
-        orders.iter().all(|order| order.score > NARROW_ENOUGH + (vars.len() as f64).log2())
+        orders.iter().all(|order| order.score > control.threshold(NARROW_ENOUGH) + (vars.len() as f64).log2())
     };
     if listed("as declared", model.vars().collect())
+        && control.fires(Technique::VariableOrdering)
         && let Some(vars) = beam::search(rules.values.len(), &scopes, control)?
     {
         listed("as a beam search found", vars);

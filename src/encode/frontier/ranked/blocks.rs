@@ -13,12 +13,13 @@ use super::relation::{Mode, Relation, SAME};
 use super::words::{Set, Words};
 use crate::control::{Control, Stop};
 use crate::encode::frontier::step::{Batch, Blocked, Feed, Patch, Target};
+use crate::technique::Threshold;
 
 /// Shorter runs are listed state by state.
 const SHORTEST_RUN: u32 = 4;
-const STATES_IN_A_BATCH: u64 = 1 << 13;
+const STATES_IN_A_BATCH: Threshold<u64> = Threshold { usual: 1 << 13, lowered: 2 };
 /// What one block costs to plan and run, in entries of a patch.
-const BLOCK_COST: u64 = 10;
+const BLOCK_COST: Threshold<u64> = Threshold { usual: 10, lowered: 1 };
 
 type Junction = (Mode, Set, Set);
 
@@ -75,15 +76,16 @@ impl Planner<'_> {
         }
         let source_lengths = walk.sources.lengths(self.words, self.from, depths[0]);
         let target_lengths = walk.targets.lengths(self.words, self.to, depths[1]);
-        let (batches, fan_in) = batches(walk.links, &walk.kits, source_lengths.len(), &target_lengths);
+        let (batches, fan_in) = batches(walk.links, &walk.kits, source_lengths.len(), &target_lengths, self.control);
         let target_count = target_lengths.len();
         Ok(Blocked { states, fan_in, source_lengths, target_count, batches, patches: walk.patches })
     }
 
     /// The column to cut at, the symbols before it in the old and the new word, and about what the plan will cost.
     fn choose_cut(&self, strata: &[Vec<Vec<(Set, u64)>>; 2], depth: usize) -> (usize, [usize; 2], u64) {
+        let block_cost = self.control.threshold(BLOCK_COST);
         let cost_of = |stratum: &[(Set, u64)]| {
-            let costs = stratum.iter().map(|&(set, blocks)| [self.words.size(set), blocks.saturating_mul(BLOCK_COST)]);
+            let costs = stratum.iter().map(|&(set, blocks)| [self.words.size(set), blocks.saturating_mul(block_cost)]);
             costs.flatten().fold(0, u64::saturating_add)
         };
         let mut cuts = vec![[0, 0]];
@@ -255,7 +257,13 @@ impl<'a> Walk<'a> {
 }
 
 /// Puts blocks that are linked, however indirectly, in one batch. Also returns the most ways into one state.
-fn batches(mut links: Vec<Link>, kits: &[Kit], source_count: usize, target_lengths: &[u32]) -> (Vec<Batch>, u64) {
+fn batches(
+    mut links: Vec<Link>,
+    kits: &[Kit],
+    source_count: usize,
+    target_lengths: &[u32],
+    control: &Control,
+) -> (Vec<Batch>, u64) {
     let mut parents = (0..target_lengths.len() as u32).collect_vec();
     let mut first_target = vec![None; source_count];
     for link in &links {
@@ -298,7 +306,7 @@ fn batches(mut links: Vec<Link>, kits: &[Kit], source_count: usize, target_lengt
             batch.states += u64::from(length);
             fan_in = fan_in.max(links.iter().map(|link| kits[link.junction as usize].fan_in).sum());
         }
-        if batch.states >= STATES_IN_A_BATCH {
+        if batch.states >= control.threshold(STATES_IN_A_BATCH) {
             batches.push(std::mem::take(&mut batch));
         }
     }

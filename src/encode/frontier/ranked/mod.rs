@@ -18,6 +18,7 @@ use itertools::Itertools;
 use super::step::Indexed;
 use super::{Frontier, Layout, Step, Way};
 use crate::control::{Control, Stop};
+use crate::technique::Technique;
 use blocks::Planner;
 use images::{Imager, TooIrregular};
 use relation::{Mode, Relation, SAME};
@@ -46,7 +47,8 @@ impl Ranking {
 
     /// `None` also if a layer has more than `most` states.
     pub fn up_to(most: u64, layout: &Layout, control: &Control) -> Result<Option<Self>, Stop> {
-        if layout.is_projected() || layout.shapes > 1 {
+        let most_shapes = usize::from(control.allows(Technique::MotzkinWords));
+        if !control.allows(Technique::RankedStates) || layout.is_projected() || layout.shapes > most_shapes {
             return Ok(None);
         }
         let mut ranking = Ranking { words: Words::default(), relations: Vec::new(), layers: vec![END] };
@@ -66,6 +68,10 @@ impl Ranking {
             let (from, to) = (ranking.layers[at], ranking.layers[at + 1]);
             let Some(useful) = pass.run(&mut ranking, level.stage, from, Some(to), control)? else { break };
             ranking.layers[at] = useful;
+        }
+        control.record(Technique::RankedStates);
+        if layout.shapes > 0 {
+            control.record(Technique::MotzkinWords);
         }
         Ok(Some(ranking))
     }

@@ -4,6 +4,7 @@ use super::{Estimator, Scratch};
 use crate::control::{Halt, Stop};
 use crate::encode::packed::Player;
 use crate::model::Measure;
+use crate::technique::Threshold;
 
 pub trait Estimate {
     /// The cost from the state to a goal, which fits an `i64`, or `None` if it is proven that there is no way.
@@ -36,7 +37,7 @@ impl Estimate for Written<'_> {
 }
 
 /// How many entries of a table take as long to fill as one state takes to expand.
-const ENTRIES_FOR_A_STATE: u64 = 12;
+const ENTRIES_FOR_A_STATE: Threshold<u64> = Threshold { usual: 12, lowered: 500 };
 /// A bound is given up if it beats the others less than once in `RARELY` states, over a trial of this many.
 const TRIAL: u32 = 1 << 13;
 const RARELY: u32 = 64;
@@ -109,7 +110,8 @@ impl Estimate for Growing<'_> {
         self.next_try = expanded + expanded / 4 + 1;
         // Where the last tables did no good, the next must wait longer.
         let doubt = if self.patterns.last_rest > 0 { 16 } else { 1 };
-        let has_grown = self.estimator.grow(expanded * ENTRIES_FOR_A_STATE / doubt)?;
+        let entries = expanded * self.estimator.packed.control.threshold(ENTRIES_FOR_A_STATE);
+        let has_grown = self.estimator.grow(entries / doubt)?;
         if has_grown {
             self.patterns = Record::default();
         }

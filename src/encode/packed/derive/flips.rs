@@ -11,6 +11,7 @@ use crate::encode::packed::Packed;
 use crate::encode::packed::layout::FieldId;
 use crate::encode::packed::masks::Cube;
 use crate::encode::packed::rule::{Rule, Write};
+use crate::technique::Technique;
 
 /// The most that Booleans times rules times words may come to.
 const MOST_WORK: usize = 1 << 24;
@@ -45,7 +46,8 @@ impl Flips {
             }
         }
         let (booleans, words) = (wanted.iter().flatten().count(), packed.words());
-        if booleans == 0 || booleans * rules.len() * words > MOST_WORK {
+        if booleans == 0 || booleans * rules.len() * words > MOST_WORK || !control.fires(Technique::GaussianElimination)
+        {
             return Ok(None);
         }
         let flipped = |rule: &Rule| {

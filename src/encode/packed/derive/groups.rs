@@ -9,6 +9,7 @@ use crate::encode::packed::condition::{Condition, Test};
 use crate::encode::packed::layout::{FieldId, Home, Meaning};
 use crate::encode::packed::rule::{Rule, Write};
 use crate::model::Value;
+use crate::technique::Technique;
 
 /// Fields that the moves permute. A *place* is a position in `fields`.
 pub struct Group {
@@ -58,7 +59,7 @@ impl Structure {
         }
         for families in &by_domain {
             let together = families.concat();
-            if found.holds_positions(packed, &together) {
+            if found.holds_positions(packed, &together) && packed.control.fires(Technique::StateInvariants) {
                 found.apart.push(together);
                 continue;
             }
@@ -127,7 +128,9 @@ impl Structure {
                 let is_kept = [Write::Const(value), Write::Copy(from)];
                 target(&afterwards).is_some_and(|to| is_kept.contains(&rule.write_to(to).unwrap_or(Write::Copy(to))))
             };
-            if fields.iter().filter(|&&field| value_at(field) == value).count() == 1 && rules.iter().all(keeps_pointing)
+            if fields.iter().filter(|&&field| value_at(field) == value).count() == 1
+                && rules.iter().all(keeps_pointing)
+                && packed.control.fires(Technique::StateInvariants)
             {
                 for condition in self.guards.iter_mut().chain(&mut self.goals) {
                     if let Some(field) = target(&|part| condition.value_of(part)) {

@@ -12,6 +12,7 @@ use super::pruning::Pruning;
 use super::shuffle::Shuffle;
 use super::sketch::{Place, Sketch};
 use crate::control::{Control, Progress, Stop};
+use crate::technique::Switches;
 
 /// The most entries in one table, rung by rung. On the first, each token has a table to itself.
 const ENTRIES: [usize; 6] = [0, 1 << 13, 1 << 16, 1 << 20, 1 << 24, 1 << 28];
@@ -25,21 +26,23 @@ const KEPT: usize = 4;
 pub struct Ladders(Mutex<Vec<Arc<Ladder>>>);
 
 impl Ladders {
-    pub(super) fn of(&self, sketch: Sketch) -> Arc<Ladder> {
+    pub(super) fn of(&self, sketch: Sketch, control: &Control) -> Arc<Ladder> {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let ladder = match kept.iter().position(|ladder| ladder.sketch == sketch) {
-            Some(at) => kept.remove(at),
-            None => Arc::new(Ladder::new(sketch)),
-        };
+        let ladder =
+            match kept.iter().position(|ladder| ladder.sketch == sketch && ladder.switches == control.switches()) {
+                Some(at) => kept.remove(at),
+                None => Arc::new(Ladder::new(sketch, control)),
+            };
         kept.truncate(KEPT - 1);
         kept.insert(0, ladder.clone());
         ladder
     }
 }
 
-/// Everything here follows from the sketch alone, so it does not matter which run worked it out.
+/// Everything here follows from the sketch and the switches alone, so it does not matter which run worked it out.
 pub struct Ladder {
     pub sketch: Sketch,
+    switches: Switches,
     rungs: [OnceLock<Arc<Rung>>; ENTRIES.len()],
     affinity: OnceLock<Affinity>,
     pub shuffle: Option<Shuffle>,
@@ -89,9 +92,18 @@ impl Rung {
 }
 
 impl Ladder {
-    fn new(sketch: Sketch) -> Self {
+    fn new(sketch: Sketch, control: &Control) -> Self {
         let (rungs, affinity, prunings, effort, is_building) = Default::default();
-        Self { shuffle: Shuffle::of(&sketch), sketch, rungs, affinity, prunings, effort, is_building }
+        Self {
+            shuffle: Shuffle::of(&sketch, control),
+            switches: control.switches(),
+            sketch,
+            rungs,
+            affinity,
+            prunings,
+            effort,
+            is_building,
+        }
     }
 
     pub fn first(&self, control: &Control) -> Result<Arc<Rung>, Stop> {

@@ -15,6 +15,7 @@ use crate::encode::packed::layout::{Field, FieldId};
 use crate::encode::packed::masks::Clause;
 use crate::encode::packed::rule::{Rule, Write};
 use crate::encode::packed::sieve::Sieve;
+use crate::technique::Technique;
 
 /// A set of parts of the goal, or of the walker's places.
 type Set = u128;
@@ -53,7 +54,7 @@ impl Landmarks {
         };
         let uses_up = rules.iter().flat_map(|rule| &rule.guard.tests).any(|test| perishable(test).is_some());
         let parts = goal.clauses.iter().map(Vec::as_slice).chain(goal.tests.chunks(1)).take(MOST).collect_vec();
-        if parts.is_empty() || !uses_up && goal.clauses.is_empty() {
+        if parts.is_empty() || !uses_up && goal.clauses.is_empty() || !control.fires(Technique::Landmarks) {
             return Ok(None);
         }
 
@@ -100,7 +101,7 @@ impl Landmarks {
                 .iter()
                 .map(|&((from, to), _, mends)| Chance { from: from as u8, to: to as u8, mends })
                 .collect(),
-            sieve: Sieve::new(layout, &guards.iter().collect_vec()),
+            sieve: Sieve::new(layout, &guards.iter().collect_vec(), control),
             walker: walker.map(|field| (layout.fields[field], homes(field))),
         }))
     }

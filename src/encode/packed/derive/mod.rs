@@ -34,6 +34,7 @@ use super::Packed;
 use super::condition::Condition;
 use crate::control::Stop;
 use crate::model::Fact;
+use crate::technique::Technique;
 
 /// Bounds on the cost from a state to a goal. Each is `None` at a dead end.
 pub struct Estimator<'a> {
@@ -60,15 +61,22 @@ struct Scratch {
 impl<'a> Estimator<'a> {
     /// With the smallest tables. `ladders` only saves building them again, and never changes an estimate.
     pub fn new(packed: &'a Packed<'a>, ladders: &Ladders) -> Result<Self, Stop> {
-        let mut patterns = None;
-        if let Some((sketch, locator)) =
-            tokens::find(packed)?.filter(|(sketch, _)| sketch.kinds.iter().any(|kind| kind.has_goal()))
+        let (control, mut patterns) = (packed.control, None);
+        if control.allows(Technique::PatternDatabases)
+            && let Some((sketch, locator)) = tokens::find(packed)?
+            && sketch.kinds.iter().any(|kind| kind.has_goal())
         {
-            let ladder = ladders.of(sketch);
-            patterns = Some(Patterns { locator, rung: ladder.first(packed.control)?, ladder });
+            control.record(Technique::PatternDatabases);
+            let ladder = ladders.of(sketch, control);
+            if ladder.shuffle.as_ref().is_some_and(|shuffle| shuffle.gaps.is_some()) {
+                control.record(Technique::GapHeuristic);
+            }
+            patterns = Some(Patterns { locator, rung: ladder.first(control)?, ladder });
         }
+        let gauges =
+            control.attempt(Technique::GoalCounting, || Some(Gauge::find(packed)).filter(|found| !found.is_empty()));
         let (flips, landmarks) = (Flips::new(packed)?, Landmarks::new(packed)?);
-        Ok(Self { packed, gauges: Gauge::find(packed), flips, landmarks, patterns })
+        Ok(Self { packed, gauges: gauges.unwrap_or_default(), flips, landmarks, patterns })
     }
 
     /// Takes the next larger tables, if filling `entries` entries pays for them and memory allows.
@@ -138,7 +146,7 @@ impl<'a> Estimator<'a> {
             "a piece or a value cannot get to where the goal wants it, even with the others out of the way"
         } else if self.by_landmarks(&packed.start, &mut scratch).is_none() {
             "no move that can still be played makes some part of the goal true"
-        } else if self.shuffle().is_some_and(has_wrong_parity) {
+        } else if self.shuffle().is_some_and(has_wrong_parity) && packed.control.fires(Technique::PermutationParity) {
             "by parity: the moves cannot make the permutation that takes the start to the goal"
         } else if self.flips.as_ref().is_some_and(|flips| flips.of(&packed.start, &mut scratch.row).is_none()) {
             "by parity: no combination of moves changes just what must change"
@@ -154,13 +162,18 @@ impl<'a> Estimator<'a> {
 
     /// Whether the moves only permute tokens, all at one cost above 0.
     pub fn can_shuffle(&self) -> bool {
-        self.packed.uniform_cost().is_some_and(|cost| cost > 0) && self.shuffle().is_some()
+        self.packed.uniform_cost().is_some_and(|cost| cost > 0)
+            && self.shuffle().is_some()
+            && self.packed.control.allows(Technique::PermutationSearch)
     }
 
     pub fn shuffler(&self) -> Result<Option<Shuffler<'_>>, Stop> {
         let (Some((patterns, shuffle)), Some(cost @ 1..)) = (self.shuffle(), self.packed.uniform_cost()) else {
             return Ok(None);
         };
+        if !self.packed.control.fires(Technique::PermutationSearch) {
+            return Ok(None);
+        }
         Shuffler::new(self.packed, &patterns.locator, &patterns.ladder, shuffle, cost).map(Some)
     }
 
@@ -189,7 +202,7 @@ impl<'a> Estimator<'a> {
         }
         if let Some((_, shuffle)) = self.shuffle() {
             add("structure", format!("the moves are {} permutations of {} slots", shuffle.shapes.len(), shuffle.slots));
-            if !shuffle.mirrors(1).is_empty() {
+            if self.packed.control.allows(Technique::MirrorLookups) && !shuffle.mirrors(1).is_empty() {
                 add(
                     "symmetry",
                     "the goal has a mirror image with the tokens renamed, which `idastar` looks up too".into(),

@@ -6,6 +6,8 @@ use itertools::Itertools;
 
 use super::gaps::Gaps;
 use super::sketch::{ANYWHERE, BLOCKED, Move, Place, Sketch};
+use crate::control::Control;
+use crate::technique::Technique;
 
 /// The token in each slot. Those beyond the last hold their own numbers.
 pub type Board = [u8; Shuffle::MOST_SLOTS];
@@ -36,7 +38,7 @@ type Subject = Option<(u8, usize)>;
 impl Shuffle {
     pub const MOST_SLOTS: usize = 64;
 
-    pub fn of(sketch: &Sketch) -> Option<Self> {
+    pub fn of(sketch: &Sketch, control: &Control) -> Option<Self> {
         let kinds = sketch.token_kinds();
         let all_claims = || sketch.kinds.iter().flat_map(|kind| &kind.claims);
         let claims = all_claims().flatten().sorted().dedup().collect_vec();
@@ -77,7 +79,8 @@ impl Shuffle {
         let goals = goals.filter(|homes| !homes.contains(&0)).collect_vec();
         (shapes.len() <= u16::MAX.into()).then(|| Self {
             slots,
-            gaps: Gaps::find(slots, &shapes, &goals).filter(|_| sketch.pivot.is_none()),
+            gaps: Gaps::find(slots, &shapes, &goals)
+                .filter(|_| sketch.pivot.is_none() && control.allows(Technique::GapHeuristic)),
             shapes,
             pivot: kinds.iter().position(|&kind| Some(kind) == sketch.pivot).map(|token| token as u8),
             slots_of: kinds.iter().map(|&kind| slots_of_kind[kind].clone()).collect(),

@@ -13,12 +13,13 @@ use super::sketch::Place;
 use super::tokens::Locator;
 use crate::control::{Halt, Stop};
 use crate::encode::packed::{Packed, Step, Successors};
+use crate::technique::{Technique, Threshold};
 
 /// How many entries of a table take as long to fill as one state takes to expand.
-const ENTRIES_FOR_A_STATE: u64 = 2;
+const ENTRIES_FOR_A_STATE: Threshold<u64> = Threshold { usual: 2, lowered: 200 };
 /// Sequences tried for pruning, in a short search and in a long one, and the work after which a search is long.
 const SEQUENCES: [usize; 2] = [400, 60_000];
-const LONG_SEARCH: u64 = 300_000;
+const LONG_SEARCH: Threshold<u64> = Threshold { usual: 300_000, lowered: 100 };
 const MOST_MIRRORS: usize = 3;
 /// How many sums are looked up whatever the first one says.
 const EAGER_SUMS: usize = 2;
@@ -48,7 +49,9 @@ impl<'a> Shuffler<'a> {
         let mut places = Vec::new();
         locator.locate(packed.start(), &mut places);
         let identity = (0..shuffle.slots as u8).collect_vec();
-        let views = [(identity.clone(), identity)].into_iter().chain(shuffle.mirrors(MOST_MIRRORS)).collect();
+        let mirrors = || Some(shuffle.mirrors(MOST_MIRRORS)).filter(|mirrors| !mirrors.is_empty());
+        let mirrors = packed.control.attempt(Technique::MirrorLookups, mirrors).unwrap_or_default();
+        let views = [(identity.clone(), identity)].into_iter().chain(mirrors).collect();
         let (pruning, rung) = (pruning(packed, ladder, shuffle, 0)?, ladder.first(packed.control)?);
         Ok(Self { packed, locator, ladder, shuffle, pruning, rung, can_climb: true, views, places, cost })
     }
@@ -58,14 +61,15 @@ impl<'a> Shuffler<'a> {
         let Self { ladder, packed, .. } = *self;
         // The next pass will take a few times as long as the last.
         let effort = ladder.pool(work) + 3 * work;
-        if effort >= LONG_SEARCH {
+        let entries = effort * packed.control.threshold(ENTRIES_FOR_A_STATE);
+        if effort >= packed.control.threshold(LONG_SEARCH) {
             self.pruning = pruning(packed, ladder, self.shuffle, 1)?;
         }
         // Where gaps say more than the tables do, larger tables must wait longer.
         let doubt = if Some(self.start_by_gaps()) > self.rung.estimate(&self.places) { 16 } else { 1 };
         while let Some((height, price)) = self.rung.next.filter(|_| self.can_climb) {
             let builds = !ladder.is_built(height);
-            if builds && (effort * ENTRIES_FOR_A_STATE / doubt < price || ladder.is_building.swap(true, Acquire)) {
+            if builds && (entries / doubt < price || ladder.is_building.swap(true, Acquire)) {
                 break;
             }
             let above = ladder.above(&self.rung, packed.control);
@@ -172,10 +176,11 @@ impl<'a> Shuffler<'a> {
 }
 
 fn pruning<'a>(packed: &Packed, ladder: &'a Ladder, shuffle: &Shuffle, size: usize) -> Result<&'a Pruning, Stop> {
+    let sequences = if packed.control.fires(Technique::MovePruning) { SEQUENCES[size] } else { 0 };
     if let Some(pruning) = ladder.prunings[size].get() {
         return Ok(pruning);
     }
-    let pruning = Pruning::new(shuffle, SEQUENCES[size], packed.control)?;
+    let pruning = Pruning::new(shuffle, sequences, packed.control)?;
     Ok(ladder.prunings[size].get_or_init(|| pruning))
 }
 

@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{ENGINES, generate, moves, verdict};
+use super::{ENGINES, moves, verdict};
 use crate::control::Control;
 use crate::diagnostic::Diagnostic;
 use crate::encode::packed::{Estimator, Packed, Successors};
 use crate::model::{Answer, Checked, EngineName, Model, Query, State};
 use crate::solve::{self, Job, Options, Tables};
 use crate::testing::brute::StateGraph;
-use crate::testing::model;
+use crate::testing::{self, model, random};
 
 const MOST_STATES: usize = 750;
 
@@ -25,17 +25,16 @@ struct Case {
     distances: Vec<Option<u64>>,
 }
 
-/// `PUZ_SEEDS` asks for more than the usual.
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let seeds = std::env::var("PUZ_SEEDS").map_or(330, |seeds| seeds.parse().unwrap());
+    let seeds = testing::seeds(330);
     let case = |seed| {
-        let text = generate::puzzle(seed);
+        let text = random::moves::puzzle(seed);
         let model = model(&text);
         let graph = StateGraph::of(&model, MOST_STATES)?;
         Some(Case { distances: graph.distances_to_goal(), text, model, graph })
     };
-    let cases = (0..seeds).filter_map(case).collect_vec();
-    assert!(cases.len() as u64 > seeds * 2 / 3, "only {} puzzles are small enough", cases.len());
+    let cases = seeds.clone().filter_map(case).collect_vec();
+    assert!(cases.len() > seeds.count() * 2 / 3, "only {} puzzles are small enough", cases.len());
     cases
 });
 

@@ -1,5 +1,4 @@
 mod against_brute_force;
-mod generate;
 mod known;
 mod limits;
 

@@ -6,18 +6,18 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 
 use super::encodings::{counts, listed};
-use super::generate::Generator;
 use super::swept;
 use crate::control::Control;
 use crate::encode::symmetry;
 use crate::model::{Model, State, Status};
+use crate::testing::random::Dice;
 use crate::testing::{brute, model, model_with};
 
 #[test]
 fn every_query_agrees_on_random_puzzles() {
     let mut solvable = 0;
     for seed in 0..250 {
-        let (text, measure) = Generator::new(seed).tiny();
+        let (text, measure) = Dice::new(seed).tiny();
         let solutions = brute::solutions(&model(&text));
         solvable += usize::from(!solutions.is_empty());
         check_listing(&text, &solutions);
@@ -35,12 +35,12 @@ fn check_listing(text: &str, solutions: &BTreeSet<State>) {
     let all = asked(text, "solve all");
     let (outcome, streamed) = swept(&all, 1);
     assert_eq!(outcome.value, Some(solutions.len().into()), "{text}");
-    assert!(streamed.iter().map(|state| brute::visible(&all, state)).sorted().eq(solutions.iter().cloned()), "{text}");
+    assert!(streamed.iter().map(|state| all.visible(state)).sorted().eq(solutions.iter().cloned()), "{text}");
     assert_eq!(swept(&asked(text, "count"), 1).0.value, Some(solutions.len().into()), "{text}");
 
     let unique = swept(&asked(text, "solve unique"), 1).0;
     assert_eq!(unique.status, [Status::Unsolvable, Status::Unique, Status::Multiple][solutions.len().min(2)], "{text}");
-    let shown = unique.solutions.iter().map(|solution| brute::visible(&all, &solution.state));
+    let shown = unique.solutions.iter().map(|solution| all.visible(&solution.state));
     assert_eq!(shown.unique().count(), solutions.len().min(2), "{text}");
 
     let status = if solutions.is_empty() { Status::Unsolvable } else { Status::Solved };
@@ -82,7 +82,7 @@ fn samples_are_uniform() {
     ];
     for text in texts {
         let model = asked(text, "sample 2400");
-        let seen = swept(&model, 1).1.iter().map(|state| brute::visible(&model, state)).counts();
+        let seen = swept(&model, 1).1.iter().map(|state| model.visible(state)).counts();
         assert_eq!(seen.keys().cloned().collect::<BTreeSet<_>>(), brute::solutions(&model));
         let expected = 2400.0 / seen.len() as f64;
         let chi_squared: f64 = seen.values().map(|&count| (count as f64 - expected).powi(2) / expected).sum();

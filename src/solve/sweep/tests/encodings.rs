@@ -1,12 +1,12 @@
 //! Each specialised method against the general one, on puzzles too large for brute force.
 
-use super::generate::Generator;
 use super::swept;
 use crate::control::Control;
 use crate::encode::frontier::{Layout, Listed, Ranked, Ranking, Wishes};
 use crate::engine::transfer::{Counts, Transfer};
 use crate::model::Model;
 use crate::solve::sweep::wishes;
+use crate::testing::random::Dice;
 use crate::testing::{model, model_with, puzzle};
 
 pub fn counts(engine: &mut Transfer) -> Counts {
@@ -56,12 +56,12 @@ fn compare(puzzles: impl Iterator<Item = (String, String)>) -> usize {
 
 #[test]
 fn ranks_agree_with_lists_on_local_rules() {
-    assert!(compare((0..30).map(|seed| Generator::new(seed).local())) >= 20);
+    assert!(compare((0..30).map(|seed| Dice::new(seed).local())) >= 20);
 }
 
 #[test]
 fn brackets_agree_with_mates() {
-    assert!(compare((0..60).map(|seed| Generator::new(seed).planar())) >= 50);
+    assert!(compare((0..60).map(|seed| Dice::new(seed).planar())) >= 50);
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn strands_that_can_cross_are_not_ranked() {
 fn strands_that_are_written_with_degrees_agree_with_components() {
     let mut strands = 0;
     for seed in 0..120 {
-        let (text, shape) = Generator::new(seed).degrees();
+        let (text, shape) = Dice::new(seed).degrees();
         // A shape that is only one side of an `or` is never taken for a strand.
         let disguised = model(&format!("{text}rule {shape} or count(drawn) == 1\nrule count(drawn) != 1\ncount"));
         let plain = model(&format!("{text}rule {shape}\nrule count(drawn) != 1\ncount"));
@@ -91,7 +91,7 @@ fn strands_that_are_written_with_degrees_agree_with_components() {
 fn every_order_gives_the_same_count() {
     let control = Control::default();
     for seed in 0..8 {
-        let model = model(&Generator::new(seed).planar().0.replace(", wrap cols", ""));
+        let model = model(&Dice::new(seed).planar().0.replace(", wrap cols", ""));
         for order in (0..4).map(Some) {
             let found = counts(&mut Transfer::new(&mut Listed::new(&layout(&model, order), &control), &control));
             assert_eq!(found, listed(&model, counts));

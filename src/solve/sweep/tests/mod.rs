@@ -1,6 +1,5 @@
 mod against_brute_force;
 mod encodings;
-mod generate;
 mod known;
 
 use crate::model::{Checked, EngineName, Model, Outcome, State};

@@ -1,13 +1,10 @@
 //! Small random move puzzles, as text, in families that between them meet every analysis.
 
 use itertools::Itertools;
-use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
-pub struct Dice(Xoshiro256PlusPlus);
+use super::Dice;
 
-pub const FAMILIES: [fn(&mut Dice) -> String; 12] = [
+const FAMILIES: [fn(&mut Dice) -> String; 12] = [
     tiles,
     swapped_values,
     blocks,
@@ -24,34 +21,15 @@ pub const FAMILIES: [fn(&mut Dice) -> String; 12] = [
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> String {
-    FAMILIES[seed as usize % FAMILIES.len()](&mut Dice(Xoshiro256PlusPlus::seed_from_u64(seed)))
+    FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed))
+}
+
+/// The families with structure that is rare among the others: twins, mirror images, parity and moves that use up.
+pub fn regular_puzzle(seed: u64) -> String {
+    [blocks, jumping, mirrored_tiles][seed as usize % 3](&mut Dice::new(seed))
 }
 
 impl Dice {
-    fn between(&mut self, least: usize, most: usize) -> usize {
-        self.0.random_range(least..=most)
-    }
-
-    fn pick<T: Clone>(&mut self, options: &[T]) -> T {
-        options.choose(&mut self.0).expect("there are options").clone()
-    }
-
-    /// `text`, one time in `times`.
-    fn rarely<'t>(&mut self, times: usize, text: &'t str) -> &'t str {
-        if self.between(1, times) == 1 { text } else { "" }
-    }
-
-    fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
-        let mut items = items.into_iter().collect_vec();
-        items.shuffle(&mut self.0);
-        items
-    }
-
-    /// Some different numbers from 1 to `most`.
-    fn several(&mut self, count: usize, most: usize) -> Vec<usize> {
-        self.shuffled(1..=most).into_iter().take(count).collect()
-    }
-
     /// The symbols scattered over a board, with `filler` on the rest.
     fn picture(&mut self, (rows, cols): (usize, usize), symbols: &str, filler: char) -> String {
         let symbols = self.shuffled(symbols.chars().chain(std::iter::repeat(filler)).take(rows * cols));
@@ -78,6 +56,16 @@ fn tiles(dice: &mut Dice) -> String {
         dice.rarely(5, ", wrap cols"),
         dice.pick(&["dirs", "dirs", "dirs", "[up, down, left, dir(1, 1), right]", "[up, down, left]"]),
         dice.cost_by_direction(),
+    )
+}
+
+/// The goal's gap lies on an axis of the board.
+fn mirrored_tiles(dice: &mut Dice) -> String {
+    let (size, labels, target) =
+        dice.pick(&[((2, 2), "123", "12/3."), ((2, 3), "12345", "123/4.5"), ((3, 2), "12345", "12/.3/45")]);
+    let start = dice.picture(size, labels, '.');
+    format!(
+        "grid like \"{start}\"\npiece tile: from \"{start}\"\nmove slide(t in tile, d in dirs) {{ shift t by d }}\ngoal matches(tile, \"{target}\")"
     )
 }
 

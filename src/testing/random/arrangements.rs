@@ -1,29 +1,12 @@
 //! Seeded random arrangement puzzles, as text.
 
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use super::Dice;
 
-pub struct Generator(Xoshiro256PlusPlus);
-
-impl Generator {
-    pub fn new(seed: u64) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
-    }
-
-    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
-        *options.choose(&mut self.0).unwrap()
-    }
-
-    fn upto(&mut self, most: u32) -> u32 {
-        self.0.random_range(0..=most)
-    }
-
+impl Dice {
     /// A board of one of these sizes, perhaps with holes, perhaps wrapping. Its first and last cells are there.
-    fn board(&mut self, sizes: &[(usize, usize)], wraps: &[&str]) -> String {
+    pub(super) fn board(&mut self, sizes: &[(usize, usize)], wraps: &[&str]) -> String {
         let ((rows, cols), holes) = (self.pick(sizes), self.pick(&[0.0, 0.0, 0.15]));
-        let mut symbol =
-            |at: usize| if at > 0 && at + 1 < rows * cols && self.0.random_bool(holes) { '#' } else { '.' };
+        let mut symbol = |at: usize| if at > 0 && at + 1 < rows * cols && self.chance(holes) { '#' } else { '.' };
         let picture: Vec<String> =
             (0..rows).map(|row| (0..cols).map(|col| symbol(row * cols + col)).collect()).collect();
         format!("grid like \"{}\", without \"#\"{}\n", picture.join("/"), self.pick(wraps))
@@ -33,7 +16,7 @@ impl Generator {
         self.board(sizes, &["", "", "", ", wrap cols", ", wrap rows", ", wrap rows, wrap cols"])
     }
 
-    fn cell(&mut self) -> String {
+    pub(super) fn cell(&mut self) -> String {
         format!("cells[{} % size(cells) + 1]", self.upto(99))
     }
 

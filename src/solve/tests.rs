@@ -1,0 +1,158 @@
+//! Every technique fires on many random programs, ugly ones too, and none changes an answer.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+
+use super::{Job, Options, Tables, plan};
+use crate::compile::{Failure, Program};
+use crate::control::Control;
+use crate::diagnostic::Source;
+use crate::model::{Checked, EngineName, Model, Query, State, Status};
+use crate::report;
+use crate::runtime::threads;
+use crate::technique::{Switches, Technique, Techniques};
+use crate::testing::brute::{self, StateGraph};
+use crate::testing::random::{Dice, moves, structured, ugly};
+use crate::testing::{self, BundledPuzzles};
+
+/// Programs of each family, and how many of them each technique must fire on.
+const PROGRAMS: u64 = 660;
+const OFTEN_ENOUGH: usize = 10;
+const MOST_STATES: usize = 750;
+const MOST_ASSIGNMENTS: f64 = 5_000.0;
+
+/// What the puzzle alone determines of an answer.
+#[derive(Debug, PartialEq)]
+struct Gist {
+    status: Status,
+    value: Option<BigInt>,
+    histogram: Option<Vec<(i64, BigUint)>>,
+    /// All of them, or the only one.
+    solutions: BTreeSet<(State, Vec<String>)>,
+}
+
+struct Trial {
+    text: String,
+    program: Program,
+    dice: Dice,
+    fired: Techniques,
+}
+
+impl Trial {
+    fn new(text: String, dice: Dice) -> Self {
+        let source = Source::new("random.puz", format!("{text}\n@engine(ga, evaluations = 300)"));
+        let program = Program::load(source, &BundledPuzzles).unwrap_or_else(|errors| panic!("{errors:#?}\n{text}"));
+        Self { text, program, dice, fired: Techniques::default() }
+    }
+
+    fn compile(&self, query: &str, control: &Control) -> Model {
+        let compiled = self.program.compile(&testing::request(&[], Some(query)), control);
+        compiled.unwrap_or_else(|failure: Failure| panic!("{failure:#?}\n{}\n{query}", self.text)).model
+    }
+
+    /// The answer or the mistake, and the techniques that fired.
+    fn ask(&self, query: &str, engine: EngineName, switches: Switches) -> (Result<Gist, String>, Techniques) {
+        let control = Control::default().with_switches(switches);
+        let (model, mut listed) = (&self.compile(query, &control), Vec::new());
+        let options = Options { engine: Some(engine), ..Options::default() };
+        let answer =
+            super::solve(Job { model, options, control: &control, tables: &Tables::default() }, &mut |found| {
+                listed.extend(matches!(model.query, Query::SolveAll).then_some(found));
+                ControlFlow::Continue(())
+            });
+        let gist = answer.map(|answer| answer.outcome).map_err(|mistake| mistake.title).map(|outcome| {
+            listed.extend(outcome.solutions.into_iter().filter(|_| outcome.status == Status::Unique));
+            let identity = |found: &Checked| (model.visible(&found.state), report::calls(model, found));
+            let solutions = listed.iter().map(identity).collect();
+            Gist { status: outcome.status, value: outcome.value, histogram: outcome.histogram, solutions }
+        });
+        (gist, control.fired())
+    }
+
+    /// Holds every engine to the answer with no technique: as usual, with small thresholds, and with some off.
+    fn check(&mut self, query: &str) -> Result<Gist, String> {
+        let model = self.compile(query, &Control::default());
+        let engines = plan::able_engines(&model);
+        let (plain, fired) = self.ask(query, engines[0], Switches::without(Techniques::ALL));
+        assert_eq!(fired, Techniques::default(), "these fired though they were off:\n{}\n{query}", self.text);
+        for engine in engines {
+            let run = |trial: &mut Self, off: Techniques, lowers_thresholds: bool| {
+                let (found, fired) = trial.ask(query, engine, Switches { off, lowers_thresholds });
+                let case = format!("{engine:?} with {fired} (lowered: {lowers_thresholds})\n{}\n{query}", trial.text);
+                assert!(is_compatible(&model, &found, &plain), "{found:?}, not {plain:?}, from {case}");
+                assert_eq!(fired.intersection(off), Techniques::default(), "{case}");
+                trial.fired = trial.fired.union(fired);
+                fired
+            };
+            run(self, Techniques::default(), false);
+            let fired = run(self, Techniques::default(), true);
+            // What one technique leaves undone, another gets to do.
+            let some = fired.iter().filter(|_| self.dice.chance(0.3)).collect();
+            run(self, some, true);
+        }
+        plain
+    }
+}
+
+/// An answer that claims no proof need only not contradict the one that does.
+fn is_compatible(model: &Model, found: &Result<Gist, String>, proven: &Result<Gist, String>) -> bool {
+    match (found, proven) {
+        (Ok(Gist { status: Status::Unknown, .. }), _) => true,
+        (Ok(found @ Gist { status: Status::Solved, .. }), Ok(best @ Gist { status: Status::Optimal, .. })) => {
+            !model.query.prefers(&found.value, &best.value)
+        }
+        _ => found == proven,
+    }
+}
+
+fn check_arrangement(seed: u64) -> Techniques {
+    let ((mut text, measure), mut dice) = (structured::puzzle(seed), Dice::new(!seed));
+    while dice.chance(0.4) {
+        text = ugly::arrangement(&text, &mut dice);
+    }
+    let others = ["solve unique", "solve all", "sample 2", "count up to symmetry", "count up to symmetry"];
+    let others = [dice.pick(&others).into(), format!("{} {measure}", dice.pick(&["count by", "minimize", "maximize"]))];
+    let mut trial = Trial::new(text, dice);
+    let (count, model) = (trial.check("count"), trial.compile("count", &Control::default()));
+    if model.variables.iter().map(|variable| variable.domain.len() as f64).product::<f64>() <= MOST_ASSIGNMENTS {
+        assert_eq!(count.unwrap().value, Some(brute::solutions(&model).len().into()), "{}", trial.text);
+    }
+    others.iter().for_each(|query: &String| drop(trial.check(query)));
+    trial.fired
+}
+
+fn check_move_puzzle(seed: u64) -> Techniques {
+    let mut dice = Dice::new(!seed);
+    let mut text = if dice.chance(0.25) { moves::regular_puzzle(seed) } else { moves::puzzle(seed) };
+    if dice.chance(0.35) {
+        text = ugly::move_puzzle(&text, &mut dice);
+    }
+    let other = dice.pick(&["count", "count", "solve unique", "explore", "count after 4"]);
+    let mut trial = Trial::new(text, dice);
+    if let Some(graph) = StateGraph::of(&trial.compile("solve", &Control::default()), MOST_STATES) {
+        let cheapest = graph.distances_to_goal().first().copied().flatten();
+        assert_eq!(trial.check("solve").unwrap().value, cheapest.map(BigInt::from), "{}", trial.text);
+        drop(trial.check(other));
+    }
+    trial.fired
+}
+
+#[test]
+fn every_technique_fires_often_and_changes_no_answer() {
+    let checks: [fn(u64) -> Techniques; 2] = [check_arrangement, check_move_puzzle];
+    let fired_in = |check: fn(u64) -> Techniques| {
+        threads::pool(Some(2)).unwrap().install(|| testing::seeds(PROGRAMS).map(check).collect_vec())
+    };
+    let fired = std::thread::scope(|scope| {
+        let families = checks.map(|check| scope.spawn(move || fired_in(check)));
+        families.map(|family| family.join().unwrap()).concat()
+    });
+    let times = |technique: Technique| fired.iter().filter(|fired| fired.contains(technique)).count();
+    let counts = Techniques::ALL.iter().map(|technique| (technique.name(), times(technique))).collect_vec();
+    println!("{counts:?}");
+    let seldom = counts.iter().filter(|&&(_, times)| times < OFTEN_ENOUGH).collect_vec();
+    assert!(seldom.is_empty(), "these fired on too few programs: {seldom:?}");
+}
