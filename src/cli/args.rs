@@ -164,6 +164,9 @@ pub struct TestArgs {
     /// Write each puzzle's output to the .golden file beside it
     #[arg(long)]
     pub bless: bool,
+    /// Compare golden files byte for byte, and not by what the puzzle determines
+    #[arg(long)]
+    pub exact: bool,
     #[command(flatten)]
     pub limits: LimitArgs,
 }

@@ -9,6 +9,7 @@ mod exit;
 pub(crate) mod files;
 mod gallery;
 mod game;
+mod golden;
 pub(crate) mod inputs;
 
 mod new;

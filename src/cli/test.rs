@@ -5,16 +5,14 @@ use std::sync::Mutex;
 use std::{fs, io};
 
 use itertools::Itertools;
-use similar::TextDiff;
 
 use super::args::TestArgs;
 use super::exit::Exit;
 use super::files::{self, Draft};
-use super::inputs::Item;
-use super::printer::{Format, Printer};
+use super::golden::{PlainRun, Verdict};
+use super::lock;
 use super::run::solve_each;
 use super::session::{Session, Turn};
-use super::{lock, readers};
 use crate::compile::{Expectation, Expected, Failure, Program};
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
@@ -22,8 +20,6 @@ use crate::model::{Answer, EngineName};
 use crate::report::words::{plural, printable};
 use crate::report::{self, verdict};
 use crate::solve::{Job, Options, Tables};
-
-const MOST_DIFF_LINES: usize = 100;
 
 pub fn test(args: &TestArgs, session: &Session) -> Result<Exit, Failure> {
     let mut puzzles = Vec::new();
@@ -36,7 +32,7 @@ pub fn test(args: &TestArgs, session: &Session) -> Result<Exit, Failure> {
     }
     let exits = Mutex::new(Vec::new());
     let made = session.in_order(puzzles.len(), true, |index, turn| {
-        let exit = Test { path: &puzzles[index], bless: args.bless, session, turn }.run();
+        let exit = Test { path: &puzzles[index], args, session, turn }.run();
         lock(&exits).push(exit);
     });
     let exits = lock(&exits);
@@ -70,7 +66,7 @@ fn find_puzzles(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
 
 struct Test<'a> {
     path: &'a Path,
-    bless: bool,
+    args: &'a TestArgs,
     session: &'a Session,
     turn: &'a Turn<'a>,
 }
@@ -114,30 +110,19 @@ impl Test<'_> {
         let warn = |warning: Diagnostic| self.turn.tell(&warning);
         let (program, program_files) = files::load_program(self.path, &warn)?;
         let tables = Tables::default();
-        let golden_path = self.path.with_extension("golden");
-        let golden = golden_path.exists().then(|| files::read_data(&golden_path, &warn)).transpose()?;
-        let plain = (golden.is_some() || self.bless).then(|| self.plain_run(&program, &tables)).transpose()?;
+        let plain = || PlainRun::new(&program, &tables, &self.session.watch.start(None).control);
+        let plain = (self.golden_path().exists() || self.args.bless).then(plain).transpose()?;
 
         let mut findings = Findings::default();
         let expectations = program.expectations();
         for expectation in &expectations {
-            let miss = self.check(&program, expectation, plain.as_ref().map(|(answer, _)| answer), &tables)?;
+            let miss = self.check(&program, expectation, plain.as_ref().map(|plain| &plain.answer), &tables)?;
             findings.failures.extend(miss.map(|miss| report::diagnostic(&miss, self.session.console.colour)));
         }
         findings.checked.extend((!expectations.is_empty()).then(|| plural(expectations.len(), "expect line")));
 
-        if let Some((_, output)) = &plain {
-            match golden.as_ref().map(|golden| difference(&golden.text, output, &golden.name)) {
-                Some(None) => findings.checked.push("golden file".into()),
-                Some(Some(diff)) if !self.bless => findings.failures.push(diff),
-                // An output that an `expect` line contradicts is not to be kept.
-                _ if !findings.failures.is_empty() => {}
-                _ => {
-                    files::spare_inputs(&golden_path, &program_files)?;
-                    Draft::new(&golden_path)?.replace(output)?;
-                    findings.checked.push("golden file written".into());
-                }
-            }
+        if let Some(plain) = &plain {
+            self.golden(plain, &program_files, &mut findings)?;
         }
         if findings.checked.is_empty() {
             program.compile(&Default::default(), &self.session.watch.start(None).control)?;
@@ -146,18 +131,38 @@ impl Test<'_> {
         Ok(findings)
     }
 
-    /// The answer and the output of `puz run` with no flags.
-    fn plain_run(&self, program: &Program, tables: &Tables) -> Result<(Answer, String), Failure> {
-        let run = self.session.watch.start(None);
-        let item = Item::default();
-        let compiled = item.inputs.compile(program, &run.control)?;
-        let mut printer = Printer::new(&Format::Text { colour: false }, &item, Some(&compiled));
-        let job = Job { model: &compiled.model, options: Options::default(), control: &run.control, tables };
-        let mut output = String::new();
-        let answer = solve_each(job, |solution| printer.solution(job.model, &solution).map(|text| output += &text))?;
-        answer.outcome.stopped.map_or(Ok(()), Err)?;
-        output += &printer.answer(&answer, 0.0, None)?;
-        Ok((answer, output))
+    /// Compares the golden file with the plain run or, to bless it, writes it.
+    fn golden(&self, plain: &PlainRun, program_files: &[PathBuf], findings: &mut Findings) -> Result<(), Failure> {
+        let path = self.golden_path();
+        let stored = path.exists().then(|| files::read_data(&path, &|warning| self.turn.tell(&warning))).transpose()?;
+        let verdict = match &stored {
+            None => None,
+            Some(_) if self.args.exact => {
+                let bytes = fs::read(&path).map_err(|error| files::cannot("read", &path, files::reason(error)))?;
+                Some(plain.compare_bytes(&bytes))
+            }
+            Some(stored) if self.args.bless => plain.is_written_as(&stored.text).then_some(Verdict::Same),
+            Some(stored) => Some(plain.compare(stored, &self.session.watch.start(None).control)?),
+        };
+        match verdict.zip(stored) {
+            Some((Verdict::Same, _)) => findings.checked.push("golden file".into()),
+            Some((Verdict::Bettered, _)) => findings.checked.push("golden file, which this run betters".into()),
+            Some((Verdict::Differs(why), stored)) if !self.args.bless => {
+                findings.failures.push(plain.diff(&stored, why))
+            }
+            // An output that an `expect` line contradicts is not to be kept.
+            _ if !findings.failures.is_empty() => {}
+            _ => {
+                files::spare_inputs(&path, program_files)?;
+                Draft::new(&path)?.replace(plain.golden_text())?;
+                findings.checked.push("golden file written".into());
+            }
+        }
+        Ok(())
+    }
+
+    fn golden_path(&self) -> PathBuf {
+        self.path.with_extension("golden")
     }
 
     /// What is wrong, if the line does not hold.
@@ -189,18 +194,4 @@ impl Test<'_> {
                 .at(&expectation.span)
         }))
     }
-}
-
-/// A diff, unless only blank lines and the kind of spaces and quotes tell the two apart.
-fn difference(golden: &str, output: &str, name: &str) -> Option<String> {
-    let (old, new) = (readers::comparable(golden), readers::comparable(output));
-    // How many spaces a tab stood for cannot be known.
-    let same_words = |(old, new): (&String, &String)| old.split_whitespace().eq(new.split_whitespace());
-    if old == new || (golden.contains('\t') && old.len() == new.len() && old.iter().zip(&new).all(same_words)) {
-        return None;
-    }
-    let diff = TextDiff::from_lines(golden, output).unified_diff().header(name, "the output").to_string();
-    let shown = diff.lines().take(MOST_DIFF_LINES).map(|line| printable(line).into_owned() + "\n").join("");
-    let cut = if diff.lines().count() > MOST_DIFF_LINES { "...\n" } else { "" };
-    Some(format!("{shown}{cut}  help: if the output is right, run `puz test --bless`\n"))
 }

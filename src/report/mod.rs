@@ -5,6 +5,7 @@ mod diagnostic;
 pub mod facts;
 pub mod json;
 mod markings;
+pub mod read_back;
 mod scene;
 pub mod svg;
 pub mod table;

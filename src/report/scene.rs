@@ -86,8 +86,9 @@ pub struct Layout<'a> {
     pub model: &'a Model,
     /// The parameters that are pictures.
     pub pictures: &'a [(Arc<str>, Arc<Picture>)],
-    links: Option<&'a Family>,
-    edges: Option<&'a Family>,
+    pub(super) links: Option<&'a Family>,
+    pub(super) edges: Option<&'a Family>,
+    pub(super) needs_outlines: bool,
     /// The printed variables that a drawing on a terminal does not show in full.
     pub unshown: Vec<&'a Family>,
     targets: Vec<Pos>,
@@ -125,7 +126,13 @@ impl<'a> Layout<'a> {
             is(shown_links) || is(model.drawn_family()) && symbols_show(model, grid, family)
         };
         let unshown = printed().filter(|family| !is_shown(family)).collect();
-        Self { model, pictures, links, edges, unshown, targets: markings::targets(model), borders: OnceLock::new() }
+        let (needs_outlines, targets) = (needs_outlines(model), markings::targets(model));
+        Self { model, pictures, links, edges, needs_outlines, unshown, targets, borders: OnceLock::new() }
+    }
+
+    /// Whether lines are drawn round the cells.
+    pub(super) fn has_rim(&self) -> bool {
+        self.edges.is_some() || self.needs_outlines
     }
 
     pub fn borders(&self) -> &[Line] {
@@ -150,16 +157,10 @@ impl<'a> Layout<'a> {
                 scene.add_piece(class, number, placement);
             }
         }
-        let is_large = |class: &&PieceClass| class.placements.iter().any(|placement| placement.cells.len() > 1);
-        let has_twins = |class: &PieceClass| *class.copies.end() > 1;
-        let symbols_differ = model.drawing.is_none() && model.pieces.iter().map(PieceClass::symbol).all_unique();
-        scene.needs_outlines = model.pieces.iter().filter(is_large).any(|class| has_twins(class) || !symbols_differ);
+        scene.needs_outlines = self.needs_outlines;
         let lines = |family: &Family| {
-            let present = family.indices.iter().zip(family.vars()).filter_map(|(index, var)| {
-                let strokes = strokes(model.value(var, state)).filter(|&strokes| strokes > 0)?;
-                Some(Line { double: strokes == 2, ..line_between(grid, index)? })
-            });
-            present.collect()
+            let entries = family.indices.iter().zip(family.vars());
+            entries.filter_map(|(index, var)| line_for(grid, index, model.value(var, state))).collect()
         };
         (scene.links, scene.edges) = (self.links.map(lines), self.edges.map(lines));
         Ok(Some(scene))
@@ -294,6 +295,13 @@ pub fn cell_of(value: &Value) -> Option<Pos> {
     }
 }
 
+fn needs_outlines(model: &Model) -> bool {
+    let is_large = |class: &&PieceClass| class.placements.iter().any(|placement| placement.cells.len() > 1);
+    let has_twins = |class: &PieceClass| *class.copies.end() > 1;
+    let symbols_differ = model.drawing.is_none() && model.pieces.iter().map(PieceClass::symbol).all_unique();
+    model.pieces.iter().filter(is_large).any(|class| has_twins(class) || !symbols_differ)
+}
+
 /// Whether the board's symbols give away the variable that is drawn by default.
 fn symbols_show(model: &Model, grid: &Grid, family: &Family) -> bool {
     let is_on_board = |index| cell_of(index).is_some_and(|pos| grid.is_cell(pos));
@@ -332,6 +340,12 @@ fn strokes(value: &Value) -> Option<u8> {
     }
 }
 
+/// The line that a pair's variable draws while it has this value.
+pub fn line_for(grid: &Grid, pair: &Value, value: &Value) -> Option<Line> {
+    let strokes = strokes(value).filter(|&strokes| strokes > 0)?;
+    Some(Line { double: strokes == 2, ..line_between(grid, pair)? })
+}
+
 fn line_between(grid: &Grid, pair: &Value) -> Option<Line> {
     let Value::Tuple(ends) = pair else { return None };
     let [Value::Cell(a) | Value::Corner(a), Value::Cell(b) | Value::Corner(b)] = ends[..] else { return None };
@@ -361,7 +375,7 @@ fn offset(grid: &Grid, from: Pos, to: Pos) -> Pos {
     )
 }
 
-fn arrow(grid: &Grid, at: Pos, value: &Value) -> Option<Pos> {
+pub fn arrow(grid: &Grid, at: Pos, value: &Value) -> Option<Pos> {
     match *value {
         Value::Dir(step) => Some(step),
         Value::Cell(to) => Some(offset(grid, at, to)),

@@ -1,6 +1,7 @@
 //! A scene as lines of characters.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use ahash::AHashMap;
 use itertools::Itertools;
@@ -8,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::scene::{Line, Scene, Tile};
 use super::words::printable;
-use crate::model::Pos;
+use crate::model::{Grid, Pos};
 
 /// Light backgrounds from the 256-colour table, on which black is easy to read.
 const BACKGROUNDS: [u8; 12] = [117, 216, 150, 183, 222, 210, 116, 218, 187, 147, 180, 157];
@@ -48,7 +49,7 @@ pub fn draw(scene: &Scene, colour: bool) -> Block {
     }
 }
 
-fn glyph(tile: &Tile) -> Cow<'_, str> {
+pub fn glyph(tile: &Tile) -> Cow<'_, str> {
     const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "•", "→"], ["↙", "↓", "↘"]];
     match tile.arrow {
         Some(Pos { row: row @ -1..=1, col: col @ -1..=1 }) => ARROWS[(row + 1) as usize][(col + 1) as usize].into(),
@@ -58,10 +59,16 @@ fn glyph(tile: &Tile) -> Cow<'_, str> {
 }
 
 /// A place on the lattice, where cell (r, c) is (2r - 1, 2c - 1) and its top left corner is (2r - 2, 2c - 2).
-type Slot = (i64, i64);
+pub type Slot = (i64, i64);
+
+/// The rows and the columns of slots that are drawn.
+pub fn slots(grid: &Grid, has_rim: bool) -> [Range<i64>; 2] {
+    let along = |(size, wraps): (i64, bool)| if has_rim || wraps { 0..2 * size + 1 } else { 1..2 * size };
+    [(grid.rows, grid.wrap_rows), (grid.cols, grid.wrap_cols)].map(along)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stroke {
+pub enum Stroke {
     Across { double: bool },
     Upright { double: bool },
     Falling,
@@ -81,10 +88,10 @@ impl Strokes {
         let mut strokes = Self::default();
         let outlines = || if scene.needs_outlines { outlines(scene) } else { Vec::new() };
         for line in scene.links.iter().flatten().flat_map(|line| line.parts()) {
-            add_stroke(&mut strokes.links, scene, &line, 1);
+            add_strokes(&mut strokes.links, strokes_of(&scene.grid, &line, true));
         }
         for line in scene.edges.clone().unwrap_or_else(outlines).into_iter().flat_map(Line::parts) {
-            add_stroke(&mut strokes.edges, scene, &line, 2);
+            add_strokes(&mut strokes.edges, strokes_of(&scene.grid, &line, false));
         }
         strokes
     }
@@ -103,27 +110,33 @@ pub fn outlines(scene: &Scene) -> Vec<Line> {
     lines.filter(parts_pieces).collect()
 }
 
-fn add_stroke(strokes: &mut AHashMap<Slot, Stroke>, scene: &Scene, line: &Line, inset: i64) {
+/// Where and how a short line is drawn, between cells if it is a link, and otherwise between corners.
+pub fn strokes_of(grid: &Grid, line: &Line, is_link: bool) -> Vec<(Slot, Stroke)> {
+    let inset = if is_link { 1 } else { 2 };
     let stroke = match (line.step.row, line.step.col) {
         (0, 1) => Stroke::Across { double: line.double },
         (1, 0) => Stroke::Upright { double: line.double },
         (1, 1) => Stroke::Falling,
         (1, -1) => Stroke::Rising,
-        _ => return,
+        _ => return Vec::new(),
     };
     // Where the board wraps, its two rims are one place.
     let places =
         |at: i64, size: i64, wraps: bool| if wraps && at % (2 * size) == 0 { vec![0, 2 * size] } else { vec![at] };
-    let rows = places(2 * line.from.row - inset + line.step.row, scene.grid.rows, scene.grid.wrap_rows);
-    let cols = places(2 * line.from.col - inset + line.step.col, scene.grid.cols, scene.grid.wrap_cols);
-    for slot in rows.into_iter().cartesian_product(cols) {
+    let rows = places(2 * line.from.row - inset + line.step.row, grid.rows, grid.wrap_rows);
+    let cols = places(2 * line.from.col - inset + line.step.col, grid.cols, grid.wrap_cols);
+    rows.into_iter().cartesian_product(cols).map(|slot| (slot, stroke)).collect()
+}
+
+fn add_strokes(strokes: &mut AHashMap<Slot, Stroke>, added: Vec<(Slot, Stroke)>) {
+    for (slot, stroke) in added {
         let crossed = |old: &mut Stroke| *old = if *old == stroke { stroke } else { Stroke::Crossing };
         strokes.entry(slot).and_modify(crossed).or_insert(stroke);
     }
 }
 
 impl Stroke {
-    fn glyph(self) -> &'static str {
+    pub fn glyph(self) -> &'static str {
         match self {
             Stroke::Across { double } => ["─", "═"][usize::from(double)],
             Stroke::Upright { double } => ["│", "║"][usize::from(double)],
@@ -185,10 +198,7 @@ impl Painter<'_> {
     }
 
     fn lattice(&self, strokes: &Strokes) -> Block {
-        let grid = &self.scene.grid;
-        let has_rim = self.scene.edges.is_some() || self.scene.needs_outlines;
-        let slots = |size: i64, wraps: bool| if has_rim || wraps { 0..2 * size + 1 } else { 1..2 * size };
-        let (rows, cols) = (slots(grid.rows, grid.wrap_rows), slots(grid.cols, grid.wrap_cols));
+        let [rows, cols] = slots(&self.scene.grid, self.scene.edges.is_some() || self.scene.needs_outlines);
         let lines = rows.map(|row| cols.clone().map(|col| self.slot(strokes, (row, col))).join("")).collect();
         Block { lines, width: cols.map(|col| if col % 2 == 0 { 1 } else { self.width + 2 }).sum() }
     }

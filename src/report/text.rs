@@ -58,6 +58,11 @@ impl<'a> Text<'a> {
         Ok(join(&self.headed(number, solution, &[])?) + "\n")
     }
 
+    /// A solution with no heading.
+    pub fn lone(&self, solution: &Checked, marked: &[Pos]) -> Result<String, Diagnostic> {
+        Ok(join(&self.solution(solution, marked)?))
+    }
+
     /// The board, with the `marked` cells and those that variables hold standing out; then the other variables.
     pub fn state(&self, state: &[u32], marked: &[Pos]) -> Result<String, Diagnostic> {
         let board = self.board(state, marked)?;

@@ -12,56 +12,77 @@ pub fn unshown(layout: &Layout, state: &[u32]) -> Vec<String> {
     layout.unshown.iter().flat_map(|family| lines(layout.model, family, state)).collect()
 }
 
+/// How the values of one `var` are set out.
+pub enum Form<'a> {
+    /// `x = 4` for a lone variable; `x = [4, 2]`, or `x[0..1] = [4, 2]`, if the indices count upwards.
+    List {
+        opening: String,
+        closing: &'static str,
+    },
+    Board(&'a Grid),
+    /// A row for each first index and a column for each second, if every pair of them is there.
+    Table {
+        rows: Vec<&'a Value>,
+        cols: Vec<&'a Value>,
+    },
+    /// Grouped by value, or else entry by entry.
+    Scattered,
+}
+
+impl<'a> Form<'a> {
+    pub fn of(model: &'a Model, family: &'a Family) -> Self {
+        let fits = |grid: &&Grid| family.indices.iter().map(cell_of).eq(grid.cells().map(Some));
+        let board = || model.grid.as_ref().filter(fits).map(Form::Board);
+        Self::list(family).or_else(board).or_else(|| Self::table(family)).unwrap_or(Form::Scattered)
+    }
+
+    fn list(family: &Family) -> Option<Self> {
+        if family.arity == 0 {
+            return Some(Form::List { opening: format!("{} = ", family.name), closing: "" });
+        }
+        let (&Value::Int(first), &Value::Int(last)) = (family.indices.first()?, family.indices.last()?) else {
+            return None;
+        };
+        let range = if first == 1 { String::new() } else { format!("[{first}..{last}]") };
+        let counts_up = family.indices.iter().cloned().eq((first..=last).map(Value::Int));
+        counts_up.then(|| Form::List { opening: format!("{}{range} = [", family.name), closing: "]" })
+    }
+
+    fn table(family: &'a Family) -> Option<Self> {
+        let is_plain = |index: &Value| matches!(index, Value::Int(_) | Value::Text(_));
+        let pairs = family.indices.iter().map(|index| match index {
+            Value::Tuple(parts) if parts.iter().all(is_plain) => parts.iter().collect_tuple(),
+            _ => None,
+        });
+        let pairs: Vec<(_, _)> = pairs.collect::<Option<_>>()?;
+        let rows = pairs.iter().map(|pair| pair.0).dedup().collect_vec();
+        let cols = pairs.iter().take_while(|pair| pair.0 == rows[0]).map(|pair| pair.1).collect_vec();
+        rows.iter().copied().cartesian_product(cols.iter().copied()).eq(pairs).then_some(Form::Table { rows, cols })
+    }
+}
+
 /// The values of one `var`.
 pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
     let values = family.vars().map(|var| model.value(var, state)).collect_vec();
-    if family.arity == 0 {
-        return flow(&format!("{} = ", family.name), [values[0].to_string()], "");
+    match Form::of(model, family) {
+        Form::List { opening, closing } => flow(&opening, values.iter().map(ToString::to_string), closing),
+        Form::Board(grid) => {
+            let mut symbols = values.iter().map(|value| value.symbol());
+            let symbols = grid.holes.iter().map(|&hole| if hole { None } else { symbols.next() }.unwrap_or_default());
+            drawn(family, &Scene::of_symbols(grid.clone(), symbols))
+        }
+        Form::Table { rows, cols } => {
+            let heading = [String::new()].into_iter().chain(cols.iter().map(ToString::to_string));
+            let body = rows.iter().zip(values.chunks(cols.len())).flat_map(|(row, values)| {
+                [format!("{row}:")].into_iter().chain(values.iter().map(|value| value.symbol()))
+            });
+            drawn(family, &Scene::of_table(cols.len() + 1, heading.chain(body).collect()))
+        }
+        Form::Scattered => by_value(family, &values).unwrap_or_else(|| {
+            let entry = |(offset, value)| format!("{} = {value}", family.entry_name(offset));
+            columns(&values.iter().enumerate().map(entry).collect_vec())
+        }),
     }
-    let entry = |(offset, value)| format!("{} = {value}", family.entry_name(offset));
-    as_list(family, &values)
-        .or_else(|| as_board(model.grid.as_ref()?, family, &values))
-        .or_else(|| as_table(family, &values))
-        .or_else(|| by_value(family, &values))
-        .unwrap_or_else(|| columns(&values.iter().enumerate().map(entry).collect_vec()))
-}
-
-/// `x = [4, 2]`, or `x[0..1] = [4, 2]`, if the indices count upwards.
-fn as_list(family: &Family, values: &[&Value]) -> Option<Vec<String>> {
-    let (&Value::Int(first), &Value::Int(last)) = (family.indices.first()?, family.indices.last()?) else {
-        return None;
-    };
-    let range = if first == 1 { String::new() } else { format!("[{first}..{last}]") };
-    let counts_up = family.indices.iter().cloned().eq((first..=last).map(Value::Int));
-    counts_up.then(|| flow(&format!("{}{range} = [", family.name), values.iter().map(ToString::to_string), "]"))
-}
-
-fn as_board(grid: &Grid, family: &Family, values: &[&Value]) -> Option<Vec<String>> {
-    let mut symbols = values.iter().map(|value| value.symbol());
-    let symbols = grid.holes.iter().map(|&hole| if hole { None } else { symbols.next() }.unwrap_or_default());
-    let fits = family.indices.iter().map(cell_of).eq(grid.cells().map(Some));
-    fits.then(|| drawn(family, &Scene::of_symbols(grid.clone(), symbols)))
-}
-
-/// A row for each first index and a column for each second, if every pair of them is there.
-fn as_table(family: &Family, values: &[&Value]) -> Option<Vec<String>> {
-    let is_plain = |index: &Value| matches!(index, Value::Int(_) | Value::Text(_));
-    let pairs = family.indices.iter().map(|index| match index {
-        Value::Tuple(parts) if parts.iter().all(is_plain) => parts.iter().collect_tuple(),
-        _ => None,
-    });
-    let pairs: Vec<(_, _)> = pairs.collect::<Option<_>>()?;
-    let rows = pairs.iter().map(|pair| pair.0).dedup().collect_vec();
-    let cols = pairs.iter().take_while(|pair| pair.0 == rows[0]).map(|pair| pair.1).collect_vec();
-    if !rows.iter().copied().cartesian_product(cols.iter().copied()).eq(pairs) {
-        return None;
-    }
-    let heading = [String::new()].into_iter().chain(cols.iter().map(ToString::to_string));
-    let body = rows
-        .iter()
-        .zip(values.chunks(cols.len()))
-        .flat_map(|(row, values)| [format!("{row}:")].into_iter().chain(values.iter().map(|value| value.symbol())));
-    Some(drawn(family, &Scene::of_table(cols.len() + 1, heading.chain(body).collect())))
 }
 
 fn drawn(family: &Family, scene: &Scene) -> Vec<String> {

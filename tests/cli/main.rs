@@ -6,6 +6,7 @@ mod diagnostics;
 mod each;
 mod faults;
 mod folder;
+mod golden;
 mod inputs;
 mod json;
 mod limits;

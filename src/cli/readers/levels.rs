@@ -119,7 +119,7 @@ fn expand_runs(code: &str) -> Option<String> {
     groups.is_empty().then_some(text)
 }
 
-fn expand_tabs(row: &str) -> String {
+pub fn expand_tabs(row: &str) -> String {
     let (mut expanded, mut column) = (String::new(), 0);
     for c in row.chars() {
         let (c, count) = if c == '\t' { (' ', TAB_STOP - column % TAB_STOP) } else { (c, 1) };

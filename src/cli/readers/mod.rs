@@ -13,6 +13,7 @@ use std::ops::Range;
 
 pub use block::symbols;
 pub use decode::decode;
+pub use levels::expand_tabs;
 use template::Template;
 pub use tidy::{comparable, straighten};
 

@@ -1,0 +1,127 @@
+//! Golden files of random puzzles, as another engine might have written them, and spoilt.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+
+use super::{PlainRun, Verdict};
+use crate::compile::Program;
+use crate::control::Control;
+use crate::diagnostic::Source;
+use crate::model::EngineName::{self, Bfs, Dfs, Idastar, Transfer};
+use crate::model::{Checked, Outcome, Status};
+use crate::runtime::threads;
+use crate::solve::{self, Job, Options, Tables};
+use crate::testing::brute::{self, StateGraph};
+use crate::testing::random::{Author, Dice, moves, structured};
+use crate::testing::{self, BundledPuzzles};
+
+/// `None` if the program is at fault, or the engine refuses it.
+fn run(text: &str, query: &str, engine: EngineName, seed: u64) -> Option<PlainRun> {
+    let program = Program::load(Source::new("random.puz", text), &BundledPuzzles).unwrap();
+    let (control, mut streamed) = (&Control::default(), Vec::new());
+    let compiled = program.compile(&testing::request(&[], Some(query)), control).ok()?;
+    let options = Options { engine: Some(engine), seed: Some(seed), query_replaced: true };
+    let answer =
+        solve::solve(Job { model: &compiled.model, options, control, tables: &Tables::default() }, &mut |found| {
+            streamed.push(found);
+            ControlFlow::Continue(())
+        });
+    PlainRun::of(compiled, answer.ok()?, streamed).ok()
+}
+
+fn verdict(run: &PlainRun, stored: &str) -> Verdict {
+    run.compare(&Source::new("random.golden", stored), &Control::default()).unwrap()
+}
+
+/// Gives how many of the files differ from the output.
+fn count_alternatives(text: &str, queries: &[&str], engines: [EngineName; 2]) -> usize {
+    let differs = |query: &&&str| {
+        let Some((old, new)) = run(text, query, engines[0], 1).zip(run(text, query, engines[1], 2)) else {
+            return false;
+        };
+        assert_eq!(verdict(&new, &old.output), Verdict::Same, "{text}\n{query}\n{}\n{}", old.output, new.output);
+        old.golden_text != new.golden_text
+    };
+    queries.iter().filter(differs).count()
+}
+
+/// With some ways to draw it and to list its variables.
+fn arrangement(seed: u64) -> (String, String) {
+    const EXTRAS: [&str; 9] = [
+        "",
+        "",
+        "",
+        "var table[1..2, [\"a\", \"b c\"]]: [10, \"x\"]\nrule table[1, \"a\"] != table[2, \"a\"]",
+        "var named[[\"a\", \"b\", \"c d\"]]: [\"Old\", \"Old Gold\"]\nrule named[\"a\"] != named[\"b\"]",
+        "var pair[0..1]: [(1, 2), (1, 23)]",
+        "show c: if lit[first(cells)] then c.col else \"猫\"",
+        "show c: if c in cells and lit[c] then right else \".\"",
+        "show c: if c in cells and c has twin then \"o\" else \".\"",
+    ];
+    let (text, measure) =
+        if seed.is_multiple_of(2) { Author::new(seed, &[]).arrangement() } else { structured::puzzle(seed / 2) };
+    let is_declared =
+        |extra: &&&str| ["lit", "twin"].iter().all(|name| !extra.contains(name) || text.contains(&format!(" {name}")));
+    let extra = Dice::new(seed).pick(&EXTRAS.iter().filter(is_declared).collect_vec());
+    (format!("{text}{extra}\n"), measure)
+}
+
+fn on_one_thread(test: impl FnOnce() + Send) {
+    threads::pool(Some(1)).unwrap().install(test);
+}
+
+#[test]
+fn another_engines_arrangements_pass() {
+    on_one_thread(|| {
+        let alternatives = testing::seeds(300).map(|seed| {
+            let (text, measure) = arrangement(seed);
+            let is_small =
+                run(&text, "count", Transfer, 1).is_some_and(|it| it.answer.outcome.value < Some(100.into()));
+            let queries = ["solve", "solve unique", "sample 3", &format!("maximize {measure}"), "solve all"];
+            count_alternatives(&text, &queries[..if is_small { 5 } else { 4 }], [Transfer, Dfs])
+        });
+        let alternatives: usize = alternatives.sum();
+        assert!(alternatives > 300, "{alternatives}");
+    });
+}
+
+#[test]
+fn another_engines_sequences_pass() {
+    on_one_thread(|| {
+        let small =
+            testing::seeds(200).map(moves::puzzle).filter(|text| StateGraph::of(&testing::model(text), 750).is_some());
+        let alternatives: usize = small.map(|text| count_alternatives(&text, &["solve"], [Bfs, Idastar])).sum();
+        assert!(alternatives > 10, "{alternatives}");
+    });
+}
+
+/// Any assignment is put in the place of the solution. The file passes exactly if some solution looks like it.
+#[test]
+fn an_arrangement_passes_only_if_it_is_a_solution() {
+    let mut refused = 0;
+    on_one_thread(|| {
+        for seed in testing::seeds(200) {
+            let text = arrangement(2 * seed).0;
+            let Some(new) = run(&text, "solve", Dfs, 1).filter(|it| it.answer.outcome.status == Status::Solved) else {
+                continue;
+            };
+            let model = &new.compiled.model;
+            let assignments = brute::assignments(model).take(3001).collect_vec();
+            if assignments.len() > 3000 {
+                continue;
+            }
+            let printer = crate::report::Text::new(crate::cli::layout(&new.compiled), false);
+            let printed = |state: &Vec<u32>| {
+                let solutions = vec![Checked { state: state.clone(), moves: None, cost: 0 }];
+                printer.answer(&Outcome { solutions, ..Outcome::new(Status::Solved) }).unwrap()
+            };
+            let right = assignments.iter().filter(|state| model.keeps_rules(state)).map(printed).collect_vec();
+            for stored in Dice::new(seed).shuffled(&assignments).into_iter().take(4).map(printed) {
+                assert_eq!(verdict(&new, &stored) == Verdict::Same, right.contains(&stored), "{text}\n{stored}");
+                refused += usize::from(!right.contains(&stored));
+            }
+        }
+    });
+    assert!(refused > 100, "{refused}");
+}

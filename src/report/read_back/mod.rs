@@ -1,0 +1,33 @@
+//! From an arrangement as `Text` prints it, back to what that says of the variables.
+//!
+//! A `show` may leave things out, so the result is not a state but *clues*: truths that hold in any state that is
+//! printed so. Whoever finds a solution with them should print it, and compare.
+
+mod board;
+mod variables;
+
+use super::Layout;
+use crate::model::{Expr, Exprs, Pos};
+
+/// One way to read the lines.
+pub struct Reading {
+    pub clues: Expr,
+    /// The cells that stand in brackets.
+    pub marked: Vec<Pos>,
+}
+
+/// The likeliest first: the lines do not say how wide a cell is. `exprs` must begin as the model's own.
+pub fn readings(layout: &Layout, lines: &[&str], has_marks: bool, exprs: &mut Exprs) -> Vec<Reading> {
+    let Some(grid) = &layout.model.grid else {
+        return Vec::from_iter(
+            variables::clues(layout, lines, exprs).map(|clues| Reading { clues, marked: Vec::new() }),
+        );
+    };
+    let read = |board: board::Board| {
+        let (shown, marked) = board.clues(layout, has_marks, exprs);
+        let listed = variables::clues(layout, &lines[board.end().min(lines.len())..], exprs)?;
+        let clues = exprs.and([shown, listed]);
+        (clues != Expr::FALSE).then_some(Reading { clues, marked })
+    };
+    board::Board::candidates(layout, grid, lines).into_iter().filter_map(read).collect()
+}

@@ -1,0 +1,104 @@
+//! What the lines under a board say of the variables that it does not show.
+
+use itertools::Itertools;
+
+use crate::model::{Expr, Exprs, Family, Model, Value, VarId};
+use crate::report::Layout;
+use crate::report::variables::Form;
+use crate::report::words::printable;
+
+type Spelling = fn(&Value) -> String;
+
+/// `None` if the lines are not those of the variables.
+pub fn clues(layout: &Layout, lines: &[&str], exprs: &mut Exprs) -> Option<Expr> {
+    let text = words(&lines.join(" "));
+    let mut reader = Reader { model: layout.model, rest: &text, exprs, clues: Vec::new() };
+    layout.unshown.iter().try_for_each(|family| reader.family(family))?;
+    reader.rest.is_empty().then(|| reader.exprs.and(reader.clues))
+}
+
+/// Where a line was wrapped or padded says nothing.
+fn words(text: &str) -> String {
+    printable(text).split_whitespace().join(" ")
+}
+
+struct Reader<'a> {
+    model: &'a Model,
+    rest: &'a str,
+    exprs: &'a mut Exprs,
+    clues: Vec<Expr>,
+}
+
+impl Reader<'_> {
+    fn family(&mut self, family: &Family) -> Option<()> {
+        let name = &family.name;
+        match Form::of(self.model, family) {
+            Form::List { opening, closing } => {
+                self.in_order(family, Value::to_string, |at| if at == 0 { opening.clone() } else { ",".into() })?;
+                self.skip(closing)
+            }
+            Form::Board(_) => {
+                self.skip(&format!("{name} =")).and_then(|()| self.in_order(family, Value::symbol, |_| String::new()))
+            }
+            Form::Table { rows, cols } => {
+                self.skip(&format!("{name} = {}", cols.iter().join(" ")))?;
+                let heading = |at: usize| at.is_multiple_of(cols.len()).then(|| format!("{}:", rows[at / cols.len()]));
+                self.in_order(family, Value::symbol, |at| heading(at).unwrap_or_default())
+            }
+            Form::Scattered if self.rest.starts_with(&format!("{name} is ")) => self.by_value(family),
+            Form::Scattered => self.in_order(family, Value::to_string, |at| format!("{} =", family.entry_name(at))),
+        }
+    }
+
+    fn skip(&mut self, text: &str) -> Option<()> {
+        self.rest = self.rest.strip_prefix(&words(text))?.trim_start();
+        Some(())
+    }
+
+    /// Whether `item` comes next, and is not only the start of something longer.
+    fn sees(&self, item: &str) -> bool {
+        self.rest.strip_prefix(item).is_some_and(|after| after.is_empty() || after.starts_with([' ', ',', ']']))
+    }
+
+    /// Takes the longest of the items that comes next.
+    fn take(&mut self, items: impl Iterator<Item = String>) -> Option<String> {
+        let item = items.map(|item| words(&item)).filter(|item| self.sees(item)).max_by_key(String::len)?;
+        self.skip(&item).map(|()| item)
+    }
+
+    fn note(&mut self, var: VarId, spell: Spelling, text: &str) {
+        let fitting = self.model.variables[var.index()].domain.iter().positions(|value| words(&spell(value)) == text);
+        self.clues.push(self.exprs.is_in(var, fitting.map(|position| position as u32).collect()));
+    }
+
+    /// Each entry's value, after what `lead` says stands before it.
+    fn in_order(&mut self, family: &Family, spell: Spelling, lead: impl Fn(usize) -> String) -> Option<()> {
+        for (at, var) in family.vars().enumerate() {
+            self.skip(&lead(at))?;
+            let text = self.take(self.model.variables[var.index()].domain.iter().map(spell))?;
+            self.note(var, spell, &text);
+        }
+        Some(())
+    }
+
+    fn by_value(&mut self, family: &Family) -> Option<()> {
+        let model = self.model;
+        let values = family.vars().flat_map(|var| model.variables[var.index()].domain.iter()).unique().collect_vec();
+        let mut texts = vec![Value::Bool(false).to_string(); family.indices.len()];
+        while self.skip(&format!("{} is", family.name)).is_some() {
+            let value = self.take(values.iter().map(ToString::to_string))?;
+            self.skip("at [")?;
+            for (index, text) in family.indices.iter().zip(&mut texts) {
+                let is_listed = |end: &str| self.rest.starts_with(&(words(&index.to_string()) + end));
+                if is_listed(",") || is_listed("]") {
+                    self.skip(&index.to_string())?;
+                    self.skip(",");
+                    text.clone_from(&value);
+                }
+            }
+            self.skip("]")?;
+        }
+        family.vars().zip(texts).for_each(|(var, text)| self.note(var, Value::to_string, &text));
+        Some(())
+    }
+}
