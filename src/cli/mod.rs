@@ -11,7 +11,6 @@ mod gallery;
 mod game;
 mod golden;
 pub(crate) mod inputs;
-
 mod new;
 mod play;
 mod printer;

@@ -32,6 +32,11 @@ fn quotas(dice: &mut Dice) -> (String, String) {
             bound => format!("rule for l in {lines}: count(on[c] for c in l) {bound}\n"),
         };
     }
+    if dice.chance(0.5) {
+        // One line has a quota of its own, which may contradict the rest.
+        let (line, bound) = (dice.pick(&["first(rows)", "last(cols)"]), dice.pick(&["== 0", "== 2", ">= 2", "== 3"]));
+        text += &format!("rule count(on[c] for c in {line}) {bound}\n");
+    }
     let others = [
         "for l in diagonals: count(on[c] for c in l) <= 1".into(),
         "for l in rows: any(on[c] for c in l)".into(),
