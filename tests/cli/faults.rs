@@ -49,6 +49,20 @@ fn a_variable_with_no_indices_is_an_empty_list() {
 }
 
 #[test]
+fn a_piece_is_measured_the_short_way_round() {
+    for (board, piece, width) in [
+        ("3 by 5, wrap cols", "among windows(2, 2)", 2),
+        ("3 by 5, wrap cols", "shape \"###\"", 3),
+        ("1 by 5", "shape \"#..#\"", 4),
+        ("1 by 5, wrap cols", "shape \"#..#\"", 3),
+        // Two images of this shape, one drawn 2 wide and one 3, cover the same cells.
+        ("3 by 3, wrap rows, wrap cols", "shape \"#../..#\", turns, flips", 2),
+    ] {
+        let program = format!("grid {board}\npiece a: {piece}\nrule a.width != {width}\ncount");
+        folder::with_program(&program).puz("run p.puz").exits(0).prints("counted: 0 solutions\n");
+    }
+}
+#[test]
 fn an_edge_that_can_be_chosen_both_ways_draws_a_warning() {
     let arcs = "let arcs = [(1, 2), (2, 1), (2, 3), (3, 2)]";
     let ran =

@@ -36,15 +36,23 @@ impl Outline {
     fn lying_at(&self, anchor: Pos, grid: &Grid) -> Option<Footprint> {
         let mut cells: Box<[Pos]> = self.0.iter().map(|&offset| grid.step(anchor, offset)).collect::<Option<_>>()?;
         cells.sort_unstable();
-        let (height, width) = extent(&self.0);
+        let (height, width) = extent(&cells, grid);
         cells.is_sorted_by(|a, b| a < b).then_some(Footprint { cells, anchor, height, width })
     }
 }
 
-fn extent(cells: &[Pos]) -> (i64, i64) {
-    let along =
-        |axis: fn(&Pos) -> i64| cells.iter().map(axis).minmax().into_option().map_or(0, |(min, max)| max - min + 1);
-    (along(|pos| pos.row), along(|pos| pos.col))
+/// The rows and the columns that the cells span, the short way round. Placements on the same cells are one, so the
+/// shape as it was drawn has no say.
+fn extent(cells: &[Pos], grid: &Grid) -> (i64, i64) {
+    let along = |axis: fn(&Pos) -> i64, wraps: bool, size: i64| {
+        let lines = cells.iter().map(axis);
+        let straight = lines.clone().minmax().into_option().map_or(0, |(min, max)| max - min + 1);
+        if !wraps {
+            return straight;
+        }
+        lines.sorted().tuple_windows().map(|(before, after)| size - (after - before) + 1).fold(straight, i64::min)
+    };
+    (along(|pos| pos.row, grid.wrap_rows, grid.rows), along(|pos| pos.col, grid.wrap_cols, grid.cols))
 }
 
 #[derive(Default)]
@@ -86,7 +94,7 @@ pub fn listed(lists: Vec<Vec<Pos>>, grid: &Grid) -> Layout {
     let mut builder = Builder::default();
     for cells in lists.into_iter().filter(|cells| !cells.is_empty() && cells.iter().all(|&cell| grid.is_cell(cell))) {
         let cells: Box<[Pos]> = cells.into_iter().sorted().dedup().collect();
-        let (height, width) = extent(&cells);
+        let (height, width) = extent(&cells, grid);
         builder.add(Footprint { anchor: cells[0], cells, height, width });
     }
     builder.layout
