@@ -26,16 +26,18 @@ impl Dice {
 fn quotas(dice: &mut Dice) -> (String, String) {
     let (rows, cols) = dice.pick(&[(3, 3), (3, 3), (3, 4), (4, 3), (4, 4)]);
     let mut text = format!("grid {rows} by {cols}\nvar on[cells]: bool\n");
-    for lines in ["rows", "cols"] {
-        text += &match dice.pick(&["== 1", "== 1", "<= 1", "<= 1", "== 2", "<= 2", "by pairs"]) {
+    let any = [(); 2].map(|()| dice.pick(&["== 1", "<= 1", "== 2", "<= 2", "by pairs"]));
+    // On a square board, the rows of the others demand just what the columns can hold.
+    let bounds = dice.pick(&[any, any, ["== 1", "<= 1"], ["== 1", "by pairs"], ["== 2", "<= 2"]]);
+    for (lines, bound) in ["rows", "cols"].into_iter().zip(bounds) {
+        text += &match bound {
             "by pairs" => format!("rule for l in {lines} for a in l for b in l if a != b: not on[a] or not on[b]\n"),
             bound => format!("rule for l in {lines}: count(on[c] for c in l) {bound}\n"),
         };
     }
-    if dice.chance(0.5) {
-        // One line has a quota of its own, which may contradict the rest.
-        let (line, bound) = (dice.pick(&["first(rows)", "last(cols)"]), dice.pick(&["== 0", "== 2", ">= 2", "== 3"]));
-        text += &format!("rule count(on[c] for c in {line}) {bound}\n");
+    if dice.chance(0.4) {
+        // One column has a quota of its own, which may contradict the rest.
+        text += &format!("rule count(on[c] for c in last(cols)) {}\n", dice.pick(&["== 0", "== 2", ">= 2", "== 3"]));
     }
     let others = [
         "for l in diagonals: count(on[c] for c in l) <= 1".into(),
