@@ -71,21 +71,16 @@ struct Reasons {
     /// For each Boolean that the theory gave its value, its part of `lits`.
     spans: Vec<(u32, u32)>,
     why: Vec<Lit>,
+    /// A constraint has failed for no reason, so there is no solution under any assumptions.
+    is_refuted: bool,
 }
 
-/// The solver's variable 0 is a second constant, and Boolean `n` is its variable `n + 1`.
 fn foreign(lit: Lit) -> batsat::Lit {
-    batsat::Lit::new(Var::unsafe_from_idx(lit.boolean() as u32 + 1), !lit.is_negated())
+    batsat::Lit::new(Var::unsafe_from_idx(lit.boolean() as u32), !lit.is_negated())
 }
 
 fn native(lit: batsat::Lit) -> Lit {
-    Lit::positive(lit.var().idx().saturating_sub(1) as usize) ^ !lit.sign()
-}
-
-/// False from the start, and never one of a network's literals. The solver learns a conflict of one literal without
-/// seeing that it may already be false for good, so every conflict gets this as another.
-fn padding() -> batsat::Lit {
-    batsat::Lit::new(Var::unsafe_from_idx(0), false)
+    Lit::positive(lit.var().idx() as usize) ^ !lit.sign()
 }
 
 impl<'c> Learner<'c> {
@@ -136,8 +131,7 @@ impl<'c> Learner<'c> {
         if self.solver.num_vars() == 0 {
             control.room_for(128 * network.booleans() as u64 + 48 * network.size() as u64)?;
         }
-        self.solver.var_of_int(network.booleans() as u32);
-        self.solver.add_clause_reuse(&mut vec![!padding()]);
+        self.solver.var_of_int(network.booleans() as u32 - 1);
         self.reasoner.wakes.resize(2 * network.booleans(), Vec::new());
         self.reasoner.reasons.spans.resize(network.booleans(), (0, 0));
         [Lit::TRUE].iter().chain(&network.facts[facts..]).for_each(|&fact| self.add_clause([fact]));
@@ -175,6 +169,9 @@ impl<'c> Learner<'c> {
         self.reasoner.agenda.wake_all();
         let assumed = assumed.iter().copied().map(foreign).collect_vec();
         let result = self.solver.solve_limited_th(&mut Session { network, reasoner: &mut self.reasoner }, &assumed);
+        if self.reasoner.reasons.is_refuted {
+            return Ok(Verdict::Refuted(Vec::new()));
+        }
         if result == lbool::TRUE {
             return Ok(Verdict::Solution(network.values(|lit| self.solver.value_lit(foreign(lit)) == lbool::TRUE)));
         }
@@ -235,7 +232,7 @@ impl Session<'_> {
     /// Returns to the solver as soon as one constraint has something to say, since clauses are cheaper.
     fn check(&mut self, solver: &mut TheoryArg, is_final: bool) {
         let Reasoner { sources, agenda, wakes, scratch, reasons, seen, work, credit, .. } = &mut *self.reasoner;
-        if sources.is_empty() {
+        if sources.is_empty() || reasons.is_refuted {
             return;
         }
         for &lit in &solver.model()[*seen..] {
@@ -289,7 +286,7 @@ impl Theory for Session<'_> {
 
     fn explain_propagation(&mut self, lit: batsat::Lit) -> &[batsat::Lit] {
         let reasons = &self.reasoner.reasons;
-        let (start, end) = reasons.spans[native(lit).boolean()];
+        let (start, end) = reasons.spans[lit.var().idx() as usize];
         &reasons.lits[start as usize..end as usize]
     }
 }
@@ -329,8 +326,14 @@ impl Assignment for Explained<'_, '_> {
         let mut result = Ok(());
         for &lit in lits {
             if self.is_false(lit) {
-                let conflict = reason.iter().chain([&lit]).copied().map(foreign).chain([padding()]).collect_vec();
-                self.solver.raise_conflict(&conflict, false);
+                // The solver mishandles a conflict of one literal that is false from the start. So each gets `FALSE`
+                // as a second, and one that holds nothing else is kept from the solver.
+                let conflict = reason.iter().chain([&lit, &Lit::FALSE]).copied().map(foreign).collect_vec();
+                if conflict.iter().all_equal() {
+                    self.reasons.is_refuted = true;
+                } else {
+                    self.solver.raise_conflict(&conflict, false);
+                }
                 result = Err(Contradiction);
                 break;
             }
