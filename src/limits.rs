@@ -26,10 +26,13 @@ pub const MODEL_DEPTH: SizeLimit =
     SizeLimit { most: 20_000, unit: "levels", title: "this is nested too deeply once written out" };
 pub const STEPS: SizeLimit =
     SizeLimit { most: 200_000_000, unit: "steps", title: "the puzzle takes too long to compile" };
+pub const ENTRY: SizeLimit = SizeLimit { most: 8_000_000, unit: "bytes", title: "this is too long for one puzzle" };
+pub const ENTRY_LINES: SizeLimit =
+    SizeLimit { most: 100_000, unit: "lines", title: "this is too long for one puzzle, and nothing parts it" };
 
 #[cfg(test)]
-pub const ALL: [SizeLimit; 10] =
-    [NESTING, USED_FILES, LIST, GRID, VARIABLES, OPERATORS, CASES, MODEL, MODEL_DEPTH, STEPS];
+pub const ALL: [SizeLimit; 12] =
+    [NESTING, USED_FILES, LIST, GRID, VARIABLES, OPERATORS, CASES, MODEL, MODEL_DEPTH, STEPS, ENTRY, ENTRY_LINES];
 
 impl SizeLimit {
     pub fn check(&self, amount: usize, span: &Span) -> Result<(), Diagnostic> {
@@ -38,6 +41,11 @@ impl SizeLimit {
 
     pub fn exceeded(&self, span: &Span) -> Diagnostic {
         Diagnostic::error(self.title).label(span, format!("the limit is {}", self.stated()))
+    }
+
+    /// The error in one line, for a reader of files.
+    pub fn refusal(&self) -> String {
+        format!("{}; the limit is {}", self.title, self.stated())
     }
 
     /// As in "4,000,000 items".

@@ -4,6 +4,7 @@
 //! `runtime::watch::Watch` keeps the limits.
 
 mod answer;
+mod collection;
 pub mod cross_check;
 mod error;
 mod expect;
@@ -17,7 +18,8 @@ mod verify;
 
 pub use answer::{Answer, Solution};
 pub use error::Error;
-pub use inputs::{Inputs, ParamArg};
+pub use collection::{Given, ParamArg};
+pub use inputs::Inputs;
 pub use instance::Instance;
 pub use options::Options;
 pub use puzzle::Puzzle;
@@ -25,3 +27,4 @@ pub use series::{Series, SeriesItem};
 pub use verify::Verification;
 
 pub use crate::compile::Compiled;
+pub use crate::input::Format as InputFormat;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{Error, Inputs};
+use super::{Error, Given, Inputs, ParamArg, Puzzle};
 use crate::control::{Halt, Progress};
 use crate::diagnostic::{Diagnostic, error};
 use crate::model::EngineName;
@@ -40,7 +40,7 @@ impl Options {
         Self::default()
     }
 
-    /// Replaces a parameter with an expression or a picture's text. `@` does not name a file here.
+    /// Replaces a parameter with an expression, a picture's text or a puzz.link URL. `@` does not name a file here.
     pub fn set(mut self, name: &str, value: impl fmt::Display) -> Self {
         self.settings.retain(|(other, _)| other != name);
         self.settings.push((name.into(), value.to_string()));
@@ -94,9 +94,9 @@ impl Options {
     /// Does `work` with these inputs and within these limits.
     pub(super) fn supervise<T: Send>(
         &self,
+        puzzle: &Puzzle,
         work: impl FnOnce(&Inputs, &Watch) -> Result<T, Halt> + Send,
     ) -> Result<T, Error> {
-        let inputs = self.inputs().map_err(Error::new)?;
         let (watch, observer) = (Watch::new(self.limits).map_err(Error::new)?, self.observer.clone());
         let tick = move |watch: &Watch| {
             if let Some((Observer(observe), run)) = observer.as_ref().zip(watch.current(true))
@@ -106,14 +106,14 @@ impl Options {
                 watch.cancel();
             }
         };
-        watch.supervise(|| work(&inputs, &watch), tick).map_err(Error::new)?.map_err(Error::new)
+        watch.supervise(|| work(&self.inputs(puzzle, &watch)?, &watch), tick).map_err(Error::new)?.map_err(Error::new)
     }
 
-    fn inputs(&self) -> Result<Inputs, Diagnostic> {
+    fn inputs(&self, puzzle: &Puzzle, watch: &Watch) -> Result<Inputs, Halt> {
         let engine = self.engine.as_deref().map(engine_named).transpose()?;
-        let mut inputs = Inputs { engine, seed: self.seed, ..Inputs::asking(self.query.as_deref())? };
-        self.settings.iter().try_for_each(|(name, value)| inputs.set_typed(name, value))?;
-        Ok(inputs)
+        let arg = |(name, value): &(String, String)| ParamArg::new(vec![name.clone()], Given::Typed(value.clone()));
+        let set = Vec::from_iter(self.settings.iter().map(arg));
+        Ok(Inputs { engine, seed: self.seed, ..Inputs::read(puzzle, [&set, &[]], self.query.as_deref(), watch, &drop)? })
     }
 }
 

@@ -64,7 +64,7 @@ impl Puzzle {
     }
 
     fn answer(&self, options: &Options, mut take: Option<TakeSolution>) -> Result<Answer, Error> {
-        options.supervise(|inputs, watch| {
+        options.supervise(self, |inputs, watch| {
             let run = watch.start(None);
             let instance = match self.instance(inputs, &run.control) {
                 Err(Halt::Stopped(stop)) => return Ok(Answer::new(None, &inputs.uncompiled(stop), inputs, &run)?),

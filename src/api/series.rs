@@ -1,15 +1,14 @@
 //! The runs that `--each` asks for.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use super::collection::{Collection, Setup};
 use super::{Inputs, ParamArg, Puzzle};
 use crate::compile::SettingValue;
 use crate::control::Halt;
-use crate::diagnostic::{Diagnostic, Source, Span, error};
-use crate::input::{FileEntry, Wanted, typed};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::input::{Wanted, typed};
 use crate::model::Value;
 use crate::runtime::{Warn, Watch};
 
@@ -20,18 +19,14 @@ pub struct Series {
     pub count: usize,
 }
 
-struct Axis {
-    name: String,
-    items: Items,
-}
-
-enum Items {
-    Values(Vec<Value>),
-    Entries(Arc<Source>, Vec<FileEntry>),
+enum Axis {
+    Values { name: String, values: Vec<Value> },
+    /// Its entries are not kept, but read again as their runs come up.
+    Entries { collection: Collection, last_line: usize },
 }
 
 /// One run of a sweep.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SeriesItem {
     pub index: usize,
     pub inputs: Inputs,
@@ -40,90 +35,96 @@ pub struct SeriesItem {
     pub line: Option<usize>,
 }
 
-impl Items {
-    fn count(&self) -> usize {
-        match self {
-            Items::Values(values) => values.len(),
-            Items::Entries(_, entries) => entries.len(),
+type Items<'a> = Box<dyn Iterator<Item = SeriesItem> + Send + 'a>;
+
+impl Axis {
+    /// The axis, and how many items it has.
+    fn read(arg: &ParamArg, setup: &Setup) -> Result<(Self, usize), Halt> {
+        let Some((name, text)) = arg.as_plain(setup.program, setup.control) else {
+            let collection = Collection::open(arg, Wanted::Many, setup)?;
+            let (count, _, last) = collection.survey(setup.control)?;
+            return Ok((Self::Entries { collection, last_line: last.place.line }, count));
+        };
+        let list = typed(&format!("--each {name}"), text)?;
+        let values = setup.program.items(name, list.clone(), setup.request, setup.control).map_err(with_example)?;
+        match values.len() {
+            0 => Err(Diagnostic::error("there is nothing to run").label(&Span::whole(&list), "empty").into()),
+            count => Ok((Self::Values { name: name.into(), values }, count)),
         }
     }
 
-    fn key(&self, index: usize) -> String {
+    /// `base` with each of the items.
+    fn extend(&self, base: SeriesItem) -> Items<'_> {
         match self {
-            Items::Values(values) => values[index].to_string(),
-            Items::Entries(_, entries) => entries[index].line.to_string(),
+            Self::Values { name, values } => Box::new(values.iter().map(move |value| {
+                let mut item = base.clone();
+                item.keys.push(value.to_string());
+                item.inputs.set(name, SettingValue::Value(value.clone()));
+                item
+            })),
+            Self::Entries { collection, .. } => Box::new(collection.entries().map(move |entry| {
+                let mut item = base.clone();
+                item.keys.push(entry.place.line.to_string());
+                item.line.get_or_insert(entry.place.line);
+                item.inputs.set_entry(collection, entry);
+                item
+            })),
         }
     }
 }
 
 impl Series {
-    pub fn read(puzzle: &Puzzle, base: Inputs, each: &[ParamArg], watch: &Watch, warn: Warn) -> Result<Self, Halt> {
-        if let Some(name) = each.iter().map(|axis| &axis.name).duplicates().next() {
-            return Err(error!("`{name}` is given twice").into());
-        }
-        let program = &puzzle.program;
-        let mut sweep = Self { base, axes: Vec::new(), count: 1 };
-        for ParamArg { name, value } in each {
-            sweep.base.refuse_repeat(name)?;
-            let items = match value.strip_prefix('@') {
-                Some(path) => {
-                    let (file, entries) = sweep.base.read_file(program, name, path, Wanted::Many, watch, warn)?;
-                    Items::Entries(file, entries)
-                }
-                None => {
-                    let list = typed(&format!("--each {name}"), value)?;
-                    let values = program.items(name, list.clone(), &sweep.base.request, &watch.start(None).control);
-                    let values = values.map_err(with_example)?;
-                    if values.is_empty() {
-                        return Err(Diagnostic::error("there is nothing to run")
-                            .label(&Span::whole(&list), "empty")
-                            .into());
-                    }
-                    Items::Values(values)
-                }
-            };
-            sweep.count =
-                sweep.count.checked_mul(items.count()).ok_or_else(|| Diagnostic::error("there are too many runs"))?;
-            sweep.axes.push(Axis { name: name.clone(), items });
-        }
-        Ok(sweep)
+    /// `base` is what the flags in `set` gave.
+    pub fn read(
+        puzzle: &Puzzle,
+        base: Inputs,
+        [set, each]: [&[ParamArg]; 2],
+        watch: &Watch,
+        warn: Warn,
+    ) -> Result<Self, Halt> {
+        // The timeout is for each run, so not for reading them all.
+        let (run, flags) = (watch.start_within(None, None), &set.iter().chain(each).collect_vec());
+        let setup = Setup { program: &puzzle.program, request: &base.request, flags, control: &run.control, warn };
+        let (axes, counts): (Vec<_>, Vec<_>) = each.iter().map(|arg| Axis::read(arg, &setup)).collect::<Result<_, _>>()?;
+        let count = counts.into_iter().try_fold(1, usize::checked_mul);
+        Ok(Self { count: count.ok_or_else(|| Diagnostic::error("there are too many runs"))?, base, axes })
     }
 
     /// Whether there is one `--each`, over whole numbers.
     pub fn is_sequence(&self) -> bool {
         let is_number = |value: &Value| matches!(value, Value::Int(_));
-        matches!(&self.axes[..], [Axis { items: Items::Values(values), .. }] if values.iter().all(is_number))
+        matches!(&self.axes[..], [Axis::Values { values, .. }] if values.iter().all(is_number))
     }
 
     /// Whether the first `--each` counts upwards in steps of one.
     pub fn is_consecutive(&self) -> bool {
         let follows = |pair: &[Value]| matches!(pair, [Value::Int(a), Value::Int(b)] if a.checked_add(1) == Some(*b));
-        matches!(self.axes.first(), Some(Axis { items: Items::Values(values), .. }) if values.windows(2).all(follows))
+        matches!(self.axes.first(), Some(Axis::Values { values, .. }) if values.windows(2).all(follows))
     }
 
     /// For each `--each`, a title for its keys and the width of the widest.
     pub fn columns(&self) -> Vec<(&str, usize)> {
-        let widest = |items: &Items| (0..items.count()).map(|index| items.key(index).width()).max().unwrap_or(0);
-        let title = |axis: &'_ Axis| matches!(axis.items, Items::Entries(..)).then_some("line");
-        self.axes.iter().map(|axis| (title(axis).unwrap_or(&axis.name), widest(&axis.items))).collect()
+        let widest = |values: &[Value]| values.iter().map(|value| value.to_string().width()).max().unwrap_or(0);
+        let columns = self.axes.iter().map(|axis| match axis {
+            Axis::Values { name, values } => (name.as_str(), widest(values)),
+            Axis::Entries { last_line, .. } => ("line", last_line.to_string().len()),
+        });
+        columns.collect()
     }
 
-    pub fn item(&self, index: usize) -> SeriesItem {
-        let mut item = SeriesItem { index, inputs: self.base.clone(), ..SeriesItem::default() };
-        let mut stride = self.count;
-        for Axis { name, items } in &self.axes {
-            stride /= items.count();
-            let at = index / stride % items.count();
-            item.keys.push(items.key(at));
-            match items {
-                Items::Values(values) => item.inputs.set(name, SettingValue::Value(values[at].clone())),
-                Items::Entries(file, entries) => {
-                    item.inputs.set_entry(name, file, &entries[at]);
-                    item.line.get_or_insert(entries[at].line);
-                }
-            }
-        }
-        item
+    /// For a message on one run: the values that lists gave it, as in "with n = 0: ".
+    pub fn circumstances(&self, item: &SeriesItem) -> String {
+        let said = |(axis, key): (&Axis, &String)| match axis {
+            Axis::Values { name, .. } => format!("with {name} = {key}: "),
+            Axis::Entries { .. } => String::new(),
+        };
+        self.axes.iter().zip(&item.keys).map(said).collect()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = SeriesItem> + Send {
+        let base: Items = Box::new(std::iter::once(SeriesItem { inputs: self.base.clone(), ..SeriesItem::default() }));
+        let all = self.axes.iter().fold(base, |items, axis| Box::new(items.flat_map(|item| axis.extend(item))));
+        all.enumerate().map(|(index, item)| SeriesItem { index, ..item })
     }
 }
 

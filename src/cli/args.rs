@@ -6,7 +6,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
-use crate::api::ParamArg;
+use super::input_args::{InputArgs, assignment};
+use crate::api::{Inputs, ParamArg};
 use crate::model::EngineName;
 use crate::runtime::Resources;
 use crate::technique::{Technique, Techniques};
@@ -28,7 +29,8 @@ const RUN_EXAMPLES: &str = "\
 Examples:
   puz run ants.puz --set n=4 --query 'solve all' --svg ants.svg
   puz run paths.puz --each n=1..12 --b-file
-  puz run sudoku.puz --each given=@many.txt --json
+  puz run sudoku.puz --each given=@many.csv --column quizzes --json
+  puz run nonogram.puz --set across,downward=@cat.non
   puz run sokoban.puz --set level=@level.xsb --timeout 60 --memory 4G
   puz run eight.puz --engine idastar --trace";
 
@@ -93,9 +95,8 @@ pub struct PuzzleArgs {
     /// The .puz file
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
-    /// Replace a parameter with an expression, a picture's text, or @PATH for a file's contents
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub set: Vec<ParamArg>,
+    #[command(flatten)]
+    pub inputs: InputArgs,
     /// Ask this in place of the file's query, such as "count" or "solve all"
     #[arg(long)]
     pub query: Option<String>,
@@ -135,7 +136,7 @@ pub struct EngineAndPuzzleArgs {
 pub struct RunArgs {
     #[command(flatten)]
     pub job: EngineAndPuzzleArgs,
-    /// Run once for each item of a list, or each puzzle in the file @PATH
+    /// Run once for each item of a list, or each puzzle in the file @PATH, which may name the parameters itself
     #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
     pub each: Vec<ParamArg>,
     /// Answer again, on another engine and without the techniques where that can finish, and compare
@@ -201,6 +202,11 @@ impl LimitArgs {
 }
 
 impl EngineAndPuzzleArgs {
+    pub fn steer(&self, mut inputs: Inputs) -> Inputs {
+        (inputs.engine, inputs.seed) = (self.engine, self.seed);
+        inputs
+    }
+
     pub fn limits(&self) -> Resources {
         let without = self.without.iter().copied().fold(Techniques::default(), Techniques::union);
         Resources { without, ..self.puzzle.limits.limits() }
@@ -215,11 +221,6 @@ fn engine_names() -> impl TypedValueParser<Value = EngineName> {
 fn technique_names() -> impl TypedValueParser<Value = Techniques> {
     PossibleValuesParser::new(["all"].into_iter().chain(Techniques::ALL.names()))
         .map(|name| Technique::from_name(&name).map_or(Techniques::ALL, |one| Techniques::from_iter([one])))
-}
-
-fn assignment(text: &str) -> Result<ParamArg, &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write a name, `=` and a value, as in n=8")?;
-    Ok(ParamArg { name: name.trim().into(), value: value.into() })
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -8,6 +8,7 @@ mod console;
 mod exit;
 mod gallery;
 mod game;
+mod input_args;
 mod new;
 mod output;
 mod play;

@@ -34,17 +34,16 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     if args.each.is_empty() {
         session.backstop.set_last_words(last_words(args));
     }
-    let (puzzle, inputs) = session.open_job(&args.job)?;
-    let sweep = session.sweep(&puzzle, inputs, &args.each)?;
+    let (puzzle, sweep) = session.open_sweep(&args.job, &args.each)?;
     let format = format(args, &sweep, session)?;
     let gallery =
         args.svg.as_deref().map(|path| Gallery::new(path, &sweep, &input_files(args, &puzzle))).transpose()?;
     if let Format::Table(table) = &format {
         session.console.out(table.heading());
     }
-    let runner = RunCommand { args, session, puzzle, format, gallery, tally: Mutex::default() };
+    let runner = RunCommand { args, session, puzzle, sweep: &sweep, format, gallery, tally: Mutex::default() };
     // Traces of several runs at once could not be read.
-    let made = session.in_order(sweep.count, args.trace.is_none(), |index, turn| runner.run(&sweep.item(index), turn));
+    let made = session.in_order(sweep.items(), sweep.count, args.trace.is_none(), |item, turn| runner.run(&item, turn));
 
     runner.gallery.as_ref().map(Gallery::write).transpose()?;
     let tally = lock(&runner.tally);
@@ -59,8 +58,8 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
 }
 
 fn input_files(args: &RunArgs, puzzle: &Puzzle) -> Vec<PathBuf> {
-    let data = args.job.puzzle.set.iter().chain(&args.each).filter_map(ParamArg::file);
-    data.chain(puzzle.files.iter().cloned()).collect()
+    let data = args.job.puzzle.inputs.set.iter().chain(&args.each).filter_map(ParamArg::file);
+    data.chain(&puzzle.files).cloned().collect()
 }
 
 fn last_words(args: &RunArgs) -> LastWords {
@@ -96,6 +95,7 @@ struct RunCommand<'a> {
     args: &'a RunArgs,
     session: &'a CliSession,
     puzzle: Puzzle,
+    sweep: &'a Series,
     format: Format,
     gallery: Option<Gallery<'a>>,
     tally: Mutex<RunTotals>,
@@ -271,8 +271,7 @@ impl RunCommand<'_> {
         (tally.exit, tally.mistakes) = (Exit::Mistake, tally.mistakes + 1);
         let is_brief = tally.mistakes > MOST_DIAGNOSTICS_IN_FULL;
         drop(tally);
-        let run = self.args.each.iter().zip(&item.keys).filter(|(each, _)| !each.value.starts_with('@'));
-        let run = run.map(|(each, key)| format!("with {} = {key}: ", each.name)).join("");
+        let run = self.sweep.circumstances(item);
         if is_brief {
             return turn.err(format!("  × {}\n", printable(&format!("{run}{}", errors[0].title))));
         }

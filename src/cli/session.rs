@@ -89,26 +89,32 @@ impl CliSession {
 
     /// The puzzle and what the flags change in it. Its warnings have been shown.
     pub fn open(&self, args: &PuzzleArgs) -> Result<(Puzzle, Inputs), Halt> {
+        let [set, _] = args.inputs.apply(&[])?;
+        self.open_with(args, [&set, &[]])
+    }
+
+    fn open_with(&self, args: &PuzzleArgs, flags: [&[ParamArg]; 2]) -> Result<(Puzzle, Inputs), Halt> {
         let warn = &|warning| self.warn(warning);
         self.backstop.guard(&self.watch.start(None), GuardedStage::Reading, || {
             let puzzle = Puzzle::load(&args.file, warn)?;
             puzzle.warnings().iter().cloned().for_each(warn);
-            let inputs = Inputs::read(&puzzle, &args.set, args.query.as_deref(), &self.watch, warn)?;
+            let inputs = Inputs::read(&puzzle, flags, args.query.as_deref(), &self.watch, warn)?;
             Ok((puzzle, inputs))
         })
     }
 
     pub fn open_job(&self, args: &EngineAndPuzzleArgs) -> Result<(Puzzle, Inputs), Halt> {
-        let (puzzle, mut inputs) = self.open(&args.puzzle)?;
-        (inputs.engine, inputs.seed) = (args.engine, args.seed);
-        Ok((puzzle, inputs))
+        self.open(&args.puzzle).map(|(puzzle, inputs)| (puzzle, args.steer(inputs)))
     }
 
-    /// The runs that `--each` asks for. The timeout is for each run, so not for reading them all.
-    pub fn sweep(&self, puzzle: &Puzzle, inputs: Inputs, each: &[ParamArg]) -> Result<Series, Halt> {
-        self.backstop.guard(&self.watch.start_within(None, None), GuardedStage::Reading, || {
-            Series::read(puzzle, inputs, each, &self.watch, &|warning| self.warn(warning))
-        })
+    /// The puzzle, and the runs that `--each` asks for.
+    pub fn open_sweep(&self, args: &EngineAndPuzzleArgs, each: &[ParamArg]) -> Result<(Puzzle, Series), Halt> {
+        let [set, each] = args.puzzle.inputs.apply(each)?;
+        let (puzzle, inputs) = self.open_with(&args.puzzle, [&set, &each])?;
+        let sweep = self.backstop.guard(&self.watch.start_within(None, None), GuardedStage::Reading, || {
+            Series::read(&puzzle, args.steer(inputs), [&set, &each], &self.watch, &|warning| self.warn(warning))
+        })?;
+        Ok((puzzle, sweep))
     }
 
     /// Compiles, and shows the warnings.
@@ -118,19 +124,22 @@ impl CliSession {
         Ok(instance)
     }
 
-    /// Calls `work` for each number below `count`, on every thread if `in_parallel`, until the session is cancelled.
+    /// Calls `work` for each of `count` items, on every thread if `in_parallel`, until the session is cancelled.
     /// What each call writes appears in order, as soon as the calls before it are done. Returns how many were made.
-    pub fn in_order(&self, count: usize, in_parallel: bool, work: impl Fn(usize, &OutputTurn) + Sync) -> usize {
+    pub fn in_order<T>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        count: usize,
+        in_parallel: bool,
+        work: impl Fn(T, &OutputTurn) + Sync,
+    ) -> usize {
         self.runs_planned.store(count, Ordering::Relaxed);
-        let (next, queue) = (AtomicUsize::new(0), Mutex::default());
+        let (items, queue) = (Mutex::new(items.fuse().enumerate()), Mutex::default());
         let take_turns = || {
             while !self.watch.is_cancelled() {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                if index >= count {
-                    break;
-                }
+                let Some((index, item)) = lock(&items).next() else { break };
                 let turn = OutputTurn { index, queue: &queue, console: &self.console };
-                work(index, &turn);
+                work(item, &turn);
                 turn.finish();
                 self.runs_done.fetch_add(1, Ordering::Relaxed);
             }

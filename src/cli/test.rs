@@ -31,8 +31,8 @@ pub fn test(args: &TestArgs, session: &CliSession) -> Result<Exit, Halt> {
         }
     }
     let exits = Mutex::new(Vec::new());
-    let made = session.in_order(puzzles.len(), true, |index, turn| {
-        let exit = PuzzleTest { path: &puzzles[index], args, session, turn }.run();
+    let made = session.in_order(puzzles.iter(), puzzles.len(), true, |path, turn| {
+        let exit = PuzzleTest { path, args, session, turn }.run();
         lock(&exits).push(exit);
     });
     let exits = lock(&exits);

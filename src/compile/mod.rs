@@ -3,6 +3,7 @@
 //! `program` gathers the files and resolves their names, once. For each request, `declare` goes through the
 //! declarations with the evaluator in `eval` and the functions in `builtins`, and `moves` grounds the moves.
 
+mod alphabet;
 mod builtins;
 mod declare;
 mod eval;
@@ -17,6 +18,8 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use alphabet::place_of;
+pub use picture::UNLIKELY_WIDTH;
 pub use program::Program;
 pub use request::{Compiled, Expectation, Expected, Loader, Parameter, Request, Setting, SettingValue};
 

@@ -20,8 +20,14 @@ pub fn from_rows(rows: &[Span], symbols: Symbols, span: &Span) -> Read {
     cut(&rows.iter().map(|row| (row.text(), row)).collect_vec(), symbols, span)
 }
 
-/// A text with `/` between its rows. `span` is where it came from.
+/// A line of this many symbols is too long to be a mere row of another picture.
+pub const UNLIKELY_WIDTH: usize = 32;
+
+/// A text with `/` between its rows, and perhaps after the last. `span` is where it came from.
 pub fn from_text(text: &str, symbols: Symbols, span: &Span) -> Read {
+    // Where a space is a symbol, the last of several rows may be empty.
+    let may_be_closed = symbols != Symbols::Chars || text.matches('/').count() == 1;
+    let text = text.trim_end().strip_suffix('/').filter(|_| may_be_closed).unwrap_or(text);
     cut(&text.split('/').map(|row| (row, span)).collect_vec(), symbols, span)
 }
 
@@ -55,10 +61,23 @@ pub fn from_lines(text: &Span, symbols: Symbols, default: &Picture) -> Read {
 /// As `from_text`; but with no `/` and as many symbols as `default`, it takes that shape.
 pub fn from_line(line: &str, symbols: Symbols, default: &Picture, span: &Span) -> Read {
     let picture = from_text(line, symbols, span)?;
-    if picture.rows == 1 && picture.symbols.len() == default.symbols.len() {
+    if !line.contains('/') && picture.symbols.len() == default.symbols.len() {
         return Ok(Arc::new(Picture { symbols: picture.symbols.clone(), ..*default }));
     }
     Ok(picture)
+}
+
+/// A warning about a line that has no `/`, or an error if it can hardly be meant as one row.
+pub fn one_row(given: &Picture, default: &Picture, span: &Span) -> Result<Diagnostic, Diagnostic> {
+    let (has, usual) = (given.symbols.len(), default.symbols.len());
+    let explained = |said: Diagnostic| {
+        said.label(span, format!("the default has {usual} symbols, and this has {has}"))
+            .hint("put `/` between its rows, or after it if it is one row")
+    };
+    if usual >= UNLIKELY_WIDTH && has > default.cols && (usual * 3 / 4..=usual * 5 / 4).contains(&has) {
+        return Err(explained(error!("this picture is too {}", if has < usual { "short" } else { "long" })));
+    }
+    Ok(explained(Diagnostic::warning("this picture is read as one row")))
 }
 
 fn cut(rows: &[(&str, &Span)], symbols: Symbols, span: &Span) -> Read {
@@ -109,7 +128,7 @@ fn ragged(rows: &[(&str, &Span)], lengths: &[usize], are_words: bool) -> Diagnos
 }
 
 /// A whole number as usually written is a number.
-fn symbol(word: &str) -> Value {
+pub fn symbol(word: &str) -> Value {
     let is_usual =
         word == "0" || word.strip_prefix('-').unwrap_or(word).starts_with(|digit| matches!(digit, '1'..='9'));
     word.parse().ok().filter(|_| is_usual).map_or_else(|| Value::text(word), Value::Int)

@@ -43,6 +43,15 @@ pub enum SettingValue {
 pub struct Parameter {
     pub default: Value,
     pub symbols: Symbols,
+    /// The symbols that `of` lists.
+    pub allowed: Option<Vec<Value>>,
+}
+
+impl Parameter {
+    /// One that declares nothing but its default.
+    pub fn like(default: Value) -> Self {
+        Self { default, symbols: Symbols::Inferred, allowed: None }
+    }
 }
 
 pub struct Compiled {

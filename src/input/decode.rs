@@ -1,58 +1,77 @@
 //! Bytes to text, whichever editor or shell saved them.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
+
+/// The detector is slow on all but ASCII, so it is shown only the first pieces of a file that hold anything else.
+const PIECE_BYTES: usize = 1 << 16;
+const PIECES_SHOWN: usize = 2;
+
+/// Makes the detector settle a close call for Windows-1252.
+const WESTERN_DOMAIN: &[u8] = b"fr";
 
 pub struct Decoded {
     /// Its lines end in a bare line feed, and all its spaces are plain ones.
     pub text: String,
-    /// The first line that is not UTF-8, if the file had to be read as Windows-1252.
-    pub guessed_at: Option<usize>,
+    /// What the user should know of how it was read. It completes "FILE ".
+    pub guess: Option<String>,
 }
 
 /// The error completes "cannot read FILE: ".
-pub fn decode(bytes: &[u8]) -> Result<Decoded, String> {
-    if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
-        return Err("it is in UTF-32; save it as UTF-8".into());
-    }
+pub fn decode(bytes: Vec<u8>) -> Result<Decoded, String> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err("it is a workbook or an archive; save the sheet as CSV".into());
     }
-    let declared = Encoding::for_bom(bytes).or_else(|| Some((unmarked_utf16(bytes)?, 0)));
-    let (encoding, mark) = declared.unwrap_or((UTF_8, 0));
-    let (text, guessed_at) = match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]) {
-        Some(text) => (text, None),
-        None if declared.is_some() => return Err(format!("it begins as {} but is damaged", encoding.name())),
-        None => {
-            let valid = &bytes[..Encoding::utf8_valid_up_to(bytes)];
-            let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            (WINDOWS_1252.decode_without_bom_handling(bytes).0, Some(line))
-        }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let show = |piece: &&[u8]| detector.feed(piece, piece.len() < PIECE_BYTES);
+    bytes.chunks(PIECE_BYTES).filter(show).take(PIECES_SHOWN).for_each(drop);
+    let (text, encoding, is_damaged) = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(&bytes);
+
+    let has_nul = text.contains('\0');
+    if has_nul && text.contains(|c: char| c.is_ascii_control() && c != '\0' && !c.is_whitespace()) {
+        return Err("it is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8".into());
+    }
+    if is_damaged {
+        return Err(format!("it begins as {} but is damaged", encoding.name()));
+    }
+    let guess = match () {
+        () if has_nul => Some("holds NUL bytes, which were left out".into()),
+        () if encoding.output_encoding() != UTF_8 => Some(format!("is not UTF-8, and was read as {}", encoding.name())),
+        () => None,
     };
-    if text.contains('\0') {
-        return Err("it is not a text file".into());
-    }
-    Ok(Decoded { text: plain(text.into_owned()), guessed_at })
+    let utf8 = match text {
+        Cow::Owned(text) => text.into_bytes(),
+        Cow::Borrowed(_) => bytes,
+    };
+    let text = String::from_utf8(plain(utf8)).map_err(|error| error.to_string())?;
+    Ok(Decoded { text, guess })
 }
 
-/// In UTF-16, every other byte of ASCII text is 0.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let sample = &bytes[..bytes.len().min(512)];
-    let zeros = |parity: usize| sample.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let is_high_byte = |parity: usize| 4 * zeros(parity) > sample.len() && 8 * zeros(1 - parity) < zeros(parity);
-    if is_high_byte(1) { Some(UTF_16LE) } else { is_high_byte(0).then_some(UTF_16BE) }
-}
-
-fn plain(text: String) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')) {
-        return text;
+/// Makes line ends and spaces plain, and drops what cannot be seen. It works in place, since a file may be large.
+fn plain(mut utf8: Vec<u8>) -> Vec<u8> {
+    utf8.retain(|&byte| byte != 0);
+    while utf8.pop_if(|byte| *byte == b'\x1a').is_some() {}
+    let (mut read, mut written) = (0, 0);
+    while read < utf8.len() {
+        let rest = &utf8[read..];
+        let same = rest.iter().take_while(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t')).count();
+        let width = same.max(rest[0].leading_ones().max(1) as usize).min(rest.len());
+        let odd = if same == 0 { str::from_utf8(&rest[..width]).ok().and_then(|c| c.chars().next()) } else { None };
+        let replacement = match odd {
+            Some('\r') if rest[1..].starts_with(b"\n") || rest[1..].starts_with(b"\r\n") => Some(""),
+            Some('\r' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}') => Some("\n"),
+            Some('\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{200e}' | '\u{200f}') => Some(""),
+            Some(c) if c.is_whitespace() => Some(" "),
+            _ => None,
+        };
+        match replacement {
+            Some(text) => utf8[written..][..text.len()].copy_from_slice(text.as_bytes()),
+            None => utf8.copy_within(read..read + width, written),
+        }
+        (read, written) = (read + width, written + replacement.map_or(width, str::len));
     }
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    let plain = text.trim_end_matches('\u{1a}').chars().filter_map(|c| match c {
-        '\r' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
-        '\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{200e}' | '\u{200f}' => None,
-        '\n' | '\t' => Some(c),
-        _ if c.is_whitespace() => Some(' '),
-        _ => Some(c),
-    });
-    plain.collect()
+    utf8.truncate(written);
+    utf8
 }

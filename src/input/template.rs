@@ -1,18 +1,17 @@
 //! What a parameter's default picture tells about the files that may replace it.
 //!
-//! No character that the default draws is ever taken for a separator, a ruled line or a comment.
+//! No character that the default draws, or that `of` lists, is ever taken for a separator, a ruled line or a comment.
 
 use ahash::AHashSet;
 use itertools::Itertools;
-use unicode_segmentation::UnicodeSegmentation;
 
-use crate::model::Picture;
+use super::text::length;
+use crate::compile::{Parameter, UNLIKELY_WIDTH};
+use crate::model::Value;
 
-pub const DELIMITERS: [char; 3] = ['\t', ',', ';'];
+pub const DELIMITERS: [char; 3] = [';', ',', '\t'];
 
-/// A line with this many symbols is too long to be a mere row of another picture.
-const UNLIKELY_WIDTH: usize = 32;
-
+#[derive(Clone)]
 pub struct Template {
     pub rows: usize,
     pub cols: usize,
@@ -22,28 +21,48 @@ pub struct Template {
     pub blank: &'static str,
     /// The character with which every row begins and ends, spaces aside.
     pub wall: Option<char>,
-    has_letters: bool,
+    /// Its size is not the default's, so a line does not take its shape unasked.
+    pub is_resized: bool,
+    pub has_letters: bool,
     has_words: bool,
     drawn: AHashSet<char>,
+    /// The characters of the symbols that `of` lists.
+    declared: Option<AHashSet<char>>,
 }
 
 impl Template {
-    pub fn of(picture: &Picture) -> Self {
+    /// `None` unless the default is a picture.
+    pub fn of(parameter: &Parameter) -> Option<Self> {
+        let Value::Picture(picture) = &parameter.default else { return None };
         let symbols = picture.symbols.iter().map(ToString::to_string).collect_vec();
         let has = |symbol: &str| symbols.iter().any(|own| own == symbol);
         let rows = symbols.chunks(picture.cols.max(1)).map(|row| row.concat().trim().to_owned());
         let ends = rows.flat_map(|row| [row.chars().next(), row.chars().next_back()]).all_equal_value();
-        let drawn: AHashSet<char> = symbols.iter().flat_map(|symbol| symbol.chars()).collect();
-        Self {
+        let declared = parameter.allowed.as_ref().map(|symbols| AHashSet::from_iter(symbols.iter().join("").chars()));
+        let mut drawn: AHashSet<char> = symbols.iter().flat_map(|symbol| symbol.chars()).collect();
+        drawn.extend(declared.iter().flatten().filter(|c| !c.is_alphanumeric()));
+        Some(Self {
             rows: picture.rows,
             cols: picture.cols,
             is_narrow: symbols.iter().all(|symbol| length(symbol) == 1),
             blank: if has("0") && !has(".") { "0" } else { "." },
             wall: ends.ok().flatten().filter(|&wall| wall != '.' && !wall.is_alphanumeric()),
+            is_resized: false,
             has_letters: drawn.iter().any(|c| c.is_alphabetic()),
             has_words: symbols.iter().any(|symbol| symbol.chars().filter(|c| c.is_alphabetic()).count() > 2),
             drawn,
-        }
+            declared,
+        })
+    }
+
+    /// For a file that holds pictures of both: this one's size, and the symbols of either.
+    pub fn with(mut self, other: Self) -> Self {
+        self.is_narrow &= other.is_narrow;
+        self.has_letters |= other.has_letters;
+        self.has_words |= other.has_words;
+        self.drawn.extend(other.drawn);
+        self.declared = self.declared.zip(other.declared).map(|(own, others)| &own | &others);
+        self
     }
 
     pub fn size(&self) -> usize {
@@ -53,6 +72,39 @@ impl Template {
     /// Whether a line of `size` symbols might as well be one row of a larger picture.
     pub fn is_small(&self) -> bool {
         self.size() < UNLIKELY_WIDTH
+    }
+
+    /// Whether so many symbols could be a picture of this size that has lost or gained some.
+    pub fn is_near(&self, count: usize) -> bool {
+        count.abs_diff(self.size()) * 4 <= self.size()
+    }
+
+    /// If this is a square, another one of `count` symbols. A count that a damaged picture might have gives none.
+    pub fn squared(&self, count: usize) -> Option<Self> {
+        let side = count.isqrt();
+        let fits = self.rows == self.cols && self.rows > 1 && side >= 3 && side * side == count && !self.is_near(count);
+        fits.then(|| Self { rows: side, cols: side, is_resized: true, ..self.clone() })
+    }
+
+    pub fn is_declared(&self) -> bool {
+        self.declared.is_some()
+    }
+
+    /// Whether a symbol might hold this character: a guess from the default, unless `of` lists the symbols.
+    pub fn could_show(&self, c: char) -> bool {
+        match &self.declared {
+            Some(declared) => declared.contains(&c),
+            None => self.draws(c) || c == '.' || c.is_ascii_digit() || (self.has_letters && c.is_alphabetic()),
+        }
+    }
+
+    /// Whether a picture has no blank though the default has, as is the way with a solution.
+    pub fn is_filled(&self, picture: &str) -> bool {
+        let has_blank = match picture.contains(' ') {
+            true => picture.split([' ', '/', '\n']).any(|symbol| symbol == "." || symbol == "0"),
+            false => picture.contains(['.', '0']),
+        };
+        (self.draws('.') || self.draws('0')) && !has_blank
     }
 
     pub fn draws(&self, c: char) -> bool {
@@ -78,6 +130,11 @@ impl Template {
 
     fn is_comment_mark(&self, c: char) -> bool {
         matches!(c, '#' | ';' | '%') && !self.draws(c)
+    }
+
+    /// What stands between the symbols of a picture on one line, or round them.
+    pub fn is_gap(&self, c: char) -> bool {
+        c == ' ' || c == '"' || self.is_delimiter(c) || self.is_bar(c) || (matches!(c, '[' | ']') && !self.draws(c))
     }
 
     /// A line such as `------+------`.
@@ -140,49 +197,6 @@ impl Template {
         }
     }
 
-    /// The whole picture that one line holds, if it does, less any rating, name or comment beside it.
-    pub fn whole(&self, line: &str) -> Option<String> {
-        let line = self.less_comment(line);
-        if self.is_rule(line) {
-            return None;
-        }
-        if length(line) == self.size() && !line.contains(|c| matches!(c, ' ' | '/') || self.is_delimiter(c)) {
-            return Some(line.into());
-        }
-        if self.begins_comment(line) && !line.starts_with(';') {
-            return None;
-        }
-        let parts = |c: char| c == ' ' || c == '"' || self.is_delimiter(c) || self.is_bar(c);
-        let words = line.trim_matches(|c| matches!(c, '[' | ']') && !self.draws(c)).split(parts);
-        let words = words.filter(|word| !word.is_empty()).collect_vec();
-        let is_picture = |word: &&str| length(word) == self.size() && !word.contains('/');
-        if let Some(word) =
-            words.iter().copied().find(is_picture).filter(|_| !self.is_small() && !line.starts_with(';'))
-        {
-            return Some(word.into());
-        }
-        if self.has_slashed_rows(line) {
-            return Some(line.into());
-        }
-        if words.len() == self.size() && !self.has_prose(line) {
-            return Some(words.join(" "));
-        }
-        if self.rows > 1 && self.cols > 1 && self.is_narrow && !self.is_small() && words.len() == self.rows {
-            return words.iter().all(|row| length(row) == self.cols).then(|| words.concat());
-        }
-        let delimiter = line.chars().find(|&c| self.is_delimiter(c))?;
-        let cells =
-            line.split(delimiter).map(|cell| Some(cell.trim()).filter(|cell| !cell.is_empty()).unwrap_or(self.blank));
-        Some(cells.collect_vec())
-            .filter(|cells| cells.len() == self.size() && !self.has_prose(line))
-            .map(|cells| cells.join(" "))
-    }
-
-    fn has_slashed_rows(&self, line: &str) -> bool {
-        let width = |row: &str| if line.contains(' ') { row.split_whitespace().count() } else { length(row) };
-        !self.draws('/') && line.contains('/') && line.split('/').map(|row| width(row.trim())).all_equal()
-    }
-
     /// The line up to a comment that follows a space.
     pub fn less_comment<'a>(&self, line: &'a str) -> &'a str {
         let begins_comment = |rest: &str| {
@@ -192,9 +206,4 @@ impl Template {
         let mut starts = words.filter(|&at| line[at..].starts_with(['/', '#', ';', '%']));
         line[..starts.next().filter(|&at| begins_comment(&line[at..])).unwrap_or(line.len())].trim()
     }
-}
-
-/// In characters as a reader sees them.
-pub fn length(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.graphemes(true).count() }
 }

@@ -2,8 +2,6 @@
 
 use itertools::Itertools;
 
-use super::{FileEntry, TextLine, Wanted};
-
 /// Undoes a word processor's quotes and dashes, except inside text, comments and pictures.
 pub fn straighten(program: &str) -> String {
     if program.is_ascii() { program.into() } else { program.split('\n').map(straighten_line).join("\n") }
@@ -47,36 +45,4 @@ pub fn comparable(output: &str) -> Vec<String> {
     };
     let lines = output.lines().map(str::trim_end).filter(|line| !line.is_empty());
     lines.map(|line| line.chars().map(plain).collect()).collect()
-}
-
-/// One expression to a line, or to as many lines as its brackets span. Where text is wanted, it needs no quotes.
-pub(super) fn expressions(lines: &[TextLine], wants_text: bool, wanted: Wanted) -> Vec<FileEntry> {
-    let is_comment = |text: &str| text.starts_with("//") || (!wants_text && text.starts_with(['#', ';']));
-    let lines = lines.iter().copied().filter(|line| !line.text.trim().is_empty() && !is_comment(line.text.trim()));
-    let mut groups: Vec<Vec<TextLine>> = Vec::new();
-    let mut depth = 0;
-    for line in lines {
-        match groups.last_mut() {
-            Some(group) if depth > 0 || wanted == Wanted::One => group.push(line),
-            _ => groups.push(vec![line]),
-        }
-        depth = if wants_text { 0 } else { (depth + open_brackets(line.text)).max(0) };
-    }
-    let entry = |group: &Vec<TextLine>| {
-        let expression = straighten(group.iter().map(|line| line.text).join("\n").trim());
-        if !wants_text || expression.starts_with('"') {
-            return FileEntry::new(group, expression);
-        }
-        let bare = group.iter().map(|line| line.text.trim()).join("/");
-        FileEntry::new(group, format!("\"{}\"", bare.replace('\\', "\\\\").replace('"', "\\\"")))
-    };
-    groups.iter().map(entry).collect()
-}
-
-/// How many more brackets the line opens than it closes.
-fn open_brackets(line: &str) -> isize {
-    let unescaped = straighten(line).replace("\\\\", "").replace("\\\"", "");
-    let outside_text = unescaped.split('"').step_by(2).join("");
-    let code = outside_text.split("//").next().unwrap_or_default();
-    code.matches(['(', '[']).count() as isize - code.matches([')', ']']).count() as isize
 }

@@ -9,7 +9,7 @@ use ahash::AHashMap;
 
 use super::lock;
 use crate::compile::{Loader, Program};
-use crate::diagnostic::{Diagnostic, Source, error};
+use crate::diagnostic::{Diagnostic, Source, error, warning};
 use crate::input;
 
 /// Far above any real file, and low enough that a wrong path cannot fill the memory.
@@ -38,10 +38,12 @@ pub fn load_text(name: &str, text: &str, warn: Warn) -> Result<Program, Vec<Diag
     Program::load(input::typed(name, text).map_err(|error| vec![error])?, &Files::new(warn))
 }
 
-/// No shell expands the `~` in `name=@~/file`.
-pub fn from_home(path: &str) -> PathBuf {
+/// The file that a flag's value names with `@`. `@@` is a typed `@`, unless there is a file of that name.
+pub fn named_by(value: &str) -> Option<PathBuf> {
+    let path = value.strip_prefix('@').filter(|path| !path.starts_with('@') || Path::new(path).is_file())?;
+    // No shell expands the `~` in `name=@~/file`.
     let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    expanded.unwrap_or_else(|| path.into())
+    Some(expanded.unwrap_or_else(|| path.into()))
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -74,10 +76,9 @@ fn read(path: &Path, most_mib: u64, warn: Warn) -> Result<String, String> {
     if input.take(most_bytes + 1).read_to_end(&mut bytes).map_err(reason)? as u64 > most_bytes {
         return Err(too_large());
     }
-    let decoded = input::decode(&bytes)?;
-    if let Some(line) = decoded.guessed_at {
-        let title = format!("line {line} of {} is not UTF-8, so the file was read as Windows-1252", name_of(path));
-        warn(Diagnostic::warning(title).hint("save it as UTF-8"));
+    let decoded = input::decode(bytes)?;
+    if let Some(guess) = decoded.guess {
+        warn(warning!("{} {guess}", name_of(path)).hint("save it as UTF-8"));
     }
     Ok(decoded.text)
 }

@@ -41,7 +41,7 @@ pub struct Item {
 #[derive(Clone, Debug)]
 pub enum ItemKind {
     Title(Text),
-    Param { name: Name, symbols: Symbols, default: ExprTree },
+    Param { name: Name, symbols: Symbols, allowed: Option<ExprTree>, default: ExprTree },
     Require { message: Option<Text>, condition: ExprTree },
     Let { name: Name, value: ExprTree },
     Function(FunctionDecl),

@@ -15,7 +15,10 @@ pub fn declaration(node: &Match) -> Parsed<Item> {
     reject_lone_text(node)?;
     let kind = match node.rule() {
         Rule::title => ItemKind::Title(text(&node.get(Rule::text))?),
-        Rule::param => ItemKind::Param { name: node.name(), symbols: symbols(node), default: expression_in(node)? },
+        Rule::param => {
+            let allowed = node.find(Rule::allowed).map(|list| expression_in(&list)).transpose()?;
+            ItemKind::Param { name: node.name(), symbols: symbols(node), allowed, default: expression_in(node)? }
+        }
         Rule::require => ItemKind::Require { message: optional_text(node)?, condition: expression_in(node)? },
         Rule::constant => ItemKind::Let { name: node.name(), value: expression_in(node)? },
         Rule::function => ItemKind::Function(function(node)?),

@@ -122,6 +122,7 @@ fn keywords(rule: Rule) -> Vec<String> {
         Rule::grid_clause => &GRID_CLAUSES,
         Rule::query => &QUERIES,
         Rule::clause => &["for", "if"],
+        Rule::allowed => &["of"],
         Rule::ANY_NUMBER => &["any"],
         Rule::EOI | Rule::COLON | Rule::COMMA | Rule::DOT | Rule::EQUALS => &[],
         _ => {

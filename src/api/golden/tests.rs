@@ -14,7 +14,8 @@ use crate::testing::{self, Author, Dice, StateGraph, brute};
 /// `None` if the program is at fault, or the engine refuses it.
 fn run(text: &str, query: &str, engine: EngineName, seed: u64) -> Option<PlainRun> {
     let program = testing::program(text);
-    let inputs = Inputs { engine: Some(engine), seed: Some(seed), ..Inputs::asking(Some(query)).unwrap() };
+    let mut inputs = Inputs { engine: Some(engine), seed: Some(seed), ..Inputs::default() };
+    inputs.request.query = Some(Source::new("--query", query));
     PlainRun::new(&Puzzle::new(program), &inputs, &Control::default()).ok()
 }
 

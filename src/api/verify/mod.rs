@@ -44,7 +44,7 @@ impl Puzzle {
     ///
     /// A text that holds no solution is an error, and so is a limit that is reached.
     pub fn verify(&self, options: &Options, text: &str) -> Result<Vec<Verification>, Error> {
-        options.supervise(|inputs, watch| {
+        options.supervise(self, |inputs, watch| {
             let (file, mut found) = (Source::new("the text", crate::input::clean("the text", text)?), Vec::new());
             self.verify_each(inputs, &file, watch, &drop, |verification| found.push(verification))?;
             Ok(found)

@@ -354,3 +354,17 @@ pub fn symbols(_: &mut Compiler, args: &Args) -> Eval {
     }
     Ok(Value::list(symbols).into())
 }
+
+pub fn join(compiler: &mut Compiler, args: &Args) -> Eval {
+    let is_symbol = |item: &Value| matches!(Sort::of(item), Sort::Text | Sort::Number);
+    let items = match args.vals[0].as_known() {
+        Some(Value::List(items)) if items.iter().all(is_symbol) => items,
+        _ => return Err(args.expected(0, "a list of numbers and texts")),
+    };
+    let mut text = String::new();
+    for item in items.iter().map(Value::to_string) {
+        compiler.spend(item.len(), args.span)?;
+        text += &item;
+    }
+    Ok(Value::text(&text).into())
+}

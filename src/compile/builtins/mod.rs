@@ -86,6 +86,7 @@ pub static BUILTINS: &[Builtin] = {
         builtin("distinct(list)", Strict(1..=MANY, lists::distinct)),
         builtin("runs(truths)", Strict(1..=1, lists::runs)),
         builtin("symbols(text)", Lifted(1..=1, lists::symbols)),
+        builtin("join(list)", Lifted(1..=1, lists::join)),
         builtin("connected(cells)", Strict(1..=2, shapes::connected)),
         builtin("region(c, cells)", Strict(2..=2, shapes::region)),
         builtin("loop(pairs)", Strict(1..=1, shapes::is_loop)),

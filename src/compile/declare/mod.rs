@@ -198,10 +198,7 @@ impl Compiler<'_> {
             copies: class.copies.clone(),
         };
         let model = Model {
-            title: program.standing("puzzle").and_then(|item| match &item.kind {
-                ItemKind::Title(title) => Some(title.text.to_string()),
-                _ => None,
-            }),
+            title: program.title().map(String::from),
             grid: self.board.grid.as_deref().cloned(),
             variables: (self.variables.domains.iter().zip(&self.variables.hidden))
                 .map(|(domain, &hidden)| Variable { domain: domain.values.clone(), hidden })

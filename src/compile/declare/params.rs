@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::compile::eval::{Compiler, Escape, Eval, Sort, describe};
-use crate::compile::{Parameter, SettingValue, picture};
+use crate::compile::{Parameter, SettingValue, alphabet, picture};
 use crate::diagnostic::{Diagnostic, Source, Span, error};
 use crate::model::Value;
 use crate::syntax::ast::{self, ExprKind, ItemKind, Symbols, Text};
@@ -20,7 +20,7 @@ impl Compiler<'_> {
     }
 
     pub fn parameter(&mut self, id: usize) -> Eval<Parameter> {
-        let ItemKind::Param { symbols, ref default, .. } = self.program.declarations[id].item.kind else {
+        let ItemKind::Param { symbols, ref allowed, ref default, .. } = self.program.declarations[id].item.kind else {
             return Err(Escape::Reported);
         };
         let default = match (self.written_value(default, symbols)?, symbols) {
@@ -28,7 +28,17 @@ impl Compiler<'_> {
             (Value::Text(text), _) => Value::Picture(picture::from_text(&text, symbols, &default.span)?),
             (other, _) => return Err(Escape::expected("a picture", &other.into(), &default.span)),
         };
-        Ok(Parameter { default, symbols })
+        Ok(Parameter { default, symbols, allowed: allowed.as_ref().map(|list| self.allowed(list)).transpose()? })
+    }
+
+    fn allowed(&mut self, list: &ast::ExprTree) -> Eval<Vec<Value>> {
+        let value = self.constant(list, "a parameter's symbols")?;
+        let symbol = |item: &Value| match item {
+            Value::Int(_) => Ok(item.clone()),
+            Value::Text(text) => Ok(picture::symbol(text)),
+            _ => Err(Escape::expected("a list of numbers and texts", &value.clone().into(), &list.span)),
+        };
+        self.items(&value, &list.span)?.iter().map(symbol).collect()
     }
 
     fn written_value(&mut self, expr: &ast::ExprTree, symbols: Symbols) -> Eval<Value> {
@@ -48,14 +58,14 @@ impl Compiler<'_> {
         let declaration = &self.program.declarations[id];
         let name = declaration.item.name().ok_or(Escape::Reported)?;
         let setting = self.request.settings.iter().find(|setting| *setting.name == *name.text);
-        let parameter = self.parameter(id);
-        if setting.is_none() && declaration.bound.is_none() {
-            return Ok(parameter?.default);
-        }
-        // A default that other settings have left undefined does not matter once it is replaced.
-        let parameter = match parameter {
-            Err(Escape::Fault(_)) if !self.is_exhausted() => {
-                Parameter { default: Value::None, symbols: Symbols::Inferred }
+        let ItemKind::Param { allowed: list, default, .. } = &declaration.item.kind else {
+            return Err(Escape::Reported);
+        };
+        let parameter = match self.parameter(id) {
+            // A default that other settings have left undefined does not matter once it is replaced.
+            Err(Escape::Fault(_)) if (setting.is_some() || declaration.bound.is_some()) && !self.is_exhausted() => {
+                let allowed = list.as_ref().map(|list| self.allowed(list)).transpose()?;
+                Parameter { allowed, ..Parameter::like(Value::None) }
             }
             other => other?,
         };
@@ -64,18 +74,20 @@ impl Compiler<'_> {
             (_, Some(SettingValue::Written(expr))) => (self.written_value(expr, parameter.symbols)?, expr.span.clone()),
             (_, Some(SettingValue::Value(value))) => (value.clone(), name.span.clone()),
             (_, Some(SettingValue::Text(source))) => (self.typed_value(id, source, &parameter)?, Span::whole(source)),
-            (None, None) => return Ok(parameter.default),
+            (None, None) => (parameter.default.clone(), default.span.clone()),
         };
-        match (&parameter.default, value) {
+        let value = match (&parameter.default, value) {
             (Value::Picture(default), Value::Text(text)) => {
-                Ok(Value::Picture(picture::from_line(&text, parameter.symbols, default, &span)?))
+                Value::Picture(picture::from_line(&text, parameter.symbols, default, &span)?)
             }
             (Value::Picture(_), value) if !matches!(Sort::of(&value), Sort::Picture | Sort::List) => {
                 let error = error!("`{}` is a picture, not {}", name.text, describe(&value));
-                Err(error.at(&span).hint("write its rows in quotes, as in \"12/34\"").into())
+                return Err(error.at(&span).hint("write its rows in quotes, as in \"12/34\"").into());
             }
-            (_, value) => Ok(value),
-        }
+            (_, value) => value,
+        };
+        alphabet::check(&name.text, &value, &parameter, &span)?;
+        Ok(value)
     }
 
     /// What was typed on the command line, or read from a file named there.
@@ -83,11 +95,8 @@ impl Compiler<'_> {
         let whole = Span::whole(source);
         if let Value::Picture(default) = &parameter.default {
             let given = picture::from_lines(&whole, parameter.symbols, default)?;
-            if given.rows == 1 && default.rows > 1 {
-                let (has, usual) = (given.symbols.len(), default.symbols.len());
-                let warning = Diagnostic::warning("this picture is read as one row")
-                    .label(&whole, format!("the default has {usual} symbols, and this has {has}"));
-                self.warn(warning.hint("put `/` between its rows"));
+            if given.rows == 1 && default.rows > 1 && !source.text.trim_end_matches(['"', ' ', '\n']).ends_with('/') {
+                self.warn(picture::one_row(&given, default, &whole)?);
             }
             return Ok(Value::Picture(given));
         }

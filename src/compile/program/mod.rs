@@ -68,13 +68,24 @@ impl Program {
         self.standing.get(keyword).map(|&id| &self.declarations[id].item)
     }
 
-    /// The parameter that a caller may set under this name.
-    pub(super) fn param(&self, name: &str) -> Result<usize, Diagnostic> {
-        let params = self.kinds().filter_map(|(id, kind)| match kind {
+    pub fn title(&self) -> Option<&str> {
+        match &self.standing("puzzle")?.kind {
+            ItemKind::Title(title) => Some(&title.text),
+            _ => None,
+        }
+    }
+
+    /// The ids and names of the parameters that a caller may set.
+    pub fn params(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.kinds().filter_map(|(id, kind)| match kind {
             ItemKind::Param { name, .. } if self.declarations[id].bound.is_none() => Some((id, &*name.text)),
             _ => None,
-        });
-        let (ids, names): (Vec<usize>, Vec<&str>) = params.unzip();
+        })
+    }
+
+    /// The parameter that a caller may set under this name.
+    pub(super) fn param(&self, name: &str) -> Result<usize, Diagnostic> {
+        let (ids, names): (Vec<usize>, Vec<&str>) = self.params().unzip();
         if let Some(at) = names.iter().position(|param| *param == name) {
             return Ok(ids[at]);
         }

@@ -63,8 +63,10 @@ impl<'a> Resolver<'a> {
         self.own = declaration.item.name().map(|name| name.text.clone());
         match &mut declaration.item.kind {
             ItemKind::Title(_) => {}
-            ItemKind::Param { default: value, .. }
-            | ItemKind::Require { condition: value, .. }
+            ItemKind::Param { allowed, default, .. } => {
+                allowed.iter_mut().chain([default]).for_each(|value| self.expr(value));
+            }
+            ItemKind::Require { condition: value, .. }
             | ItemKind::Let { value, .. }
             | ItemKind::Goal(value) => self.expr(value),
             ItemKind::Function(function) => {

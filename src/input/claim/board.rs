@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use crate::compile::{Parameter, Symbols};
+use crate::compile::Parameter;
 use crate::diagnostic::{Diagnostic, Source, error};
-use crate::input::{Wanted, block, entries};
+use crate::input::formats::pictures::rows;
+use crate::input::{self, Content, Doubt, Reading, Wanted};
 use crate::model::{Model, Picture, Value};
 
 pub fn read(file: &Source, model: &Model) -> Result<Vec<Vec<Json>>, Diagnostic> {
@@ -22,9 +23,15 @@ pub fn read(file: &Source, model: &Model) -> Result<Vec<Vec<Json>>, Diagnostic> 
     let alphabet = model.variables[family.first.index()].domain.iter().map(|value| Value::text(&value.symbol()));
     let symbols = alphabet.cycle().take(grid.holes.len()).collect();
     let like = Picture { rows: grid.rows as usize, cols: grid.cols as usize, symbols };
-    let parameter = Parameter { default: Value::Picture(like.into()), symbols: Symbols::Inferred };
-    let entry = entries(&file.text, &parameter, Wanted::One).into_iter().exactly_one().map_err(|_| not_a_board())?;
-    let rows = entry.text.split(['\n', '/']).collect_vec();
-    let symbols = block::symbols(&rows).into_iter().flatten().map(Json::String).collect_vec();
+    let reading = Reading::of(Parameter::like(Value::Picture(like.into())), Wanted::One);
+    let entries = input::read(&file.text, input::detect(&file.text, "", &reading), &reading);
+    let entry = entries.exactly_one().map_err(|_| not_a_board())?;
+    let text = match (entry.parts.first().map(|part| &part.content), &entry.doubt) {
+        (Some(Content::Text(text)), _) => text,
+        (_, Some(Doubt::Grave(why))) => return Err(error!("{}, line {}: {why}", file.name, entry.place.line)),
+        _ => return Err(not_a_board()),
+    };
+    let rows = text.split(['\n', '/']).collect_vec();
+    let symbols = rows::symbols(&rows).into_iter().flatten().map(Json::String).collect_vec();
     Ok(symbols.chunks(grid.cols as usize).map(<[Json]>::to_vec).collect())
 }

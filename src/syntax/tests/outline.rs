@@ -112,7 +112,7 @@ outlines! {
     };
     Item: |item| match &item.kind {
         ItemKind::Title(title) => node!("title", title),
-        ItemKind::Param { name, symbols, default } => node!("param", name, format!("{symbols:?}"), default),
+        ItemKind::Param { name, symbols, allowed, default } => node!("param", name, format!("{symbols:?}"), allowed, default),
         ItemKind::Require { message, condition } => node!("require", message, condition),
         ItemKind::Let { name, value } => node!("let", name, value),
         ItemKind::Function(FunctionDecl { name, params, body }) => match body {

@@ -1,0 +1,246 @@
+//! Graphs as lists of pairs: from edge lists, tables of edges, and the DIMACS format.
+
+use itertools::Itertools;
+
+use super::table::records::{Record, records, separator};
+use crate::input::entry::{Entries, Entry};
+use crate::input::reading::{Offer, Offered, Reading, Target, Wanted};
+use crate::input::text::{Place, TextLine, is_comment, lines, sample};
+use crate::limits;
+use crate::model::Value;
+
+/// What headers call the two ends of an edge.
+const ENDS: [[&str; 2]; 8] = [
+    ["source", "target"],
+    ["from", "to"],
+    ["src", "dst"],
+    ["source", "destination"],
+    ["node1", "node2"],
+    ["start", "end"],
+    ["tail", "head"],
+    ["u", "v"],
+];
+
+/// How many values make an edge: 2, or 3 if the default's edges have weights. `None` if it is no list of edges.
+fn arity(target: &Target) -> Option<usize> {
+    let Value::List(edges) = &target.parameter.default else { return None };
+    let is_name = |end: &Value| matches!(end, Value::Int(_) | Value::Text(_));
+    match edges.first() {
+        None => Some(2),
+        Some(Value::Tuple(ends)) if ends.iter().all(is_name) => Some(ends.len()),
+        Some(_) => None,
+    }
+}
+
+/// Whether edges are wanted, and the text is no expression for them.
+pub fn is_edge_list(sample: &str, reading: &Reading) -> bool {
+    let is_wanted = matches!(reading.asked(), [only] if arity(only).is_some());
+    let mut content = lines(sample).filter(|line| !line.is_blank() && !is_comment(line.text));
+    let is_plain = |line: TextLine| {
+        let is_sum = line.text.contains(" + ") || line.text.starts_with("if ");
+        !is_sum && !line.text.contains(['[', '(']) && !line.text.starts_with('{')
+    };
+    let is_pair = |line: TextLine| line.text.trim().contains([' ', '\t', ',', ';']);
+    is_wanted && content.clone().next().is_some_and(is_plain) && content.any(is_pair)
+}
+
+pub fn read_edges<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
+    let separator = separator(sample(text), |line| !is_comment(line));
+    let mut rows = records(text, separator).filter(|row| !row.is_empty() && !is_comment(row.text)).peekable();
+    let layout = match EdgeColumns::of(sample(text), separator, reading) {
+        Ok(layout) => layout,
+        Err(bad) => return bad.alone(),
+    };
+    while rows.next_if(|row| row.place.line <= layout.header_line).is_some() {}
+    Box::new(std::iter::from_fn(move || {
+        let first = rows.next()?;
+        let (mut place, top) = (first.place.clone(), first.place.clone());
+        let is_of_this = |row: &Record| reading.wanted == Wanted::One || !row.follows_gap;
+        let mut own = [first].into_iter().chain(std::iter::from_fn(|| rows.next_if(is_of_this)));
+        let edges = own.by_ref().take(limits::LIST.most + 1).map(|row| {
+            place = place.to(&row.place);
+            layout.edge(&row).map_err(|why| Entry::bad(row.place, why))
+        });
+        let edges = edges.collect::<Result<Vec<_>, _>>();
+        own.for_each(drop);
+        Some(match edges {
+            Ok(edges) if layout.header_line == 0 && begins_with_counts(&edges) => {
+                Entry::bad(top, "this could be an edge, or count the points and edges; move it down, or put `#` before it")
+            }
+            Ok(edges) => graph(place, edges, None, reading),
+            Err(bad) => bad,
+        })
+    }))
+}
+
+/// Which columns of a list hold its edges.
+struct EdgeColumns {
+    columns: Vec<usize>,
+    width: usize,
+    /// 0 if there is no header.
+    header_line: usize,
+}
+
+impl EdgeColumns {
+    fn of(sample: &str, separator: char, reading: &Reading) -> Result<Self, Entry> {
+        let rows = records(sample, separator).filter(|row| !row.is_empty() && !is_comment(row.text)).collect_vec();
+        let target = reading.asked().first();
+        let arity = target.and_then(arity).unwrap_or(2);
+        let names = |row: &Record, ends: &[&str; 2]| ends.iter().map(|end| row.position(end)).collect::<Option<Vec<_>>>();
+        let known_ends = |row: &Record| ENDS.iter().find_map(|ends| names(row, ends));
+        let has_number = |row: &Record| row.fields.iter().any(|field| field.parse::<i64>().is_ok());
+        let chosen = target.and_then(|target| target.column.as_deref()).map(|list| list.split(',').collect_vec());
+        let is_chosen = |row: &Record| {
+            chosen.iter().flatten().any(|name| name.parse::<usize>().is_err() && row.position(name).is_some())
+        };
+        let is_numbered = |row: &Record| row.fields.iter().filter(|field| field.parse::<i64>().is_ok()).count() >= 2;
+        // Points may have names, so `u v` is a header only where they have not.
+        let is_header = |row: &Record| is_chosen(row) || ENDS[..7].iter().any(|ends| names(row, ends).is_some());
+        let above_numbers = rows.iter().position(is_numbered).filter(|&at| rows[at..].iter().all(has_number));
+        let above_numbers = above_numbers.filter(|&at| rows[..at].iter().all(|row| !row.fields.iter().all(is_integer)));
+        let header = rows.iter().take(10).position(is_header).or(above_numbers.and_then(|at| at.checked_sub(1)));
+        let Some(first) = rows.get(header.map_or(0, |at| at + 1)) else {
+            return Ok(Self { columns: Vec::new(), width: 0, header_line: usize::MAX });
+        };
+        let (header, width) = (header.map(|at| &rows[at]), filled(first));
+        let columns = match (chosen, header.and_then(known_ends)) {
+            (Some(chosen), _) => {
+                let columns = chosen.iter().map(|name| Record::column(header, name, first.fields.len()));
+                columns.collect::<Result<_, _>>().map_err(|why| Entry::bad(header.unwrap_or(first).place.clone(), why))?
+            }
+            (None, Some(ends)) if arity == 2 => ends,
+            _ if width == arity + 1 && header.is_some_and(|header| header.fields[0].is_empty()) => (1..width).collect(),
+            _ => (0..width).collect_vec(),
+        };
+        if columns.len() != arity {
+            let advice = if columns.len() > arity { "; choose them, as with `--column 1,2`" } else { "" };
+            let why = format!("an edge has {arity} values, and this gives {}{advice}", columns.len());
+            return Err(Entry::bad(first.place.clone(), why));
+        }
+        // Under a header, a label or a weight may be left out.
+        let width = if header.is_some() { first.fields.len().max(header.map_or(0, filled)) } else { width };
+        Ok(Self { columns, width, header_line: header.map_or(0, |header| header.place.line) })
+    }
+
+    fn edge(&self, row: &Record) -> Result<Value, String> {
+        if filled(row) > self.width {
+            return Err(format!("this line has {} values, and the first has {}", filled(row), self.width));
+        }
+        let value = |&column: &usize| match row.fields.get(column).filter(|field| !field.is_empty()) {
+            None => Err(format!("this edge has no value in column {}", column + 1)),
+            Some(field) if !is_integer(field) && field.parse::<f64>().is_ok() && field.contains('.') => {
+                Err(format!("`{field}` is not a whole number"))
+            }
+            Some(field) => Ok(field.parse().map_or_else(|_| Value::text(field), Value::Int)),
+        };
+        Ok(Value::Tuple(self.columns.iter().map(value).collect::<Result<_, _>>()?))
+    }
+}
+
+fn is_integer(field: &String) -> bool {
+    field.parse::<i64>().is_ok()
+}
+
+/// How many values a row has. NetworkX writes `{}` after an edge that has no data.
+fn filled(row: &Record) -> usize {
+    row.fields.iter().rposition(|field| !field.is_empty() && field != "{}").map_or(0, |last| last + 1)
+}
+
+/// Whether the first pair may say how many points and edges follow, as it does in programming contests.
+fn begins_with_counts(edges: &[Value]) -> bool {
+    let numbers = |edge: &Value| match edge {
+        Value::Tuple(ends) if let [Value::Int(a), Value::Int(b)] = ends[..] => Some((a, b)),
+        _ => None,
+    };
+    edges.first().and_then(numbers).is_some_and(|(points, count)| {
+        let is_within = |edge| numbers(edge).is_some_and(|(a, b)| a.max(b) <= points);
+        count > 0 && count == edges.len() as i64 - 1 && edges[1..].iter().all(is_within)
+    })
+}
+
+pub fn is_dimacs(sample: &str) -> bool {
+    let first = lines(sample).find(|line| !is_dimacs_comment(line));
+    first.is_some_and(|line| problem(&line).is_some())
+}
+
+fn is_dimacs_comment(line: &TextLine) -> bool {
+    matches!(line.text.split_whitespace().next(), None | Some("c")) || is_comment(line.text)
+}
+
+/// The kind, the points and the edges of a line such as `p edge 3 3`.
+fn problem<'a>(line: &TextLine<'a>) -> Option<(&'a str, i64, usize)> {
+    let ("p", kind, points, edges) = line.text.split_whitespace().collect_tuple()? else { return None };
+    (kind.len() > 1 && kind.starts_with(char::is_alphabetic)).then_some((kind, points.parse().ok()?, edges.parse().ok()?))
+}
+
+pub fn read_dimacs<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
+    let arity = reading.asked().iter().find_map(arity).unwrap_or(2);
+    let mut lines = lines(text).filter(|line| !is_dimacs_comment(line)).peekable();
+    Box::new(std::iter::from_fn(move || {
+        let top = lines.next()?;
+        let mut own = std::iter::from_fn(|| lines.next_if(|line| problem(line).is_none()));
+        let entry = dimacs(top, &mut own, arity, reading).unwrap_or_else(|bad| bad);
+        own.for_each(drop);
+        Some(entry)
+    }))
+}
+
+fn dimacs<'a>(
+    top: TextLine,
+    lines: impl Iterator<Item = TextLine<'a>>,
+    arity: usize,
+    reading: &Reading,
+) -> Result<Entry, Entry> {
+    let bad = |why: String| Entry::bad(top.place(), why);
+    let (kind, points, count) = problem(&top).ok_or_else(|| bad("a graph begins as in `p edge 3 3`".into()))?;
+    if kind.ends_with("cnf") {
+        return Err(bad("this is a DIMACS formula; puz reads only the graphs".into()));
+    }
+    let mut place = top.place();
+    let edge = |line: TextLine| {
+        place = place.to(&line.place());
+        // The variant of the PACE challenges has no letter before an edge.
+        let words = line.text.trim_start().trim_start_matches(['e', 'a']).split_whitespace();
+        let numbers = words.map(str::parse).collect::<Result<Vec<i64>, _>>().unwrap_or_default();
+        let why = match numbers.get(..arity) {
+            None => format!("an edge is `e` and {arity} numbers"),
+            Some(edge) if edge.iter().take(2).any(|end| !(1..=points).contains(end)) => {
+                format!("the points are 1 to {points}")
+            }
+            Some(edge) => return Ok(Value::Tuple(edge.iter().copied().map(Value::Int).collect())),
+        };
+        Err(Entry::bad(line.place(), why))
+    };
+    let edges = lines.take(limits::LIST.most + 1).map(edge).collect::<Result<Vec<_>, _>>()?;
+    // Published files count each edge once or twice, whichever way they list it.
+    let is_listed_twice = || {
+        let known = ahash::AHashSet::from_iter(&edges);
+        let back = |edge: &Value| match edge {
+            Value::Tuple(ends) => Value::Tuple([1, 0].into_iter().chain(2..ends.len()).map(|at| ends[at].clone()).collect()),
+            other => other.clone(),
+        };
+        edges.iter().all(|edge| known.contains(&back(edge)))
+    };
+    let doubt = match edges.len() {
+        listed if listed == count || (listed == count.saturating_mul(2) && is_listed_twice()) => None,
+        listed if listed * 2 == count => Some(format!("it lists half of its {count} edges, which may be counted twice")),
+        listed if listed > limits::LIST.most => None,
+        listed => return Err(bad(format!("it says {count} edges, but {listed} follow"))),
+    };
+    Ok(graph(place, edges, Some(points), reading).doubting(doubt))
+}
+
+fn graph(place: Place, edges: Vec<Value>, points: Option<i64>, reading: &Reading) -> Entry {
+    if edges.len() > limits::LIST.most {
+        return Entry::bad(place, limits::LIST.refusal());
+    }
+    let ends = edges.iter().flat_map(|edge| if let Value::Tuple(ends) = edge { &ends[..2] } else { &[] });
+    let alone = points.map(|points| points - ends.unique().count() as i64).filter(|&alone| alone > 0);
+    let edges = Offer { name: "edges", value: Offered::Value(Value::list(edges)), is_needed: true };
+    let points = points.map(|count| Offer { name: "points", value: Offered::Value(Value::Int(count)), is_needed: false });
+    let entry = Entry::new(place, reading.bind([edges].into_iter().chain(points).collect()));
+    let doubt = alone.filter(|_| entry.parts.len() == 1).map(|alone| {
+        format!("the pairs do not show the points that have no edge ({alone}); name a second parameter to take their number")
+    });
+    entry.doubting(doubt)
+}
