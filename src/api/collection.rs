@@ -80,7 +80,10 @@ impl Collection {
         let Setup { program, request, control, .. } = *setup;
         let mut targets = Vec::new();
         for (name, column) in arg.names.iter().zip(&arg.columns) {
-            targets.push(Target { column: column.clone(), ..Target::new(name, program.parameter(name, request, control)?) });
+            targets.push(Target {
+                column: column.clone(),
+                ..Target::new(name, program.parameter(name, request, control)?)
+            });
         }
         for (_, name) in program.params().filter(|(_, name)| !arg.names.iter().any(|own| own == name)) {
             let parameter = program.parameter(name, request, control).unwrap_or_else(|_| Parameter::like(Value::None));
@@ -154,13 +157,18 @@ impl Origin {
             Doubt::Slight(doubt) => Ok(Diagnostic::warning(self.title(doubt, &self.span))),
             Doubt::Grave(doubt) => {
                 let (cause, advice) = doubt.split_once("; ").map_or((&**doubt, None), |(a, b)| (a, Some(b)));
-                Err(Diagnostic { hint: advice.map(Into::into), ..Diagnostic::error(self.title(cause, &self.span)) }.at(&self.span))
+                Err(Diagnostic { hint: advice.map(Into::into), ..Diagnostic::error(self.title(cause, &self.span)) }
+                    .at(&self.span))
             }
         })
     }
 
     pub fn is_blamed_by(&self, error: &Diagnostic) -> bool {
-        error.labels.iter().cartesian_product(&self.copies).any(|(label, (copy, _))| Arc::ptr_eq(&label.span.source, copy))
+        error
+            .labels
+            .iter()
+            .cartesian_product(&self.copies)
+            .any(|(label, (copy, _))| Arc::ptr_eq(&label.span.source, copy))
     }
 
     /// Makes an error point into the file, and not into the clean copies.

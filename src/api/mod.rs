@@ -17,8 +17,8 @@ mod series;
 mod verify;
 
 pub use answer::{Answer, Solution};
-pub use error::Error;
 pub use collection::{Given, ParamArg};
+pub use error::Error;
 pub use inputs::Inputs;
 pub use instance::Instance;
 pub use options::Options;

@@ -113,7 +113,11 @@ impl Options {
         let engine = self.engine.as_deref().map(engine_named).transpose()?;
         let arg = |(name, value): &(String, String)| ParamArg::new(vec![name.clone()], Given::Typed(value.clone()));
         let set = Vec::from_iter(self.settings.iter().map(arg));
-        Ok(Inputs { engine, seed: self.seed, ..Inputs::read(puzzle, [&set, &[]], self.query.as_deref(), watch, &drop)? })
+        Ok(Inputs {
+            engine,
+            seed: self.seed,
+            ..Inputs::read(puzzle, [&set, &[]], self.query.as_deref(), watch, &drop)?
+        })
     }
 }
 

@@ -20,9 +20,15 @@ pub struct Series {
 }
 
 enum Axis {
-    Values { name: String, values: Vec<Value> },
+    Values {
+        name: String,
+        values: Vec<Value>,
+    },
     /// Its entries are not kept, but read again as their runs come up.
-    Entries { collection: Collection, last_line: usize },
+    Entries {
+        collection: Collection,
+        last_line: usize,
+    },
 }
 
 /// One run of a sweep.
@@ -85,7 +91,8 @@ impl Series {
         // The timeout is for each run, so not for reading them all.
         let (run, flags) = (watch.start_within(None, None), &set.iter().chain(each).collect_vec());
         let setup = Setup { program: &puzzle.program, request: &base.request, flags, control: &run.control, warn };
-        let (axes, counts): (Vec<_>, Vec<_>) = each.iter().map(|arg| Axis::read(arg, &setup)).collect::<Result<_, _>>()?;
+        let (axes, counts): (Vec<_>, Vec<_>) =
+            each.iter().map(|arg| Axis::read(arg, &setup)).collect::<Result<_, _>>()?;
         let count = counts.into_iter().try_fold(1, usize::checked_mul);
         Ok(Self { count: count.ok_or_else(|| Diagnostic::error("there are too many runs"))?, base, axes })
     }

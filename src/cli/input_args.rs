@@ -47,7 +47,11 @@ impl InputArgs {
 }
 
 /// The file that a flag speaks of, the place among its names of the one that the flag gives, and what it says.
-fn meant<'a>(flag: &str, said: &'a str, files: &[&mut ParamArg]) -> Result<(usize, Option<usize>, &'a str), Diagnostic> {
+fn meant<'a>(
+    flag: &str,
+    said: &'a str,
+    files: &[&mut ParamArg],
+) -> Result<(usize, Option<usize>, &'a str), Diagnostic> {
     let named = said.split_once('=').and_then(|(name, value)| {
         let place = |file: &&mut ParamArg| file.names.iter().position(|own| own == name);
         files.iter().enumerate().find_map(|(at, file)| Some((at, Some(place(file)?), value)))

@@ -84,7 +84,10 @@ impl Entry {
             return group.swap_remove(bad);
         }
         if group.len() != count {
-            return Self::bad(place, format!("{count} parameters are named, but this holds a value for {}", group.len()));
+            return Self::bad(
+                place,
+                format!("{count} parameters are named, but this holds a value for {}", group.len()),
+            );
         }
         let doubt = group.iter().find_map(|entry| entry.doubt.clone());
         let parts = group.into_iter().flat_map(|entry| entry.parts).enumerate();

@@ -93,9 +93,9 @@ impl Target {
         let known = known.iter().flat_map(|symbol| marks(&symbol.to_string())).unique().collect_vec();
         let mut symbols: Box<dyn Iterator<Item = &str>> = match &offered {
             Offered::Picture(rows) => Box::new(rows.iter().flatten().map(String::as_str)),
-            Offered::Value(Value::List(items)) => {
-                Box::new(items.iter().filter_map(|item| if let Value::Text(text) = item { Some(&**text) } else { None }))
-            }
+            Offered::Value(Value::List(items)) => Box::new(
+                items.iter().filter_map(|item| if let Value::Text(text) = item { Some(&**text) } else { None }),
+            ),
             Offered::Value(_) => Box::new(std::iter::empty()),
         };
         let strange = symbols.find(|symbol| marks(symbol).iter().any(|mark| !known.contains(mark)));

@@ -5,7 +5,7 @@
 use ahash::AHashSet;
 use itertools::Itertools;
 
-use super::text::length;
+use super::text::{begins_with_error, length};
 use crate::compile::{Parameter, UNLIKELY_WIDTH};
 use crate::model::Value;
 
@@ -175,7 +175,7 @@ impl Template {
     }
 
     pub fn begins_comment(&self, line: &str) -> bool {
-        line.trim_start().starts_with(|c| self.is_comment_mark(c))
+        line.trim_start().starts_with(|c| self.is_comment_mark(c)) && !begins_with_error(line)
     }
 
     /// Whether a line that `may_be_remark` is rather a row like `typical`, or a mistyped one.

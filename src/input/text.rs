@@ -98,7 +98,12 @@ pub fn sample(text: &str) -> &str {
 
 /// A comment in a file that holds no pictures.
 pub fn is_comment(line: &str) -> bool {
-    ["//", "#", ";", "%"].iter().any(|mark| line.trim_start().starts_with(mark))
+    ["//", "#", ";", "%", "```"].iter().any(|mark| line.trim_start().starts_with(mark)) && !begins_with_error(line)
+}
+
+/// What a spreadsheet writes for a formula that failed, such as `#REF!`.
+pub fn begins_with_error(text: &str) -> bool {
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"].iter().any(|error| text.starts_with(error))
 }
 
 /// In characters as a reader sees them.
@@ -113,7 +118,10 @@ pub fn width(row: &str) -> usize {
 
 /// The value that occurs most often; of several, the greatest.
 pub fn usual(values: impl Iterator<Item = usize>) -> Option<usize> {
-    itertools::Itertools::counts(values).into_iter().max_by_key(|&(value, count)| (count, value)).map(|(value, _)| value)
+    itertools::Itertools::counts(values)
+        .into_iter()
+        .max_by_key(|&(value, count)| (count, value))
+        .map(|(value, _)| value)
 }
 
 /// Whether more than half are true.

@@ -8,6 +8,7 @@ mod diagnostics;
 mod each;
 mod faults;
 mod folder;
+mod formats;
 mod golden;
 mod inputs;
 mod json;

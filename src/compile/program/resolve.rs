@@ -66,9 +66,9 @@ impl<'a> Resolver<'a> {
             ItemKind::Param { allowed, default, .. } => {
                 allowed.iter_mut().chain([default]).for_each(|value| self.expr(value));
             }
-            ItemKind::Require { condition: value, .. }
-            | ItemKind::Let { value, .. }
-            | ItemKind::Goal(value) => self.expr(value),
+            ItemKind::Require { condition: value, .. } | ItemKind::Let { value, .. } | ItemKind::Goal(value) => {
+                self.expr(value)
+            }
             ItemKind::Function(function) => {
                 self.introduce(function.params.iter().collect());
                 match &mut function.body {

@@ -37,7 +37,10 @@ pub fn value_like(like: &Value, json: &Json) -> Option<Value> {
     Some(match (like, json) {
         (_, Json::Null) => Value::None,
         (_, Json::Bool(truth)) => Value::Bool(*truth),
-        (_, Json::Number(number)) => Value::Int(number.as_i64()?),
+        (_, Json::Number(number)) => {
+            let whole = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
+            Value::Int(number.as_i64().or(number.as_f64().filter(whole).map(|number| number as i64))?)
+        }
         (Value::Tuple(likes), Json::Array(parts)) if likes.len() == parts.len() => {
             Value::Tuple(likes.iter().zip(parts).map(|(like, part)| value_like(like, part)).collect::<Option<_>>()?)
         }

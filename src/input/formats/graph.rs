@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::table::records::{Record, records, separator};
 use crate::input::entry::{Entries, Entry};
 use crate::input::reading::{Offer, Offered, Reading, Target, Wanted};
-use crate::input::text::{Place, TextLine, is_comment, lines, sample};
+use crate::input::text::{Place, TextLine, begins_with_error, is_comment, lines, sample};
 use crate::limits;
 use crate::model::Value;
 
@@ -64,9 +64,10 @@ pub fn read_edges<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
         let edges = edges.collect::<Result<Vec<_>, _>>();
         own.for_each(drop);
         Some(match edges {
-            Ok(edges) if layout.header_line == 0 && begins_with_counts(&edges) => {
-                Entry::bad(top, "this could be an edge, or count the points and edges; move it down, or put `#` before it")
-            }
+            Ok(edges) if layout.header_line == 0 && begins_with_counts(&edges) => Entry::bad(
+                top,
+                "this could be an edge, or count the points and edges; move it down, or put `#` before it",
+            ),
             Ok(edges) => graph(place, edges, None, reading),
             Err(bad) => bad,
         })
@@ -86,7 +87,8 @@ impl EdgeColumns {
         let rows = records(sample, separator).filter(|row| !row.is_empty() && !is_comment(row.text)).collect_vec();
         let target = reading.asked().first();
         let arity = target.and_then(arity).unwrap_or(2);
-        let names = |row: &Record, ends: &[&str; 2]| ends.iter().map(|end| row.position(end)).collect::<Option<Vec<_>>>();
+        let names =
+            |row: &Record, ends: &[&str; 2]| ends.iter().map(|end| row.position(end)).collect::<Option<Vec<_>>>();
         let known_ends = |row: &Record| ENDS.iter().find_map(|ends| names(row, ends));
         let has_number = |row: &Record| row.fields.iter().any(|field| field.parse::<i64>().is_ok());
         let chosen = target.and_then(|target| target.column.as_deref()).map(|list| list.split(',').collect_vec());
@@ -106,7 +108,9 @@ impl EdgeColumns {
         let columns = match (chosen, header.and_then(known_ends)) {
             (Some(chosen), _) => {
                 let columns = chosen.iter().map(|name| Record::column(header, name, first.fields.len()));
-                columns.collect::<Result<_, _>>().map_err(|why| Entry::bad(header.unwrap_or(first).place.clone(), why))?
+                columns
+                    .collect::<Result<_, _>>()
+                    .map_err(|why| Entry::bad(header.unwrap_or(first).place.clone(), why))?
             }
             (None, Some(ends)) if arity == 2 => ends,
             _ if width == arity + 1 && header.is_some_and(|header| header.fields[0].is_empty()) => (1..width).collect(),
@@ -130,6 +134,9 @@ impl EdgeColumns {
             None => Err(format!("this edge has no value in column {}", column + 1)),
             Some(field) if !is_integer(field) && field.parse::<f64>().is_ok() && field.contains('.') => {
                 Err(format!("`{field}` is not a whole number"))
+            }
+            Some(field) if begins_with_error(field) || ["NaN", "nan", "NA", "N/A", "inf"].contains(&field.as_str()) => {
+                Err(format!("`{field}` stands where a value is missing"))
             }
             Some(field) => Ok(field.parse().map_or_else(|_| Value::text(field), Value::Int)),
         };
@@ -170,7 +177,11 @@ fn is_dimacs_comment(line: &TextLine) -> bool {
 /// The kind, the points and the edges of a line such as `p edge 3 3`.
 fn problem<'a>(line: &TextLine<'a>) -> Option<(&'a str, i64, usize)> {
     let ("p", kind, points, edges) = line.text.split_whitespace().collect_tuple()? else { return None };
-    (kind.len() > 1 && kind.starts_with(char::is_alphabetic)).then_some((kind, points.parse().ok()?, edges.parse().ok()?))
+    (kind.len() > 1 && kind.starts_with(char::is_alphabetic)).then_some((
+        kind,
+        points.parse().ok()?,
+        edges.parse().ok()?,
+    ))
 }
 
 pub fn read_dimacs<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
@@ -216,14 +227,18 @@ fn dimacs<'a>(
     let is_listed_twice = || {
         let known = ahash::AHashSet::from_iter(&edges);
         let back = |edge: &Value| match edge {
-            Value::Tuple(ends) => Value::Tuple([1, 0].into_iter().chain(2..ends.len()).map(|at| ends[at].clone()).collect()),
+            Value::Tuple(ends) => {
+                Value::Tuple([1, 0].into_iter().chain(2..ends.len()).map(|at| ends[at].clone()).collect())
+            }
             other => other.clone(),
         };
         edges.iter().all(|edge| known.contains(&back(edge)))
     };
     let doubt = match edges.len() {
         listed if listed == count || (listed == count.saturating_mul(2) && is_listed_twice()) => None,
-        listed if listed * 2 == count => Some(format!("it lists half of its {count} edges, which may be counted twice")),
+        listed if listed * 2 == count => {
+            Some(format!("it lists half of its {count} edges, which may be counted twice"))
+        }
         listed if listed > limits::LIST.most => None,
         listed => return Err(bad(format!("it says {count} edges, but {listed} follow"))),
     };
@@ -237,10 +252,13 @@ fn graph(place: Place, edges: Vec<Value>, points: Option<i64>, reading: &Reading
     let ends = edges.iter().flat_map(|edge| if let Value::Tuple(ends) = edge { &ends[..2] } else { &[] });
     let alone = points.map(|points| points - ends.unique().count() as i64).filter(|&alone| alone > 0);
     let edges = Offer { name: "edges", value: Offered::Value(Value::list(edges)), is_needed: true };
-    let points = points.map(|count| Offer { name: "points", value: Offered::Value(Value::Int(count)), is_needed: false });
+    let points =
+        points.map(|count| Offer { name: "points", value: Offered::Value(Value::Int(count)), is_needed: false });
     let entry = Entry::new(place, reading.bind([edges].into_iter().chain(points).collect()));
     let doubt = alone.filter(|_| entry.parts.len() == 1).map(|alone| {
-        format!("the pairs do not show the points that have no edge ({alone}); name a second parameter to take their number")
+        format!(
+            "the pairs do not show the points that have no edge ({alone}); name a second parameter to take their number"
+        )
     });
     entry.doubting(doubt)
 }

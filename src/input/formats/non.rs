@@ -62,12 +62,15 @@ fn clues<'a>(puzzle: &[TextLine<'a>], key: &str, size_key: &str) -> Result<(Clue
         match (found.next(), found.next()) {
             (Some(only), None) => Ok(only),
             (None, _) => Err(Entry::bad(puzzle[0].place(), format!("this nonogram has no `{key}`"))),
-            (_, Some((at, _))) => Err(Entry::bad(puzzle[at].place(), format!("a second `{key}`; `====` parts puzzles"))),
+            (_, Some((at, _))) => {
+                Err(Entry::bad(puzzle[at].place(), format!("a second `{key}`; `====` parts puzzles")))
+            }
         }
     };
     let ((size_at, size), (at, _)) = (only(size_key)?, only(key)?);
     let size = size.parse().ok().filter(|&size: &usize| size > 0);
-    let size = size.ok_or_else(|| Entry::bad(puzzle[size_at].place(), format!("`{size_key}` takes a number above 0")))?;
+    let size =
+        size.ok_or_else(|| Entry::bad(puzzle[size_at].place(), format!("`{size_key}` takes a number above 0")))?;
     let below = puzzle[at + 1..].iter().take_while(|line| !line.text.trim_start().starts_with(char::is_alphabetic));
     let written = below.clone().filter(|line| !line.is_blank()).collect_vec();
     let with_blanks = below.take(size).collect_vec();
@@ -76,7 +79,9 @@ fn clues<'a>(puzzle: &[TextLine<'a>], key: &str, size_key: &str) -> Result<(Clue
         count if with_blanks.len() == size && with_blanks.iter().filter(|line| !line.is_blank()).count() == count => {
             (with_blanks, Some(puzzle[at]))
         }
-        count => return Err(Entry::bad(puzzle[at].place(), format!("the {size_key} is {size}, but {count} {key} follow"))),
+        count => {
+            return Err(Entry::bad(puzzle[at].place(), format!("the {size_key} is {size}, but {count} {key} follow")));
+        }
     };
     Ok((lines.into_iter().map(clue).collect::<Result<_, _>>()?, doubt))
 }

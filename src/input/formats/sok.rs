@@ -41,7 +41,8 @@ pub fn level(place: Place, rows: &[impl AsRef<str>], template: &Template) -> Ent
             text = text.replace(letter, symbol.encode_utf8(&mut [0; 4]));
         }
     }
-    let doubt = has_tabs.then(|| format!("its tabs were read as stops {TAB_STOP} columns apart; write spaces to be sure"));
+    let doubt =
+        has_tabs.then(|| format!("its tabs were read as stops {TAB_STOP} columns apart; write spaces to be sure"));
     Entry::of_text(place, text).doubting(doubt)
 }
 
@@ -118,12 +119,14 @@ fn is_walled(line: &str, wall: char, template: &Template) -> bool {
     if !line.contains(wall) {
         // A row may be closed by other solid things, such as boxes on their goals.
         let is_solid = |c: char| c == '*' || (!FLOORS.contains(&c) && template.draws(c));
-        let is_all_boxes = line.len() > 2 && line.chars().all(|c| c == 'B' || FLOORS.contains(&c)) && line.contains('B');
+        let is_all_boxes =
+            line.len() > 2 && line.chars().all(|c| c == 'B' || FLOORS.contains(&c)) && line.contains('B');
         return is_all_boxes || (line.chars().all(|c| !c.is_alphanumeric()) && line.contains(is_solid));
     }
     let inner = line.trim_matches(FLOORS);
     let is_known = |c: char| template.draws(c) || is_letter(c) || FLOORS.contains(&c) || "*+|/".contains(c);
-    let is_count = |(c, next): (char, Option<char>)| c.is_ascii_digit() && next.is_some_and(|next| !" .)|".contains(next));
+    let is_count =
+        |(c, next): (char, Option<char>)| c.is_ascii_digit() && next.is_some_and(|next| !" .)|".contains(next));
     let followed = line.chars().zip(line.chars().skip(1).map(Some).chain([None]));
     let strangers = followed.filter(|&(c, next)| !(is_known(c) || "()".contains(c) || is_count((c, next)))).count();
     let is_title = template.has_prose(line) || strangers >= line.matches(wall).count();

@@ -1,31 +1,6 @@
-use itertools::Itertools;
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+//! Pictures on lines, in blocks and in spreadsheets.
 
 use super::*;
-
-const SUDOKU: &str = "........./.....3..1/.6..47.../.....4.2./.8.36..../.5.8...4./.3...6.85/.....1.7./1..5....6";
-const OTHER_SUDOKU: &str = "..43...../......78./.1...6.4./...1.4.../.6.2...../.8....2.1/..9...5../....2..3./.43.9.8..";
-const LOT: &str = "GBB.L./GHI.LM/GHIAAM/CCCK.M/..JKDD/EEJFF.";
-const EIGHT: &str = "867/254/3.1";
-const GARDEN: &str = ".....3/1#..2./.#.S../....../......";
-const LEVEL: &str = "#####/#@$.#/#####";
-
-fn read(text: &str, default: &str, symbols: Symbols, wanted: Wanted) -> Vec<FileEntry> {
-    entries(text, &Parameter { default: example(default), symbols }, wanted)
-}
-
-/// Each entry's line, and its symbols with nothing between them.
-fn many(text: &str, default: &str) -> Vec<(usize, String)> {
-    let entries = read(text, default, Symbols::Inferred, Wanted::Many);
-    assert!(entries.iter().all(|entry| entry.doubt.is_none()), "{entries:?}");
-    entries.into_iter().map(|entry| (entry.line, entry.text.replace(' ', "").replace('\n', "/"))).collect()
-}
-
-fn one(text: &str, default: &str) -> FileEntry {
-    read(text, default, Symbols::Inferred, Wanted::One).into_iter().exactly_one().unwrap()
-}
 
 fn flat(picture: &str) -> String {
     picture.replace(['/', ' ', '\n'], "")
@@ -52,6 +27,9 @@ fn sudoku_forms(sudoku: &str) -> Vec<(&'static str, String)> {
     };
     let framed =
         |row: &dyn Fn(&str) -> String, rule: &str| format!("{rule}\n{}\n{rule}", bands(row, &format!("\n{rule}\n")));
+    let numbered = |row: &dyn Fn(&str) -> String, first: usize, gap: &str| {
+        written(sudoku, row).iter().zip(first..).map(|(row, number)| format!("{number}{gap}{row}")).join("\n")
+    };
     vec![
         ("one line", flat(sudoku)),
         ("slashes", sudoku.into()),
@@ -86,6 +64,16 @@ fn sudoku_forms(sudoku: &str) -> Vec<(&'static str, String)> {
         ("tabs", lines(&|row| cells(row, "\t"))),
         ("quoted cells", lines(&|row| format!("\"{}\"", cells(row, "\",\"")))),
         ("a title cell", format!("My sudoku,,,,,,,,\n{}", lines(&|row| cells(row, ",")))),
+        ("a header", format!("A,B,C,D,E,F,G,H,I\n{}", lines(&|row| cells(row, ",")))),
+        ("a header and an index", format!(",0,1,2,3,4,5,6,7,8\n{}", numbered(&|row| cells(row, ","), 0, ","))),
+        ("numbered rows", numbered(&str::to_owned, 1, ": ")),
+        ("rows with bare numbers", numbered(&|row| boxes(row, " ", " "), 1, "  ")),
+        ("a size", format!("9 9\n{}", lines(&str::to_owned))),
+        ("a size and a gap", format!("9x9\n\n{}", lines(&|row| boxes(row, " ", " ")))),
+        ("a comment as long as a row", format!("#SGazette\n{}", lines(&str::to_owned))),
+        ("a number above", format!("17\n{}", lines(&str::to_owned))),
+        ("a number before", format!("17. {}", flat(sudoku).chars().join(" "))),
+        ("a solution before", format!("{} {}", "1".repeat(81), flat(sudoku))),
         ("a trailing comma", lines(&|row| row.chars().join(",") + ",")),
         (
             "decimals",
@@ -100,10 +88,9 @@ fn sudoku_forms(sudoku: &str) -> Vec<(&'static str, String)> {
 fn every_form_of_a_sudoku_gives_its_symbols() {
     for sudoku in [SUDOKU, OTHER_SUDOKU] {
         for (form, text) in sudoku_forms(sudoku) {
-            let entries = read(&text, SUDOKU, Symbols::Inferred, Wanted::One);
-            let found = entries.iter().map(|entry| (flat(&entry.text), &entry.doubt)).collect_vec();
-            assert_eq!(found, [(flat(sudoku), &None)], "{form}:\n{text}");
-            assert!([1, 9].contains(&entries[0].text.lines().count()), "{form}");
+            let found = one(&text, SUDOKU);
+            assert_eq!((flat(&found.text), &found.doubt), (flat(sudoku), &None), "{form}:\n{text}");
+            assert!([1, 9].contains(&found.text.lines().count()), "{form}");
         }
     }
 }
@@ -130,21 +117,11 @@ fn titles_and_empty_rows_part_blocks() {
 }
 
 #[test]
-fn a_bad_line_is_an_entry_of_its_own() {
-    let (good, short) = (flat(SUDOKU), &flat(SUDOKU)[1..]);
-    let found =
-        many(&format!("# a list\n{good}\n{short}\n\n{short}\n{short}\n\n# {good}\n{good}\n{good}\n{good}"), SUDOKU);
-    let lengths = found.iter().map(|(line, text)| (*line, text.len())).collect_vec();
-    assert_eq!(lengths, [(2, 81), (3, 80), (5, 80), (6, 80), (9, 81), (10, 81), (11, 81)]);
-    let found = many(&format!("{good}\nnot a puzzle\n{good}"), SUDOKU);
-    assert_eq!(found.iter().map(|(line, _)| *line).collect_vec(), [1, 2, 3]);
-}
-
-#[test]
 fn lines_of_letters_are_not_taken_for_titles() {
     let lot = "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM";
-    let found = many(&format!("Hardest first\n60 {lot} 2332\n{lot}\n{}\n{LOT}", &lot[1..]), LOT);
-    assert_eq!(found, [(2, lot.into()), (3, lot.into()), (4, lot[1..].into()), (5, LOT.into())]);
+    let found = many(&format!("Hardest first\n60 {lot} 2332\n{lot}\n{LOT}"), LOT);
+    assert_eq!(found, [(2, lot.into()), (3, lot.into()), (4, LOT.into())]);
+    refuses(&format!("{lot}\n{}", &lot[1..]), &pictures(&[LOT], Wanted::Many), 2, "too short");
     assert_eq!(one("Klotski\nxyyz\nxyyz\nwuvt\nwuv", "bAAc/deef").text, "xyyz\nxyyz\nwuvt\nwuv");
     assert_eq!(one("猫犬鳥\n鳥猫犬", EIGHT).text, "猫犬鳥\n鳥猫犬");
     assert_eq!(one("red blue .\n. . .\ntop red .", EIGHT).text, "red blue .\n. . .\ntop red .");
@@ -167,8 +144,8 @@ fn small_pictures_may_be_lines_or_blocks() {
     assert_eq!(many("1 2 3 4 5 6 7 8 0\n12345678.\n[1, 2, 3, 4, 5, 6, 7, 0, 8]\n123/456/78.", EIGHT), expected);
     assert_eq!(many("123456789\n123456789\n\n12\n3.", EIGHT), [(1, "123456789/123456789".into()), (4, "12/3.".into())]);
     assert_eq!(one("1234\n567.", "12/3.").text, "1234\n567.");
-    let squares = read("ab.c\nab.c\nab.c\nab.c\n\nab.c\nab.c\nab.c\nab.c", "12/3.", Symbols::Inferred, Wanted::Many);
-    assert!(matches!(squares[..], [FileEntry { doubt: Some(Doubt::Grave(_)), .. }]));
+    let squares = "ab.c\nab.c\nab.c\nab.c\n\nab.c\nab.c\nab.c\nab.c";
+    refuses(squares, &pictures(&["12/3."], Wanted::Many), 1, "each line could be a puzzle, or each block");
 }
 
 #[test]
@@ -176,33 +153,8 @@ fn a_guess_is_never_silent() {
     let shifted = written(OTHER_SUDOKU, |row| format!(",{}", cells(row, ","))).join("\n");
     let entry = one(&format!(",,,,,,,,,\n{shifted}"), SUDOKU);
     assert!(flat(&entry.text) == flat(OTHER_SUDOKU) && matches!(entry.doubt, Some(Doubt::Slight(_))), "{entry:?}");
-    let stacked = read(&format!("{SUDOKU}/{SUDOKU}").replace('/', "\n"), SUDOKU, Symbols::Inferred, Wanted::Many);
-    assert!(matches!(stacked[..], [FileEntry { doubt: Some(Doubt::Slight(_)), .. }]));
-}
-
-#[test]
-fn sokoban_collections_give_their_levels() {
-    let text = "; A collection\n:: by ::\nTitle: Both\nComment:\n#####\nComment-End:\n\nLevel #1\n  ####\n###  #  \n#@$ .#\n######\n\
-                Title: One\nAuthor: Me\n#2\n\n'Two'\n*###\n#+$#\n****\nSolution/Moves\nrRRd\n\n####/#@*#/####\n####/#*@#/####\n";
-    let levels = read(text, LEVEL, Symbols::Chars, Wanted::Many);
-    let expected = [
-        (9, "  ####\n###  #\n#@$ .#\n######"),
-        (18, "*###\n#+$#\n****"),
-        (24, "####/#@*#/####"),
-        (25, "####/#*@#/####"),
-    ];
-    assert_eq!(levels.iter().map(|level| (level.line, level.text.as_str())).collect_vec(), expected);
-    assert_eq!(read("A  b\n  c", LEVEL, Symbols::Chars, Wanted::One)[0].text, "A  b\n  c");
-}
-
-#[test]
-fn run_lengths_are_expanded() {
-    let text = "5#|#@$.#|5#\n2-3#|\n2(#-)@#\n\n4#\n#@*#\n4#\n\n99999(9#)|#\n\n3(#|#";
-    let levels = read(text, LEVEL, Symbols::Chars, Wanted::Many);
-    let texts = levels.iter().map(|level| level.text.replace('\n', "/")).collect_vec();
-    assert_eq!(texts, [LEVEL, "--###/#-#-@#", "####/#@*#/####", "", ""]);
-    assert!(levels[3..].iter().all(|level| matches!(level.doubt, Some(Doubt::Grave(_)))));
-    assert_eq!(read("####\n#12#\n####", LEVEL, Symbols::Chars, Wanted::One)[0].text, "####\n#12#\n####");
+    let stacked = found(&format!("{SUDOKU}/{SUDOKU}").replace('/', "\n"), &pictures(&[SUDOKU], Wanted::Many));
+    assert!(matches!(stacked[..], [Found { doubt: Some(Doubt::Slight(_)), .. }]));
 }
 
 #[test]
@@ -216,51 +168,98 @@ fn a_sheet_that_is_nearly_empty_keeps_its_size() {
 }
 
 #[test]
-fn other_values_are_expressions() {
-    let texts = |text, default, wanted| {
-        let entries = entries(text, &Parameter { default, symbols: Symbols::Inferred }, wanted);
-        entries.into_iter().map(|entry| entry.text).collect_vec()
-    };
-    let values = texts("# sizes\n4\n\n[1, // (\n\"]\"]\n5 ", Value::Int(1), Wanted::Many);
-    assert_eq!(values, ["4", "[1, // (\n\"]\"]", "5"]);
-    assert_eq!(texts("1 +\n2\n", Value::Int(1), Wanted::One), ["1 +\n2"]);
-    assert_eq!(texts("#a\"b\n“c”", Value::text("x"), Wanted::Many), [r##""#a\"b""##, r#""c""#]);
+fn a_bad_line_is_an_entry_of_its_own() {
+    let (good, short) = (flat(SUDOKU), &flat(SUDOKU)[1..]);
+    let text = format!(
+        "# a list\n{good}\n{short}\n\n{short}\n{short}\n\n# {good}\n{good}\n{good}\nno puzzle\n{good}\n3x3:a5b1\n{good}"
+    );
+    let found = found(&text, &pictures(&[SUDOKU], Wanted::Many));
+    let (bad, good): (Vec<_>, Vec<_>) = found.iter().partition(|found| matches!(found.doubt, Some(Doubt::Grave(_))));
+    let lines = |found: Vec<&Found>| found.iter().map(|found| found.line).collect_vec();
+    assert_eq!((lines(good), lines(bad)), (vec![2, 9, 10, 12, 14], vec![3, 5, 6, 11, 13]));
 }
 
 #[test]
-fn every_encoding_gives_the_same_text() {
-    let text = "a é\u{a0}日\r\n\rb\u{200b}";
-    let utf16 =
-        |bytes: fn(u16) -> [u8; 2], mark: &str| format!("{mark}{text}").encode_utf16().flat_map(bytes).collect_vec();
-    let marked =
-        [utf16(u16::to_le_bytes, "\u{feff}"), utf16(u16::to_be_bytes, "\u{feff}"), format!("\u{feff}{text}").into()];
-    for bytes in marked.into_iter().chain([utf16(u16::to_le_bytes, ""), utf16(u16::to_be_bytes, ""), text.into()]) {
-        assert_eq!(decode(&bytes).map(|decoded| (decoded.text, decoded.guessed_at)), Ok(("a é 日\n\nb".into(), None)));
+fn a_solution_never_stands_in_for_its_puzzle() {
+    let (quiz, solution, reading) = (flat(SUDOKU), "1".repeat(81), pictures(&[SUDOKU], Wanted::Many));
+    refuses(&format!("{} {solution}", &quiz[9..]), &reading, 1, "72 symbols");
+    refuses(&format!("{quiz} {solution}\n{solution}"), &reading, 2, "looks like a solution");
+    refuses(&format!("{quiz} {}", flat(OTHER_SUDOKU)), &reading, 1, "--column");
+}
+
+#[test]
+fn lines_that_could_be_one_picture_are_read_only_when_told() {
+    let (text, reading) = ("1...........2.3.\n12343412214343..\n.2.43.1.2.4..3.1", pictures(&[SUDOKU], Wanted::Many));
+    refuses(text, &reading, 1, "3 by 16, or a 4 by 4 puzzle on each line");
+    assert_eq!(found_as(text, Format::Lines, &reading)[1].text, "1234/3412/2143/43..");
+    assert_eq!(found_as(text, Format::Blocks, &reading)[0].text, text);
+
+    let (text, reading) = ("7 1 2 3 4 5 6 7 8 0\n3 1 2 3 4 5 6 7 0 8", pictures(&[EIGHT], Wanted::Many));
+    refuses(text, &reading, 1, "10 symbols where 9 belong");
+    assert_eq!(found_as(text, Format::Lines, &reading)[1].text, "1 2 3 4 5 6 7 0 8");
+}
+
+#[test]
+fn a_size_line_has_to_fit() {
+    let reading = pictures(&[GARDEN], Wanted::Many);
+    refuses("3 3\n...\n.1.", &reading, 1, "the size is 3 by 3, but 2 rows of 3 follow");
+    refuses("1 3\n...\n\n4 4", &reading, 4, "no picture follows");
+    assert_eq!(many("1 3\n1.2\n3 2\n...\n.1.", GARDEN), [(2, "1.2/".into()), (4, ".../.1.".into())]);
+    assert_eq!(many("1 2\n3 .\n4 5", GARDEN), [(1, "12/3./45".into())]);
+}
+
+#[test]
+fn declared_symbols_tell_comments_from_rows() {
+    let mut reading = pictures(&[SUDOKU], Wanted::One);
+    reading.targets[0].parameter.allowed = Some((1..10).map(Value::Int).chain([Value::text(".")]).collect());
+    let rows = SUDOKU.replace('/', "\n");
+    for comment in ["#20261225", "#B25-12-26", "Wednesday", "; 1234567"] {
+        assert_eq!(texts(&format!("{comment}\n{rows}"), &reading), [rows.as_str()], "{comment}");
     }
-    let guessed = decode(b"a\ncaf\xe9").map(|decoded| (decoded.text, decoded.guessed_at));
-    assert_eq!(guessed, Ok(("a\ncafé".into(), Some(2))));
-    for bytes in [&b"\x7fELF\x02\x01\x01\0\0\0"[..], b"\xff\xfea\0b", b"\xff\xfe\0\0a\0\0\0", b"PK\x03\x04"] {
-        assert!(decode(bytes).is_err(), "{bytes:?}");
+}
+
+/// A picture of the size, in which the symbols of `GARDEN` are mostly blanks.
+fn garden(random: &mut Random, rows: usize, cols: usize) -> Vec<Vec<&'static str>> {
+    (0..rows).map(|_| (0..cols).map(|_| *[".", ".", "1", "2", "S"].choose(random).unwrap()).collect()).collect()
+}
+
+#[test]
+fn random_stacks_come_back() {
+    let mut random = Random::seed_from_u64(1);
+    for _ in 0..300 {
+        let (count, has_sizes, gap) =
+            (random.random_range(1..=3), random.random(), *["", " "].choose(&mut random).unwrap());
+        let within = *["\n", "\n\n"].choose(&mut random).unwrap();
+        let (mut text, mut expected) = (String::new(), Vec::new());
+        for number in 0..random.random_range(1..5) {
+            let (rows, cols) = if has_sizes { (random.random_range(2..9), random.random_range(3..9)) } else { (5, 6) };
+            let stack = (0..count).map(|_| garden(&mut random, rows, cols).iter().map(|row| row.join(gap)).join("\n"));
+            let stack = stack.collect_vec();
+            let size = if has_sizes { format!("{rows} {cols}\n") } else { String::new() };
+            text += &format!("// Garden {number}\n{size}{}\n", stack.join(within));
+            expected.push(stack.join(" & "));
+        }
+        assert_eq!(texts(&text, &pictures(&vec![GARDEN; count], Wanted::Many)), expected, "{text}");
     }
 }
 
 #[test]
-fn quotes_are_straightened_only_where_they_quote() {
-    assert_eq!(straighten("rule “a – b”: x == “c\" – 1 // “d”"), "rule \"a – b\": x == \"c\" - 1 // “d”");
-    assert_eq!(straighten("puzzle \"The “best” one\"\nlet a = \"b”"), "puzzle \"The “best” one\"\nlet a = \"b\"");
-    assert_eq!(straighten("  | “ ” –"), "  | “ ” –");
+fn stacks_may_be_side_by_side_or_written_in_two_ways() {
+    let reading = pictures(&["9../.../...", "aab/ccb/ddd"], Wanted::One);
+    assert_eq!(texts("1 . a b\n. 2 a b", &reading), ["1 .\n. 2 & a b\na b"]);
+    assert_eq!(texts("12 . .\n. . 3\nwxx\nwyz", &reading), ["12 . .\n. . 3 & wxx\nwyz"]);
+    refuses("1.\n..\nab", &reading, 1, "3 rows are not 2 pictures");
 }
 
 #[test]
-fn no_text_upsets_the_readers() {
-    let pieces = [
-        "\n", "\n", "\n\n", " ", "\t", ",", ";", "|", "---", "+", "#", "###", "/", "//", ".", "1", "12.", "\"", "é",
-        "日", "Title", ":", "Comment:", "(", ")", "9", "[", "\\", "“",
-    ];
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    for _ in 0..2000 {
-        let few = pieces.choose_multiple(&mut random, 6).copied().chain(["\n"]).collect_vec();
-        let text: String = (0..random.random_range(0..30)).map(|_| *few.choose(&mut random).unwrap()).collect();
-        exercise(text.as_bytes());
+fn a_file_far_longer_than_its_sample_is_read_alike() {
+    let rows = SUDOKU.replace('/', "\n");
+    let sheet = written(SUDOKU, |row| cells(row, ",")).join("\n");
+    let forms = [flat(SUDOKU), format!("Grid 01\n{rows}"), format!("{rows}\n========"), format!("9 9\n{rows}")];
+    for form in forms.into_iter().chain([format!("{sheet}\n,,,,,,,,"), format!("Easter\n{}", flat(SUDOKU))]) {
+        let copies = 10_000 / form.lines().count();
+        let found = many(&format!("{form}\n").repeat(copies), SUDOKU);
+        assert!(found.len() == copies && found.iter().all(|(_, text)| flat(text) == flat(SUDOKU)), "{form}");
     }
+    refuses(&"1.\n".repeat(300_000), &pictures(&[SUDOKU], Wanted::Many), 1, "100,000 lines");
 }

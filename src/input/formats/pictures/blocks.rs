@@ -44,7 +44,9 @@ impl<'a> Block<'a> {
         if let Some((line, why)) = self.lines.iter().find_map(|line| Some((line, foreign::game_id(line.text)?))) {
             return Err(Entry::bad(line.place(), why));
         }
-        if self.lines.len() > 1 && sheet::is_sheet(&self.lines.iter().map(|line| line.text).join("\n"), template) {
+        let text = self.lines.iter().map(|line| line.text).join("\n");
+        let has_cells = text.contains([',', ';']) || text.contains("\t\t");
+        if self.lines.len() > 1 && has_cells && sheet::is_sheet(&text, template) {
             return Err(Entry::bad(place, "these rows are a spreadsheet's, unlike the first ones of the file"));
         }
         Ok(Drawing { size: self.size.map(|(line, size)| (line.place(), size)), ..rows::cut(&self.lines, template) })
@@ -99,7 +101,8 @@ pub fn cut<'a>(lines: &[TextLine<'a>], template: &Template, is_stacked: bool) ->
     for &line in lines {
         let is_rule = template.is_rule(line.text);
         // A row of digits with an `x` in it is a size only where it is shorter than the others.
-        let is_as_long = typical.is_some_and(|typical| !line.text.contains(' ') && length(typical) == length(line.text));
+        let is_as_long =
+            typical.is_some_and(|typical| !line.text.contains(' ') && length(typical) == length(line.text));
         match (size_in(line.text).filter(|_| !is_as_long), blocks.last_mut()) {
             (Some(size), _) => blocks.push(Block { size: Some((line, size)), lines: Vec::new() }),
             (_, Some(block)) if typical.is_some_and(|typical| is_row(line.text, typical)) => block.lines.push(line),

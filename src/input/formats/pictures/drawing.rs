@@ -107,7 +107,8 @@ impl Drawing {
         let is_many = reading.wanted == Wanted::Many;
         match as_lines.filter(|_| is_many || height == 1) {
             Some(lines) => Some(format!("{lines}; say which with `--format blocks` or `--format lines`")),
-            None => (is_stack && is_many).then(|| "several with no blank line between; part them, or say `--format blocks`".into()),
+            None => (is_stack && is_many)
+                .then(|| "several with no blank line between; part them, or say `--format blocks`".into()),
         }
     }
 }
@@ -172,7 +173,8 @@ pub fn entries<'a>(
             Err(bad) if is_stacked => return Some(bad),
             first => [first].into_iter().chain(drawings.by_ref().take(count - 1)).collect(),
         };
-        let entries = pictures.into_iter().map(|picture| picture.map_or_else(|bad| bad, |picture| picture.entry(&template)));
+        let entries =
+            pictures.into_iter().map(|picture| picture.map_or_else(|bad| bad, |picture| picture.entry(&template)));
         Some(Entry::joined(entries.collect(), count))
     }))
 }
@@ -190,7 +192,9 @@ fn is_stacked(first: &[Result<Drawing, Entry>], template: &Template, reading: &R
     };
     match () {
         () if drawing.size.is_some() || first.len() < count => Ok(true),
-        () if (height, width) == (template.rows, template.cols) || !height.is_multiple_of(count) && !holds(count) => Ok(false),
+        () if (height, width) == (template.rows, template.cols) || !height.is_multiple_of(count) && !holds(count) => {
+            Ok(false)
+        }
         () if reading.wanted == Wanted::One && first.len() == count => Ok(false),
         () if holds(count) != holds(1) => Ok(holds(count)),
         () => {

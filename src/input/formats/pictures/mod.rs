@@ -45,7 +45,8 @@ pub fn read<'a>(text: &'a str, template: Template, reading: &'a Reading, layout:
         };
         let mut joined = 1;
         while block.lacks_rows(reading.named).unwrap_or(joined < bands)
-            && let Some(Piece::Block(below)) = pieces.next_if(|next| matches!(next, Piece::Block(below) if block.may_take(below)))
+            && let Some(Piece::Block(below)) =
+                pieces.next_if(|next| matches!(next, Piece::Block(below) if block.may_take(below)))
         {
             block.lines.extend(below.lines);
             joined += 1;
@@ -144,7 +145,8 @@ impl Plan {
 
     fn are_lines(&self, paragraph: &[Candidate]) -> bool {
         let template = &self.template;
-        let is_of_other_size = |(line, _): &Candidate| blocks::size(line.text).is_some_and(|(a, b)| a * b != template.size());
+        let is_of_other_size =
+            |(line, _): &Candidate| blocks::size(line.text).is_some_and(|(a, b)| a * b != template.size());
         let is_too_wide = |(line, _): &Candidate| line.text.len() > 2 * template.cols + 8;
         match self.layout {
             Layout::Lines => true,

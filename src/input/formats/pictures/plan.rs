@@ -69,7 +69,8 @@ impl Plan {
         if could_be_blocks && if is_one { rows.len() > reading.named } else { has_block } {
             self.layout = Layout::Blocks;
         } else if could_be_blocks && !is_one && paragraphs.iter().all(|lines| lines.len() == template.size()) {
-            let why = "each line could be a puzzle, or each block; say which with `--format lines` or `--format blocks`";
+            let why =
+                "each line could be a puzzle, or each block; say which with `--format lines` or `--format blocks`";
             return Err(Entry::bad(paragraphs[0][0].0.place(), why));
         }
         Ok(())

@@ -24,7 +24,10 @@ pub const ALL: &[Genre] = &[
     genre(&["fillomino"], &[Cells { name: "given", code: Hex, legend: NUMBERS, unknown: "." }, NoWalls]),
     genre(&["hashi", "hashikake", "bridges"], &[Cells { name: "map", code: Hex, legend: NUMBERS, unknown: "?" }]),
     genre(&["kakuro"], &[Sums("clue")]),
-    genre(&["masyu", "mashu", "pearl"], &[Cells { name: "pearl", code: Ternary, legend: &[".", "o", "*"], unknown: "?" }]),
+    genre(
+        &["masyu", "mashu", "pearl"],
+        &[Cells { name: "pearl", code: Ternary, legend: &[".", "o", "*"], unknown: "?" }],
+    ),
     genre(&["nonogram"], &[Runs]),
     genre(&["nurikabe"], &[Cells { name: "clue", code: Hex, legend: NUMBERS, unknown: "?" }]),
     genre(&["shikaku"], &[Cells { name: "clue", code: Hex, legend: NUMBERS, unknown: "?" }]),

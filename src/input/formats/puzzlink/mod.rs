@@ -28,7 +28,9 @@ pub fn is_url(text: &str) -> bool {
 pub fn is_list(sample: &str, template: Option<&Template>) -> bool {
     let content = lines(sample).filter(|line| !line.is_blank() && !is_comment(line.text));
     let vote = |line: TextLine| match template {
-        Some(template) if matches!(line::whole(line.text, template, line::Style::default()), Some(Ok(text)) if !is_url(&text) && !text.contains(':')) => -1,
+        Some(template) if matches!(line::whole(line.text, template, line::Style::default()), Some(Ok(text)) if !is_url(&text) && !text.contains(':')) => {
+            -1
+        }
         _ if is_url(line.text) => 1,
         Some(template) if !template.is_rule(line.text) && !is_title(line.text) => -1,
         _ => 0,

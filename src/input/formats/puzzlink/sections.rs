@@ -15,9 +15,18 @@ type Rows = Vec<Vec<String>>;
 
 pub enum Section {
     /// A clue or a blank in each cell.
-    Cells { name: Name, code: Code, legend: Legend, unknown: &'static str },
+    Cells {
+        name: Name,
+        code: Code,
+        legend: Legend,
+        unknown: &'static str,
+    },
     /// Cells that give away some of the solution. There may be none, and then no parameter is needed for them.
-    Hints { name: Name, legend: Legend, unknown: &'static str },
+    Hints {
+        name: Name,
+        legend: Legend,
+        unknown: &'static str,
+    },
     /// A number over each column and beside each row: the lists `across` and `downward`.
     Counts,
     /// Several numbers there, as `across` and `downward`.
@@ -49,12 +58,18 @@ impl Section {
                 vec![picture(name, symbols(&body.clues(code, rows * cols)?, cols, legend, unknown)?)]
             }
             Self::Hints { name, legend, unknown } => {
-                let clues = if body.is_at_break() { vec![Clue::Blank; rows * cols] } else { body.clues(Code::Hex, rows * cols)? };
+                let clues = if body.is_at_break() {
+                    vec![Clue::Blank; rows * cols]
+                } else {
+                    body.clues(Code::Hex, rows * cols)?
+                };
                 let hints = symbols(&clues, cols, legend, unknown)?;
                 vec![Offer { is_needed: hints.iter().flatten().any(|hint| hint != "."), ..picture(name, hints) }]
             }
             Self::Counts => {
-                let count = |clue: &Clue| if let Clue::Number(count) = *clue { Value::Int(count.into()) } else { Value::text("?") };
+                let count = |clue: &Clue| {
+                    if let Clue::Number(count) = *clue { Value::Int(count.into()) } else { Value::text("?") }
+                };
                 let clues = body.clues(Code::Hex, cols + rows)?;
                 let list = |clues: &[Clue]| Value::list(clues.iter().map(count));
                 vec![value("across", list(&clues[cols..])), value("downward", list(&clues[..cols]))]
@@ -67,7 +82,9 @@ impl Section {
             }
             Self::Frame(name) => vec![picture(name, frame(body, rows, cols)?)],
             Self::Rooms(name) => vec![picture(name, rooms(&walls(body, rows, cols)?, rows, cols))],
-            Self::NoWalls if body.is_at_break() || walls(body, rows, cols)?.iter().all(|(.., is_wall)| !is_wall) => vec![],
+            Self::NoWalls if body.is_at_break() || walls(body, rows, cols)?.iter().all(|(.., is_wall)| !is_wall) => {
+                vec![]
+            }
             Self::NoWalls => return Err("this puzzle gives some walls, which puz does not read for its genre".into()),
             Self::Sums(name) => vec![picture(name, sums(body, rows, cols)?)],
             Self::Shapes(name) => vec![picture(name, shapes(body)?)],
@@ -88,9 +105,10 @@ fn symbols(clues: &[Clue], cols: usize, legend: Legend, unknown: &str) -> Result
         Clue::Blank => Ok(".".into()),
         Clue::Unknown => Ok(unknown.into()),
         Clue::Number(number) if legend.is_empty() => Ok(number.to_string()),
-        Clue::Number(number) => {
-            legend.get(number as usize).map(|&symbol| symbol.into()).ok_or("puz has no symbol for one of its clues".into())
-        }
+        Clue::Number(number) => legend
+            .get(number as usize)
+            .map(|&symbol| symbol.into())
+            .ok_or("puz has no symbol for one of its clues".into()),
     };
     clues.chunks(cols).map(|row| row.iter().map(symbol).collect()).collect()
 }
@@ -164,8 +182,11 @@ fn sums(body: &mut Body, rows: usize, cols: usize) -> Result<Rows, String> {
         let Some(sums) = grid[row][col] else { return ".".to_owned() };
         let is_open = |row: usize, col: usize| grid.get(row).and_then(|row| row.get(col)) == Some(&None);
         let runs = sums.into_iter().zip([(is_open(row + 1, col), 'v'), (is_open(row, col + 1), '>')]);
-        let clue = |(sum, (_, mark)): (u32, (bool, char))| if sum == 0 { format!("?{mark}") } else { format!("{sum}{mark}") };
-        Some(runs.filter(|(_, (has_run, _))| *has_run).map(clue).join("")).filter(|clue| !clue.is_empty()).unwrap_or("#".into())
+        let clue =
+            |(sum, (_, mark)): (u32, (bool, char))| if sum == 0 { format!("?{mark}") } else { format!("{sum}{mark}") };
+        Some(runs.filter(|(_, (has_run, _))| *has_run).map(clue).join(""))
+            .filter(|clue| !clue.is_empty())
+            .unwrap_or("#".into())
     };
     Ok((0..=rows).map(|row| (0..=cols).map(|col| symbol(row, col)).collect()).collect())
 }

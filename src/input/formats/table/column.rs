@@ -25,7 +25,8 @@ pub enum Likeness {
 
 pub fn likeness(cell: &str, template: &Template) -> Likeness {
     let size = template.size();
-    let is_known = || cell.chars().all(|c| template.could_show(c) || template.is_gap(c) || matches!(c, '/' | '\n' | '0'));
+    let is_known =
+        || cell.chars().all(|c| template.could_show(c) || template.is_gap(c) || matches!(c, '/' | '\n' | '0'));
     let has_rows = cell.contains('\n') || (cell.contains('/') && has_slashed_rows(cell, template));
     let count = match () {
         () if has_rows => cell.split(['\n', '/']).map(width).sum(),
@@ -39,6 +40,9 @@ pub fn likeness(cell: &str, template: &Template) -> Likeness {
     let is_one_long_word = !template.is_small() && !cell.contains([' ', '/']);
     match () {
         () if is_rounded_number(cell) => Likeness::Faint,
+        () if count == size && size > 3 && cell.chars().all(|c| template.draws(c)) && cell.parse::<u64>().is_err() => {
+            Likeness::Exact
+        }
         () if count < FEWEST_SYMBOLS.min(size * 3 / 4) || (size < FEWEST_SYMBOLS && !has_rows) => Likeness::None,
         () if count == size && (is_one_long_word || is_known()) => Likeness::Exact,
         () if !is_known() || template.has_prose(cell) && cell.contains(' ') => Likeness::None,
@@ -86,7 +90,10 @@ pub fn candidates_under(header: &[&str], rows: &[&Vec<String>], template: &Templ
     let is_solution = |column: usize| is_called(column, &SOLUTION_WORDS);
     let is_puzzle = |&column: &usize| is_called(column, &PUZZLE_WORDS) && !is_solution(column);
     let less_solutions = |row: &&Vec<String>| {
-        row.iter().enumerate().map(|(at, cell)| if is_solution(at) { String::new() } else { cell.clone() }).collect_vec()
+        row.iter()
+            .enumerate()
+            .map(|(at, cell)| if is_solution(at) { String::new() } else { cell.clone() })
+            .collect_vec()
     };
     let rows = rows.iter().map(less_solutions).collect_vec();
     let rows = rows.iter().collect_vec();

@@ -63,7 +63,8 @@ fn part(at: usize, target: &Target, row: &Record, cells: &Cells, template: Optio
     let place = Place { bytes: start.map_or(row.place.bytes.clone(), |start| start..start + cell.len()), ..row.place };
     let content = match (template, &target.parameter.default) {
         (Some(template), _) if target.parameter.symbols == Symbols::Chars => {
-            let level = sok::level(place.clone(), &cell.split(|c| c == '\n' || template.is_bar(c)).collect_vec(), template);
+            let level =
+                sok::level(place.clone(), &cell.split(|c| c == '\n' || template.is_bar(c)).collect_vec(), template);
             level.parts.into_iter().next().ok_or("this level is too large")?.content
         }
         (Some(template), _) => Content::Text(picture(cell, template)?),

@@ -69,7 +69,8 @@ pub fn records(text: &str, separator: char) -> impl Iterator<Item = Record<'_>> 
                 ((from, reader), may_restart) = (open(start, false), false);
                 continue;
             }
-            let mut fields = record.iter().filter(|field| separator != ' ' || !field.is_empty()).map(cell).collect_vec();
+            let mut fields =
+                record.iter().filter(|field| separator != ' ' || !field.is_empty()).map(cell).collect_vec();
             fields.resize(fields.len().max(1), String::new());
             let follows_gap = last_end.replace(start + own.len()).is_some_and(|last_end| start > last_end + 1);
             return Some(Record { place: counter.place(start..start + own.len()), text: own, fields, follows_gap });
@@ -80,7 +81,11 @@ pub fn records(text: &str, separator: char) -> impl Iterator<Item = Record<'_>> 
 fn cell(field: &str) -> String {
     let field = field.trim();
     // The `csv` crate leaves a quote alone if a space comes before it.
-    let field = field.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).filter(|inner| !inner.contains('"')).unwrap_or(field);
+    let field = field
+        .strip_prefix('"')
+        .and_then(|inner| inner.strip_suffix('"'))
+        .filter(|inner| !inner.contains('"'))
+        .unwrap_or(field);
     // A column with gaps is saved as decimals by some programs.
     field.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(field).to_owned()
 }
@@ -99,7 +104,8 @@ pub fn ranked(sample: &str, separators: impl Iterator<Item = char>, counts: impl
         let width = usual(widths.iter().copied().filter(|&width| width > 1))?;
         Some((separator, widths.iter().filter(|&&other| other == width).count()))
     };
-    let used = separators.filter(|&separator| lines(sample).any(|line| line.text.contains(separator))).filter_map(score);
+    let used =
+        separators.filter(|&separator| lines(sample).any(|line| line.text.contains(separator))).filter_map(score);
     let ranked = used.sorted_by_key(|&(separator, rows)| (separator == ' ', std::cmp::Reverse(rows)));
     stated(sample).map_or_else(|| ranked.map(|(separator, _)| separator).collect(), |stated| vec![stated])
 }
@@ -107,6 +113,7 @@ pub fn ranked(sample: &str, separators: impl Iterator<Item = char>, counts: impl
 /// The usual separator that most of the lines that count have, or else a space.
 pub fn separator(sample: &str, counts: impl Fn(&str) -> bool) -> char {
     let counted = lines(sample).filter(|line| !line.is_blank() && counts(line.text)).collect_vec();
-    let is_common = |&separator: &char| 2 * counted.iter().filter(|line| line.text.contains(separator)).count() >= counted.len();
+    let is_common =
+        |&separator: &char| 2 * counted.iter().filter(|line| line.text.contains(separator)).count() >= counted.len();
     ranked(sample, DELIMITERS.into_iter().chain(['|']), &counts).into_iter().find(is_common).unwrap_or(' ')
 }

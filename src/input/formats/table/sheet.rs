@@ -25,14 +25,19 @@ fn separator(sample: &str, template: &Template) -> Option<char> {
         let is_cut = |row: &&str| template.less_comment(row).contains(separator) && !row.trim_start().starts_with('[');
         let rows = content.iter().copied().filter(|row| !row.trim().is_empty()).collect_vec();
         let is_line = |row: &str| !template.is_small() && line::whole(row, template, line::Style::default()).is_some();
-        let has_block = rows.windows(2).any(|pair| pair.iter().all(|row| is_cut(row) && !is_line(row) && !template.may_be_remark(row)));
+        let has_block = rows
+            .windows(2)
+            .any(|pair| pair.iter().all(|row| is_cut(row) && !is_line(row) && !template.may_be_remark(row)));
         let is_lined_up = || {
             let has_text = |row: &&str| row.split('\t').any(|cell| cell.trim() == "." || cell.trim().contains(' '));
-            rows.len() == content.len() && rows.iter().map(|row| row.split_whitespace().count()).all_equal() && rows.iter().any(has_text)
+            rows.len() == content.len()
+                && rows.iter().map(|row| row.split_whitespace().count()).all_equal()
+                && rows.iter().any(has_text)
         };
         // With rows of unequal length, the separator is a symbol if that makes them equal.
         let is_a_symbol = || {
-            !rows.iter().map(|row| row.matches(separator).count()).all_equal() && rows.iter().map(|row| length(row.trim())).all_equal()
+            !rows.iter().map(|row| row.matches(separator).count()).all_equal()
+                && rows.iter().map(|row| length(row.trim())).all_equal()
         };
         match separator {
             '\t' => rows.iter().any(|row| is_cut(row) && !is_line(row)) && !is_lined_up(),
@@ -59,7 +64,11 @@ pub fn read<'a>(text: &'a str, template: Template, reading: &'a Reading) -> Entr
     let mut sheet = Sheet { template: template.clone(), separator, width, parting: Parting::None };
     let first = sheet.blocks(sample).next().and_then(Result::ok).unwrap_or_default();
     sheet.parting = sheet.parting(&first, reading.wanted, sample.trim_end().len() < text.trim_end().len());
-    let shapes = sheet.blocks(sample).flatten().map(|block| (block.len(), width_of(&block))).collect_vec();
+    let shape = |mut block: Vec<Record>| {
+        sheet.less_labels(&mut block);
+        (block.len(), width_of(&block))
+    };
+    let shapes = sheet.blocks(sample).flatten().map(shape).collect_vec();
     let bands = drawing::bands(&shapes, &template, reading);
 
     let mut blocks = sheet.blocks(text);
@@ -127,6 +136,7 @@ impl Sheet {
         is_blank
             || template.is_remark(row.text)
             || (is_lone && (template.is_rule(row.text) || template.begins_comment(row.text)))
+            || (row.text.starts_with("; ") && row.fields.len() == 2 && self.width > 2)
             || (is_short && template.has_prose(row.text))
     }
 
@@ -162,9 +172,15 @@ impl Sheet {
         let template = &self.template;
         let is_name = |cell: &str| cell.contains(|c: char| c.is_alphabetic() && !template.could_show(c));
         let is_full = row.fields.iter().skip(1).take(row.filled().count().max(2) - 1).all(|cell| !cell.is_empty());
-        let are_words = row.filled().all(is_name) && below.is_some_and(|below| !below.filled().all(is_name) || below.is_empty());
+        let are_words =
+            row.filled().all(is_name) && below.is_some_and(|below| !below.filled().all(is_name) || below.is_empty());
+        let is_shuffled = row.filled().all(|cell| cell.len() == 1) && !row.filled().is_sorted();
+        let are_words = are_words && !is_shuffled;
         let are_numbers = counts(row.filled()) && (row.fields[0].is_empty() || !template.is_small());
-        is_full && row.filled().count() >= template.cols.min(self.width).max(2) && row.filled().all_unique() && (are_words || are_numbers)
+        is_full
+            && row.filled().count() >= template.cols.min(self.width).max(2)
+            && row.filled().all_unique()
+            && (are_words || are_numbers)
     }
 
     /// Takes off a header and a column of row numbers, and says what was less than sure.
@@ -173,11 +189,15 @@ impl Sheet {
         let has_corner = rows[0].fields[0].is_empty();
         let is_numeric = counts(rows[0].filled());
         let has_index = |rows: &[Record]| rows.len() > 1 && counts(rows.iter().map(|row| row.fields[0].as_str()));
-        let is_header = rows.len() > 1 && self.is_header(&rows[0], rows.get(1)) && match () {
-            () if has_corner && has_index(&rows[1..]) => true,
-            () if is_numeric => rows.len() == template.rows + 1 && !template.is_small() && width_of(rows) == template.cols,
-            () => rows.len() != template.rows || template.is_declared(),
-        };
+        let is_header = rows.len() > 1
+            && self.is_header(&rows[0], rows.get(1))
+            && match () {
+                () if has_corner && has_index(&rows[1..]) => true,
+                () if is_numeric => {
+                    rows.len() == template.rows + 1 && !template.is_small() && width_of(rows) == template.cols
+                }
+                () => rows.len() != template.rows || template.is_declared(),
+            };
         let header = is_header.then(|| rows.remove(0));
         let is_one_over = width_of(rows) == template.cols + 1 && rows.len() == template.rows && !template.is_small();
         let is_under_corner = header.as_ref().is_some_and(|_| has_corner);
