@@ -16,6 +16,7 @@ pub fn detect(text: &str, extension: &str, reading: &Reading) -> Format {
     match () {
         () if has(&["jsonl", "ndjson"]) => Format::JsonLines,
         () if graph::is_dimacs(sample) && !wants_text => Format::Dimacs,
+        () if non::is_non(sample) && !wants_text => Format::Non,
         () if graph::is_edge_list(sample, reading) => Format::Edges,
         () if reading.asked().iter().any(|target| target.column.is_some()) => Format::Table,
         () if wants_text && !has(&["csv", "tsv"]) => Format::Values,
@@ -23,7 +24,6 @@ pub fn detect(text: &str, extension: &str, reading: &Reading) -> Format {
         () if jsonl::is_json(sample) && template.as_ref().is_none_or(|template| !template.draws('{')) => {
             Format::JsonLines
         }
-        () if non::is_non(sample) => Format::Non,
         () if !wants_text && puzzlink::is_list(sample, template.as_ref()) => Format::PuzzLink,
         () if table::is_table(sample, reading) => Format::Table,
         () if is_chars => Format::Sok,

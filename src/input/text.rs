@@ -92,7 +92,7 @@ impl<'a> LineCounter<'a> {
 /// The first lines, from which the format and its details are decided.
 pub fn sample(text: &str) -> &str {
     let is_within = |line: &TextLine| line.start < SAMPLE_BYTES;
-    let last = lines(text).filter(|line| !line.is_blank()).take(SAMPLE_LINES).take_while(is_within).last();
+    let last = lines(text).filter(|line| !line.text.is_empty()).take(SAMPLE_LINES).take_while(is_within).last();
     &text[..text.floor_char_boundary(last.map_or(0, |line| line.place().bytes.end).min(2 * SAMPLE_BYTES))]
 }
 

@@ -141,7 +141,7 @@ fn a_file_may_name_its_parameters() {
         run("hanoi", "--each @in --set pegs=3", text).exits(2).tells("`pegs` is given twice");
     }
     assert_eq!(run("hanoi", "--each pegs,discs=@in", "3,2\n3,3").exits(0).column("value"), json!(["3", "7"]));
-    let printed = run("hanoi", "--each discs=2..3", "").out;
+    let printed = run("hanoi", "--each discs=2..3 --set pegs=3", "").out;
     assert_eq!(run("hanoi", "--each @in", &printed).exits(0).column("value"), json!(["3", "7"]));
 }
 
@@ -158,12 +158,21 @@ fn flags_about_files_need_one() {
 fn the_url_of_a_bundled_puzzle_gives_its_solution() {
     let urls = [
         ("akari", "board", "akari/7/7/l0.8bi.h.obci61..l"),
+        ("battleships", "across,downward", "battleship/6/6/123130202303zv//c"),
         ("fillomino", "given", "fillomino/5/5/h4j5j43i24h34h"),
         ("hashi", "map", "hashi/7/7/3g4h2q2h3h3g3h3k3j2h2g4i4"),
+        ("kakuro", "clue", "kakuro/4/4/l7-E-r.-9lD68jE"),
         ("masyu", "pearl", "mashu/6/5/093110j300"),
+        (
+            "nonogram",
+            "across,downward",
+            "nonogram/10/10/412h11i111h215h311h24i13i1111111i13i13i1112g1111125i1311g11i41i42i111h111h",
+        ),
         ("nurikabe", "clue", "nurikabe/7/7/h2m5r3n5i1j1m"),
         ("shikaku", "clue", "shikaku/6/6/k2g4g84g4j4g4r6i"),
+        ("skyscrapers", "clue", "skyscrapers/5/5/l33g3g2g3g3g3h"),
         ("slitherlink", "clue", "slither/10/10/bg17cbdiai832621112cgcdhdgb6bh27722bkb111cg2637888d"),
+        ("star-battle", "map", "starbattle/7/7/1/ipl1ko2100jem0fo00"),
         ("sudoku", "given", "sudoku/9/9/t3h1g6h47n4g2h8g36k5g8i4h3i6g85k1g7g1h5j6"),
         ("tents", "field", "tents/6/6/112021202030o3341425"),
     ];

@@ -21,6 +21,8 @@ const ENDS: [[&str; 2]; 8] = [
     ["u", "v"],
 ];
 
+const MOVE_OR_MARK: &str = "if it is an edge, move it down; if not, put `#` before it";
+
 /// How many values make an edge: 2, or 3 if the default's edges have weights. `None` if it is no list of edges.
 fn arity(target: &Target) -> Option<usize> {
     let Value::List(edges) = &target.parameter.default else { return None };
@@ -64,10 +66,9 @@ pub fn read_edges<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
         let edges = edges.collect::<Result<Vec<_>, _>>();
         own.for_each(drop);
         Some(match edges {
-            Ok(edges) if layout.header_line == 0 && begins_with_counts(&edges) => Entry::bad(
-                top,
-                "this could be an edge, or count the points and edges; move it down, or put `#` before it",
-            ),
+            Ok(edges) if layout.header_line == 0 && begins_with_counts(&edges) => {
+                Entry::bad(top, format!("this could be an edge, or count the points and edges; {MOVE_OR_MARK}"))
+            }
             Ok(edges) => graph(place, edges, None, reading),
             Err(bad) => bad,
         })
@@ -90,17 +91,13 @@ impl EdgeColumns {
         let names =
             |row: &Record, ends: &[&str; 2]| ends.iter().map(|end| row.position(end)).collect::<Option<Vec<_>>>();
         let known_ends = |row: &Record| ENDS.iter().find_map(|ends| names(row, ends));
-        let has_number = |row: &Record| row.fields.iter().any(|field| field.parse::<i64>().is_ok());
         let chosen = target.and_then(|target| target.column.as_deref()).map(|list| list.split(',').collect_vec());
         let is_chosen = |row: &Record| {
             chosen.iter().flatten().any(|name| name.parse::<usize>().is_err() && row.position(name).is_some())
         };
-        let is_numbered = |row: &Record| row.fields.iter().filter(|field| field.parse::<i64>().is_ok()).count() >= 2;
         // Points may have names, so `u v` is a header only where they have not.
         let is_header = |row: &Record| is_chosen(row) || ENDS[..7].iter().any(|ends| names(row, ends).is_some());
-        let above_numbers = rows.iter().position(is_numbered).filter(|&at| rows[at..].iter().all(has_number));
-        let above_numbers = above_numbers.filter(|&at| rows[..at].iter().all(|row| !row.fields.iter().all(is_integer)));
-        let header = rows.iter().take(10).position(is_header).or(above_numbers.and_then(|at| at.checked_sub(1)));
+        let header = rows.iter().take(10).position(is_header).map_or_else(|| over_numbers(&rows), |at| Ok(Some(at)))?;
         let Some(first) = rows.get(header.map_or(0, |at| at + 1)) else {
             return Ok(Self { columns: Vec::new(), width: 0, header_line: usize::MAX });
         };
@@ -144,7 +141,22 @@ impl EdgeColumns {
     }
 }
 
-fn is_integer(field: &String) -> bool {
+/// The header of a list whose points are numbers: the last row of words above them.
+fn over_numbers(rows: &[Record]) -> Result<Option<usize>, Entry> {
+    let numbers = |row: &Record| row.filled().filter(|field| is_integer(field)).count();
+    let (above, below) = rows.split_at(rows.iter().position(|row| numbers(row) >= 2).unwrap_or(0));
+    let Some((header, titles)) = above.split_last().filter(|_| below.iter().all(|row| numbers(row) >= 2)) else {
+        return Ok(None);
+    };
+    let is_recurring = !above.iter().flat_map(Record::filled).filter(|field| !is_integer(field)).all_unique();
+    match numbers(header) == 0 && titles.iter().all(|title| filled(title) != filled(header)) {
+        _ if is_recurring => Ok(None),
+        true => Ok(Some(titles.len())),
+        false => Err(Entry::bad(above[0].place.clone(), format!("this could be an edge or a title; {MOVE_OR_MARK}"))),
+    }
+}
+
+fn is_integer(field: &str) -> bool {
     field.parse::<i64>().is_ok()
 }
 

@@ -36,7 +36,8 @@ pub fn level(place: Place, rows: &[impl AsRef<str>], template: &Template) -> Ent
     }
     let draws = |marks: [char; 2]| marks.iter().any(|&mark| template.draws(mark));
     let marks = [['@', '+'], ['$', '*']];
-    if marks.into_iter().all(draws) && (template.is_declared() || !marks.iter().all(|&marks| text.contains(marks))) {
+    let is_sokoban = marks.into_iter().all(draws) && template.wall.is_some_and(|wall| text.contains(wall));
+    if is_sokoban && (template.is_declared() || !marks.iter().all(|&marks| text.contains(marks))) {
         for (letter, symbol) in LETTERS.into_iter().filter(|&(letter, _)| !template.could_show(letter)) {
             text = text.replace(letter, symbol.encode_utf8(&mut [0; 4]));
         }
@@ -103,19 +104,28 @@ impl Levels<'_> {
     fn is_row(&self, line: TextLine) -> bool {
         let (text, template) = (line.text.trim(), &self.template);
         let is_marked = |mark: &&str| text.starts_with(mark) && !mark.contains(|c| template.draws(c));
-        let is_remark = ["::", ";"].iter().any(is_marked) || template.is_remark(text);
+        let is_remark = ["::", ";"].iter().any(is_marked) || (template.is_remark(text) && !is_in_letters(text));
         !text.is_empty() && !is_remark && self.wall.is_none_or(|wall| is_walled(text, wall, template))
     }
 
     /// A title such as `### Level 1 ###`, which cannot be the top or the bottom of a level.
     fn is_banner(&self, line: TextLine) -> bool {
-        let is_word = |word: &str| word.starts_with(char::is_alphabetic) && self.template.has_prose(word);
+        let is_word =
+            |word: &str| word.starts_with(char::is_alphabetic) && !is_in_letters(word) && self.template.has_prose(word);
         self.wall.is_some() && !line.text.contains(['/', '|']) && line.text.split(' ').any(is_word)
     }
 }
 
+fn is_letter(c: char) -> bool {
+    LETTERS.iter().any(|&(letter, _)| letter == c)
+}
+
+/// Whether it has letters, and all are SOK's.
+fn is_in_letters(text: &str) -> bool {
+    text.contains(is_letter) && text.chars().filter(|c| c.is_alphabetic()).all(is_letter)
+}
+
 fn is_walled(line: &str, wall: char, template: &Template) -> bool {
-    let is_letter = |c: char| LETTERS.iter().any(|&(letter, _)| letter == c);
     if !line.contains(wall) {
         // A row may be closed by other solid things, such as boxes on their goals.
         let is_solid = |c: char| c == '*' || (!FLOORS.contains(&c) && template.draws(c));

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::foreign;
 use crate::input::entry::{Entries, Entry, in_groups};
 use crate::input::reading::{Reading, Wanted};
 use crate::input::text::{TextLine, lines, place_of};
@@ -30,7 +31,10 @@ pub fn read<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
         };
         may_span &= span.is_some();
         let group = lines.by_ref().take(span.unwrap_or(1)).collect_vec();
-        (!group.is_empty()).then(|| Entry::of_text(place_of(&group), expression(&group, is_text(at))))
+        Some(match foreign::game_id(group.first()?.text).filter(|_| !is_text(at)) {
+            Some(why) => Entry::bad(group[0].place(), why),
+            None => Entry::of_text(place_of(&group), expression(&group, is_text(at))),
+        })
     };
     in_groups((0..).map_while(entry), reading.named)
 }

@@ -43,6 +43,8 @@ fn what_may_be_another_graph_is_refused() {
     let mut reading = reading(1, Wanted::One);
     refuses("1 2 5\n2 3 7", &reading, 1, "--column 1,2");
     refuses("1 2\n2 3 4", &reading, 2, "3 values");
+    refuses("Graph 1\n1 2\n2 3", &reading, 1, "an edge or a title");
+    assert_eq!(texts("s 1\ns 2\n1 2", &reading), ["[(s, 1), (s, 2), (1, 2)]"]);
     refuses("1 2\n3", &reading, 2, "no value");
     refuses("1,2\n#REF!,3", &reading, 2, "missing");
     refuses("3 2\n1 2\n1 3", &reading, 1, "count the points and edges");

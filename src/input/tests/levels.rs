@@ -7,7 +7,7 @@ fn reading() -> Reading {
 }
 
 #[test]
-fn sokoban_collections_give_their_reading() {
+fn sokoban_collections_give_their_levels() {
     let text = "; A collection\n:: by ::\nTitle: Both\nComment:\n#####\nComment-End:\n\nLevel #1\n  ####\n###  #  \n#@$ .#\n######\n\
                 Title: One\nAuthor: Me\n#2\n\n'Two'\n*###\n#+$#\n****\nSolution/Moves\nrRRd\n\n####/#@*#/####\n####/#*@#/####\n";
     let levels = found(text, &reading());

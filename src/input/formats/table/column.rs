@@ -55,7 +55,8 @@ pub fn likeness(cell: &str, template: &Template) -> Likeness {
 /// What a spreadsheet makes of a long row of digits, as in `5.3007E+80`.
 pub fn is_rounded_number(cell: &str) -> bool {
     let exponent = cell.split_once("E+").or_else(|| cell.split_once("e+"));
-    exponent.is_some_and(|(_, exponent)| exponent.len() > 1) && cell.replace(',', ".").parse::<f64>().is_ok()
+    exponent.is_some_and(|(_, exponent)| exponent.parse::<u32>().is_ok_and(|exponent| exponent >= 8))
+        && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// The columns that hold pictures, whole or damaged, with the most that any of their cells is like one.

@@ -157,7 +157,9 @@ fn heading(rows: &[&Record], reading: &Reading) -> (Option<usize>, usize) {
     let width = usual(rows.iter().map(|row| row.fields.len())).unwrap_or(0);
     let top = &rows[..rows.iter().position(|row| has_picture(row)).unwrap_or(rows.len()).min(MOST_ROWS_ABOVE)];
     let is_header = |&at: &usize| is_wordy(top[at]) && 2 * top[at].filled().count() >= width;
-    let header = (0..top.len()).filter(is_header).rev().max_by_key(|&at| top[at].filled().count());
+    // Of rows with one word the last is the header, and of fuller ones the first.
+    let fullness = |&at: &usize| (top[at].filled().count(), if top[at].filled().count() == 1 { at } else { 0 });
+    let header = (0..top.len()).filter(is_header).rev().max_by_key(fullness);
     let is_title = |row: &&&Record| row.filled().count() == 1 && width > 1 && row.text.contains(char::is_alphabetic);
     (header, header.map_or_else(|| top.iter().take_while(is_title).count(), |at| at + 1))
 }

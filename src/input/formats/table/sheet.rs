@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::records::{Record, ranked, records, stated};
 use crate::input::entry::{Entries, Entry};
+use crate::input::formats::foreign;
 use crate::input::formats::pictures::drawing::{self, Drawing, Row};
 use crate::input::formats::pictures::{line, rows};
 use crate::input::reading::{Reading, Wanted};
@@ -110,6 +111,9 @@ impl Sheet {
                 Parting::None => false,
             };
             let mut block = vec![rows.find(|row| !is_gap(row, 0))?];
+            if let Some(why) = foreign::game_id(block[0].text) {
+                return Some(Err(Entry::bad(block[0].place.clone(), why)));
+            }
             let mut cells = block[0].fields.len();
             while let Some(row) = rows.next_if(|row| !row.follows_gap) {
                 if is_gap(&row, block.len()) {
