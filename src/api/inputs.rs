@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::collection::{Collection, Origin, Setup};
+use super::collection::{Collection, Setup};
+use super::origin::Origin;
 use super::{ParamArg, Puzzle};
 use crate::compile::{Compiled, Program, Request, Setting, SettingValue};
 use crate::control::{Control, Halt, Stop};

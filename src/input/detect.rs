@@ -15,9 +15,9 @@ pub fn detect(text: &str, extension: &str, reading: &Reading) -> Format {
     let wants_text = matches!(reading.asked(), [only] if matches!(only.parameter.default, Value::Text(_)));
     match () {
         () if has(&["jsonl", "ndjson"]) => Format::JsonLines,
-        () if graph::is_dimacs(sample) && !wants_text => Format::Dimacs,
+        () if graph::dimacs::is_dimacs(sample) && !wants_text => Format::Dimacs,
         () if non::is_non(sample) && !wants_text => Format::Non,
-        () if graph::is_edge_list(sample, reading) => Format::Edges,
+        () if graph::edges::is_edge_list(sample, reading) => Format::Edges,
         () if reading.asked().iter().any(|target| target.column.is_some()) => Format::Table,
         () if wants_text && !has(&["csv", "tsv"]) => Format::Values,
         () if has(&["slc"]) || slc::is_xml(sample) => Format::Slc,

@@ -32,7 +32,7 @@ pub enum Content {
     Value(Value),
 }
 
-/// What is wrong with an entry or could be read in another way, and what to do about it.
+/// What is wrong with an entry or could be read in another way, and after `; ` what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
     /// The likelier reading was taken.

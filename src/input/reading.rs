@@ -20,6 +20,8 @@ pub enum Wanted {
 pub struct Target {
     pub name: String,
     pub parameter: Parameter,
+    /// `None` unless its default is a picture.
+    pub template: Option<Template>,
     /// Another flag gives it a value.
     pub is_taken: bool,
     /// What `--column` says of it.
@@ -52,11 +54,7 @@ pub enum Offered {
 
 impl Target {
     pub fn new(name: &str, parameter: Parameter) -> Self {
-        Self { name: name.into(), parameter, is_taken: false, column: None }
-    }
-
-    pub fn template(&self) -> Option<Template> {
-        Template::of(&self.parameter)
+        Self { name: name.into(), template: Template::of(&parameter), parameter, is_taken: false, column: None }
     }
 
     /// Rows of symbols, written so that the compiler cuts them into the same ones.
@@ -82,28 +80,28 @@ impl Target {
         }
     }
 
+    /// A symbol with more in it than digits, blanks and what the default shows.
+    fn stranger(&self, offered: &Offered) -> Option<String> {
+        match (offered, &self.template, &self.parameter.default) {
+            (Offered::Picture(rows), Some(template), _) => {
+                let is_strange = |c: char| !c.is_ascii_digit() && c != '.' && !template.draws(c);
+                rows.iter().flatten().find(|symbol| symbol.contains(is_strange)).cloned()
+            }
+            (Offered::Value(Value::List(items)), _, Value::List(known)) => {
+                items.iter().find(|item| matches!(item, Value::Text(_)) && !known.contains(item)).map(Value::to_string)
+            }
+            _ => None,
+        }
+    }
+
     /// A format picks its own symbols, which a program that has never heard of them would pass over in silence.
     fn content(&self, offered: Offered) -> Result<Content, String> {
-        let known: &[Value] = match &self.parameter.default {
-            Value::Picture(picture) => &picture.symbols,
-            Value::List(items) => items,
-            _ => &[],
-        };
-        let marks = |symbol: &str| symbol.chars().filter(|c| !c.is_ascii_digit() && *c != '.').collect_vec();
-        let known = known.iter().flat_map(|symbol| marks(&symbol.to_string())).unique().collect_vec();
-        let mut symbols: Box<dyn Iterator<Item = &str>> = match &offered {
-            Offered::Picture(rows) => Box::new(rows.iter().flatten().map(String::as_str)),
-            Offered::Value(Value::List(items)) => Box::new(
-                items.iter().filter_map(|item| if let Value::Text(text) = item { Some(&**text) } else { None }),
-            ),
-            Offered::Value(_) => Box::new(std::iter::empty()),
-        };
-        let strange = symbols.find(|symbol| marks(symbol).iter().any(|mark| !known.contains(mark)));
-        if let Some(symbol) = strange.filter(|_| self.parameter.allowed.is_none()) {
+        if self.parameter.allowed.is_none()
+            && let Some(symbol) = self.stranger(&offered)
+        {
             let name = &self.name;
             return Err(format!("it gives `{name}` the symbol `{symbol}`; if the rules know it, list it after `of`"));
         }
-        drop(symbols);
         match offered {
             Offered::Picture(rows) => self.picture(&rows),
             Offered::Value(value) => Ok(Content::Value(value)),
@@ -123,7 +121,12 @@ impl Reading {
 
     /// `None` unless parameters are named, and all are pictures.
     pub fn template(&self) -> Option<Template> {
-        self.asked().iter().map(Target::template).collect::<Option<Vec<_>>>()?.into_iter().reduce(Template::with)
+        self.asked()
+            .iter()
+            .map(|target| target.template.clone())
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .reduce(Template::with)
     }
 
     /// The parameters that a header or an object may name.

@@ -114,7 +114,7 @@ impl Template {
     /// Turns full-width digits and dots into plain ones, unless the default draws such characters itself.
     pub fn narrow(&self, text: &mut String) {
         let is_wide = |c: char| matches!(c, '０'..='９' | '．');
-        if text.contains(is_wide) && !self.drawn.iter().copied().any(is_wide) {
+        if !text.is_ascii() && text.contains(is_wide) && !self.drawn.iter().copied().any(is_wide) {
             let plain = |c: char| if is_wide(c) { char::from((c as u32 - '．' as u32) as u8 + b'.') } else { c };
             *text = text.chars().map(plain).collect();
         }
@@ -199,6 +199,9 @@ impl Template {
 
     /// The line up to a comment that follows a space.
     pub fn less_comment<'a>(&self, line: &'a str) -> &'a str {
+        if !line.contains(' ') && !line.contains('\t') {
+            return line;
+        }
         let begins_comment = |rest: &str| {
             (rest.starts_with("//") && !self.draws('/')) || (self.begins_comment(rest) && self.has_prose(rest))
         };

@@ -113,7 +113,8 @@ pub fn length(text: &str) -> usize {
 
 /// How many symbols a row has, as the compiler cuts it: words if it has a space, and otherwise characters.
 pub fn width(row: &str) -> usize {
-    if row.trim().contains(char::is_whitespace) { row.split_whitespace().count() } else { length(row.trim()) }
+    let row = row.trim();
+    if row.contains(' ') || row.contains('\t') { row.split_whitespace().count() } else { length(row) }
 }
 
 /// The value that occurs most often; of several, the greatest.

@@ -67,7 +67,7 @@ fn parts(object: &Map<String, Json>, place: &Place, reading: &Reading) -> Result
 
 fn content(target: &Target, json: &Json) -> Result<Content, String> {
     let default = &target.parameter.default;
-    let Some(template) = target.template() else {
+    let Some(template) = &target.template else {
         return match (default, json) {
             (Value::Int(_) | Value::Bool(_) | Value::List(_), Json::String(text)) => Ok(Content::Text(text.clone())),
             _ => value_like(default, json).map(Content::Value).ok_or("puz has no fractions and no objects".into()),

@@ -60,8 +60,8 @@ pub fn read<'a>(text: &'a str, format: Format, reading: &'a Reading) -> Entries<
     match format {
         Format::Table => table::read(text, reading),
         Format::Non => non::read(text, reading),
-        Format::Edges => graph::read_edges(text, reading),
-        Format::Dimacs => graph::read_dimacs(text, reading),
+        Format::Edges => graph::edges::read(text, reading),
+        Format::Dimacs => graph::dimacs::read(text, reading),
         Format::PuzzLink => puzzlink::read(text, reading),
         Format::JsonLines => jsonl::read(text, reading),
         _ if reading.named == 0 => refusal("it names no parameter; say which it is for, as in `NAME=@PATH`"),

@@ -132,6 +132,7 @@ fn symbols_are_not_taken_for_comments_or_separators() {
     assert_eq!(many("#..\n.#.\n\n# . .\n# # .", GARDEN), [(1, "#../.#.".into()), (4, "#../##.".into())]);
     assert_eq!(many("#..\n...\n\n....\n#...", "..../...."), [(1, "#../...".into()), (4, "..../#...".into())]);
     assert_eq!(one("a,b\n,,;", "a,/;b").text, "a,b\n,,;");
+    assert_eq!(one("o,p\nP,q", "ab/cd").text, "o p\nP q");
     assert_eq!(one(",.,\n.,.", GARDEN).text, ",.,\n.,.");
     assert_eq!(one("1-2\n---\n3-4", EIGHT).text, "1-2\n---\n3-4");
     assert_eq!(one("+-+\n| |\n+-+", "+-/|.").text, "+-+\n| |\n+-+");
@@ -210,8 +211,8 @@ fn a_size_line_has_to_fit() {
 
 #[test]
 fn declared_symbols_tell_comments_from_rows() {
-    let mut reading = pictures(&[SUDOKU], Wanted::One);
-    reading.targets[0].parameter.allowed = Some((1..10).map(Value::Int).chain([Value::text(".")]).collect());
+    let allowed = Some((1..10).map(Value::Int).chain([Value::text(".")]).collect());
+    let reading = Reading::of(Parameter { allowed, ..Parameter::like(example(SUDOKU)) }, Wanted::One);
     let rows = SUDOKU.replace('/', "\n");
     for comment in ["#20261225", "#B25-12-26", "Wednesday", "; 1234567"] {
         assert_eq!(texts(&format!("{comment}\n{rows}"), &reading), [rows.as_str()], "{comment}");

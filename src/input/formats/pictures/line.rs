@@ -25,7 +25,8 @@ pub struct Numbered<'a> {
 }
 
 pub fn numbered(line: &str) -> Option<Numbered<'_>> {
-    let (label, rest) = line.trim().split_once([' ', '\t'])?;
+    let line = line.trim();
+    let (label, rest) = line.split_at(line.bytes().take(12).position(|byte| matches!(byte, b' ' | b'\t'))?);
     let digits = label.strip_suffix(['.', ':', ')']).unwrap_or(label);
     let number = digits.parse().ok().filter(|&number| number < u32::MAX)?;
     Some(Numbered { number, is_marked: digits != label, rest: rest.trim_start() })

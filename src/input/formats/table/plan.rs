@@ -8,7 +8,7 @@ use super::column::{self, Likeness, likeness};
 use super::records::{Record, ranked, records};
 use crate::input::entry::Entry;
 use crate::input::formats::pictures::line;
-use crate::input::reading::{Reading, Target, Wanted};
+use crate::input::reading::{Reading, Wanted};
 use crate::input::template::{DELIMITERS, Template};
 use crate::input::text::{is_comment, mostly, usual, width};
 use crate::model::Value;
@@ -80,6 +80,12 @@ impl Plan {
         };
         let rows = rows.iter().filter(|row| plan.is_puzzle(row)).collect_vec();
         let named = rows.iter().take(MOST_ROWS_ABOVE).position(|row| names_columns(row, separator, reading));
+        // In a sheet, a symbol or the name of a column may happen to be the parameter's.
+        let is_sheet = |template: &Template| {
+            let has_picture = |row: &&Record| row.filled().any(|cell| cell.len() > 3 || template.size() <= 3);
+            !is_sure && !rows.iter().skip(1).any(has_picture)
+        };
+        let named = named.filter(|_| !plan.template.as_ref().is_some_and(is_sheet));
         let (header, first) = named.map_or_else(|| heading(&rows, reading), |at| (Some(at), at + 1));
         let trial = Trial { header: header.map(|at| rows[at]), body: rows[first..].to_vec(), reading };
         plan.header = trial.header.map(|header| header.fields.clone()).unwrap_or_default();
@@ -134,7 +140,7 @@ fn names_columns(row: &Record, separator: char, reading: &Reading) -> bool {
     // A title may hold the name as a word, and by itself it may be a title or a value.
     let is_convincing = match (reading.asked(), separator) {
         ([only], _) if row.filled().count() == 1 => {
-            only.template().is_none() && !matches!(only.parameter.default, Value::Text(_))
+            only.template.is_none() && !matches!(only.parameter.default, Value::Text(_))
         }
         (_, ' ') => found.len() == row.fields.len(),
         _ => true,
@@ -144,7 +150,7 @@ fn names_columns(row: &Record, separator: char, reading: &Reading) -> bool {
 
 /// The header, if there is one, and the first row below it and its titles.
 fn heading(rows: &[&Record], reading: &Reading) -> (Option<usize>, usize) {
-    let templates = reading.asked().iter().filter_map(Target::template).collect_vec();
+    let templates = reading.asked().iter().filter_map(|target| target.template.as_ref()).collect_vec();
     let has_picture = |row: &Record| {
         row.filled().cartesian_product(&templates).any(|(cell, template)| likeness(cell, template) > Likeness::None)
     };
@@ -246,7 +252,7 @@ impl Trial<'_> {
             (
                 target,
                 Cells::One(column),
-                reading.targets[target].template().map(|template| self.resized(template, column)),
+                reading.targets[target].template.clone().map(|template| self.resized(template, column)),
             )
         };
         Ok((found.into_iter().sorted().map(column).collect(), doubt))

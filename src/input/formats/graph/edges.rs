@@ -1,16 +1,17 @@
-//! Graphs as lists of pairs: from edge lists, tables of edges, and the DIMACS format.
+//! Edge lists and tables of edges.
 
 use itertools::Itertools;
 
-use super::table::records::{Record, records, separator};
+use super::{arity, graph};
 use crate::input::entry::{Entries, Entry};
-use crate::input::reading::{Offer, Offered, Reading, Target, Wanted};
-use crate::input::text::{Place, TextLine, begins_with_error, is_comment, lines, sample};
+use crate::input::formats::table::records::{Record, records, separator};
+use crate::input::reading::{Reading, Wanted};
+use crate::input::text::{TextLine, begins_with_error, is_comment, lines, sample};
 use crate::limits;
 use crate::model::Value;
 
 /// What headers call the two ends of an edge.
-const ENDS: [[&str; 2]; 8] = [
+const ENDS: [[&str; 2]; 7] = [
     ["source", "target"],
     ["from", "to"],
     ["src", "dst"],
@@ -18,21 +19,9 @@ const ENDS: [[&str; 2]; 8] = [
     ["node1", "node2"],
     ["start", "end"],
     ["tail", "head"],
-    ["u", "v"],
 ];
 
 const MOVE_OR_MARK: &str = "if it is an edge, move it down; if not, put `#` before it";
-
-/// How many values make an edge: 2, or 3 if the default's edges have weights. `None` if it is no list of edges.
-fn arity(target: &Target) -> Option<usize> {
-    let Value::List(edges) = &target.parameter.default else { return None };
-    let is_name = |end: &Value| matches!(end, Value::Int(_) | Value::Text(_));
-    match edges.first() {
-        None => Some(2),
-        Some(Value::Tuple(ends)) if ends.iter().all(is_name) => Some(ends.len()),
-        Some(_) => None,
-    }
-}
 
 /// Whether edges are wanted, and the text is no expression for them.
 pub fn is_edge_list(sample: &str, reading: &Reading) -> bool {
@@ -46,7 +35,7 @@ pub fn is_edge_list(sample: &str, reading: &Reading) -> bool {
     is_wanted && content.clone().next().is_some_and(is_plain) && content.any(is_pair)
 }
 
-pub fn read_edges<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
+pub fn read<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
     let separator = separator(sample(text), |line| !is_comment(line));
     let mut rows = records(text, separator).filter(|row| !row.is_empty() && !is_comment(row.text)).peekable();
     let layout = match EdgeColumns::of(sample(text), separator, reading) {
@@ -95,8 +84,7 @@ impl EdgeColumns {
         let is_chosen = |row: &Record| {
             chosen.iter().flatten().any(|name| name.parse::<usize>().is_err() && row.position(name).is_some())
         };
-        // Points may have names, so `u v` is a header only where they have not.
-        let is_header = |row: &Record| is_chosen(row) || ENDS[..7].iter().any(|ends| names(row, ends).is_some());
+        let is_header = |row: &Record| is_chosen(row) || known_ends(row).is_some();
         let header = rows.iter().take(10).position(is_header).map_or_else(|| over_numbers(&rows), |at| Ok(Some(at)))?;
         let Some(first) = rows.get(header.map_or(0, |at| at + 1)) else {
             return Ok(Self { columns: Vec::new(), width: 0, header_line: usize::MAX });
@@ -175,102 +163,4 @@ fn begins_with_counts(edges: &[Value]) -> bool {
         let is_within = |edge| numbers(edge).is_some_and(|(a, b)| a.max(b) <= points);
         count > 0 && count == edges.len() as i64 - 1 && edges[1..].iter().all(is_within)
     })
-}
-
-pub fn is_dimacs(sample: &str) -> bool {
-    let first = lines(sample).find(|line| !is_dimacs_comment(line));
-    first.is_some_and(|line| problem(&line).is_some())
-}
-
-fn is_dimacs_comment(line: &TextLine) -> bool {
-    matches!(line.text.split_whitespace().next(), None | Some("c")) || is_comment(line.text)
-}
-
-/// The kind, the points and the edges of a line such as `p edge 3 3`.
-fn problem<'a>(line: &TextLine<'a>) -> Option<(&'a str, i64, usize)> {
-    let ("p", kind, points, edges) = line.text.split_whitespace().collect_tuple()? else { return None };
-    (kind.len() > 1 && kind.starts_with(char::is_alphabetic)).then_some((
-        kind,
-        points.parse().ok()?,
-        edges.parse().ok()?,
-    ))
-}
-
-pub fn read_dimacs<'a>(text: &'a str, reading: &'a Reading) -> Entries<'a> {
-    let arity = reading.asked().iter().find_map(arity).unwrap_or(2);
-    let mut lines = lines(text).filter(|line| !is_dimacs_comment(line)).peekable();
-    Box::new(std::iter::from_fn(move || {
-        let top = lines.next()?;
-        let mut own = std::iter::from_fn(|| lines.next_if(|line| problem(line).is_none()));
-        let entry = dimacs(top, &mut own, arity, reading).unwrap_or_else(|bad| bad);
-        own.for_each(drop);
-        Some(entry)
-    }))
-}
-
-fn dimacs<'a>(
-    top: TextLine,
-    lines: impl Iterator<Item = TextLine<'a>>,
-    arity: usize,
-    reading: &Reading,
-) -> Result<Entry, Entry> {
-    let bad = |why: String| Entry::bad(top.place(), why);
-    let (kind, points, count) = problem(&top).ok_or_else(|| bad("a graph begins as in `p edge 3 3`".into()))?;
-    if kind.ends_with("cnf") {
-        return Err(bad("this is a DIMACS formula; puz reads only the graphs".into()));
-    }
-    let mut place = top.place();
-    let edge = |line: TextLine| {
-        place = place.to(&line.place());
-        // The variant of the PACE challenges has no letter before an edge.
-        let words = line.text.trim_start().trim_start_matches(['e', 'a']).split_whitespace();
-        let numbers = words.map(str::parse).collect::<Result<Vec<i64>, _>>().unwrap_or_default();
-        let why = match numbers.get(..arity) {
-            None => format!("an edge is `e` and {arity} numbers"),
-            Some(edge) if edge.iter().take(2).any(|end| !(1..=points).contains(end)) => {
-                format!("the points are 1 to {points}")
-            }
-            Some(edge) => return Ok(Value::Tuple(edge.iter().copied().map(Value::Int).collect())),
-        };
-        Err(Entry::bad(line.place(), why))
-    };
-    let edges = lines.take(limits::LIST.most + 1).map(edge).collect::<Result<Vec<_>, _>>()?;
-    // Published files count each edge once or twice, whichever way they list it.
-    let is_listed_twice = || {
-        let known = ahash::AHashSet::from_iter(&edges);
-        let back = |edge: &Value| match edge {
-            Value::Tuple(ends) => {
-                Value::Tuple([1, 0].into_iter().chain(2..ends.len()).map(|at| ends[at].clone()).collect())
-            }
-            other => other.clone(),
-        };
-        edges.iter().all(|edge| known.contains(&back(edge)))
-    };
-    let doubt = match edges.len() {
-        listed if listed == count || (listed == count.saturating_mul(2) && is_listed_twice()) => None,
-        listed if listed * 2 == count => {
-            Some(format!("it lists half of its {count} edges, which may be counted twice"))
-        }
-        listed if listed > limits::LIST.most => None,
-        listed => return Err(bad(format!("it says {count} edges, but {listed} follow"))),
-    };
-    Ok(graph(place, edges, Some(points), reading).doubting(doubt))
-}
-
-fn graph(place: Place, edges: Vec<Value>, points: Option<i64>, reading: &Reading) -> Entry {
-    if edges.len() > limits::LIST.most {
-        return Entry::bad(place, limits::LIST.refusal());
-    }
-    let ends = edges.iter().flat_map(|edge| if let Value::Tuple(ends) = edge { &ends[..2] } else { &[] });
-    let alone = points.map(|points| points - ends.unique().count() as i64).filter(|&alone| alone > 0);
-    let edges = Offer { name: "edges", value: Offered::Value(Value::list(edges)), is_needed: true };
-    let points =
-        points.map(|count| Offer { name: "points", value: Offered::Value(Value::Int(count)), is_needed: false });
-    let entry = Entry::new(place, reading.bind([edges].into_iter().chain(points).collect()));
-    let doubt = alone.filter(|_| entry.parts.len() == 1).map(|alone| {
-        format!(
-            "the pairs do not show the points that have no edge ({alone}); name a second parameter to take their number"
-        )
-    });
-    entry.doubting(doubt)
 }
