@@ -37,5 +37,5 @@ pub fn detect(text: &str, extension: &str, reading: &Reading) -> Format {
 
 /// Whether what is typed for a parameter is a puzzle in the code of some other program, and so is for a reader.
 pub fn is_code(typed: &str) -> bool {
-    !typed.contains('\n') && (puzzlink::is_url(typed) || foreign::game_id(typed).is_some())
+    !typed.contains('\n') && (typed.contains("://") || puzzlink::is_url(typed) || foreign::game_id(typed).is_some())
 }

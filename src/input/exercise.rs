@@ -1,22 +1,25 @@
 //! What must hold of the readers on any bytes. The tests and the fuzzer both run it.
 
+use std::sync::LazyLock;
+
 use super::{Format, Reading, Target, Wanted, comparable, decode, detect, read, straighten};
 use crate::compile::{Parameter, Symbols};
 use crate::model::{Picture, Value};
 
-/// Runs every reader on `bytes`, and checks that each entry lies in the text, on the line that it names.
+/// Checks that each entry lies in the text, on the line that it names. The first byte chooses the parameters, and the
+/// second a format, or that it is detected.
 pub fn exercise(bytes: &[u8]) {
+    static READINGS: LazyLock<Vec<Reading>> = LazyLock::new(readings);
+    let [parameters, format, bytes @ ..] = bytes else { return };
     let Ok(decode::Decoded { text, .. }) = decode(bytes.into()) else { return };
     comparable(&straighten(&text));
-    for reading in readings() {
-        let detected = detect(&text, "", &reading);
-        let forced = Format::ALL[(text.len() + reading.targets.len()) % Format::ALL.len()];
-        for entry in [detected, forced].into_iter().flat_map(|format| read(&text, format, &reading)) {
-            let before = text.get(..entry.place.bytes.start).filter(|_| text.get(entry.place.bytes.clone()).is_some());
-            assert_eq!(before.map(|before| before.matches('\n').count() + 1), Some(entry.place.line.max(1)));
-            assert!(entry.is_bad() || (0..reading.named).all(|at| entry.parts.iter().any(|part| part.target == at)));
-            assert!(entry.parts.iter().flat_map(|part| part.spelt_at.clone()).all(|bytes| text.get(bytes).is_some()));
-        }
+    let reading = &READINGS[usize::from(*parameters) % READINGS.len()];
+    let format = Format::ALL.get(usize::from(*format) % (2 * Format::ALL.len())).copied();
+    for entry in read(&text, format.unwrap_or_else(|| detect(&text, "", reading)), reading) {
+        let before = text.get(..entry.place.bytes.start).filter(|_| text.get(entry.place.bytes.clone()).is_some());
+        assert_eq!(before.map(|before| before.matches('\n').count() + 1), Some(entry.place.line.max(1)));
+        assert!(entry.is_bad() || (0..reading.named).all(|at| entry.parts.iter().any(|part| part.target == at)));
+        assert!(entry.parts.iter().flat_map(|part| part.spelt_at.clone()).all(|bytes| text.get(bytes).is_some()));
     }
 }
 
@@ -35,6 +38,7 @@ fn readings() -> Vec<Reading> {
         vec![Parameter::like(Value::text("a"))],
         vec![pairs.clone()],
         vec![pairs.clone(), pairs],
+        vec![Parameter { allowed: Some(Vec::new()), ..picture("1.") }],
         vec![Parameter::like(Value::Int(1)), picture("12/3.")],
     ];
     let mut readings = Vec::new();

@@ -134,7 +134,11 @@ impl Template {
 
     /// What stands between the symbols of a picture on one line, or round them.
     pub fn is_gap(&self, c: char) -> bool {
-        c == ' ' || c == '"' || self.is_delimiter(c) || self.is_bar(c) || (matches!(c, '[' | ']') && !self.draws(c))
+        c == ' '
+            || c == '"'
+            || self.is_delimiter(c)
+            || self.is_bar(c)
+            || (matches!(c, '[' | ']' | ':') && !self.draws(c))
     }
 
     /// A line such as `------+------`.

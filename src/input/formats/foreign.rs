@@ -22,6 +22,9 @@ pub fn file(text: &str) -> Option<String> {
 /// Why a line such as `5x5t0:a2b3a1` or `3x3#8812` cannot be read. It may end the address of a game.
 pub fn game_id(line: &str) -> Option<String> {
     let line = line.trim();
+    if !line.contains(':') && !line.contains('#') {
+        return None;
+    }
     let id = line.split_once(".html#").map_or(line, |(_, id)| id);
     let (settings, description) = id.split_once([':', '#']).or_else(|| id.split_once("%23"))?;
     let after_size = settings.trim_start_matches(|c: char| c.is_ascii_digit());

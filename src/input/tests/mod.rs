@@ -146,9 +146,9 @@ fn no_text_upsets_the_readers() {
         "0",
     ];
     let mut random = Random::seed_from_u64(1);
-    for _ in 0..1000 {
+    for _ in 0..20_000 {
         let few = pieces.choose_multiple(&mut random, 7).copied().chain(["\n"]).collect_vec();
         let text: String = (0..random.random_range(0..30)).map(|_| *few.choose(&mut random).unwrap()).collect();
-        exercise(text.as_bytes());
+        exercise(&[&random.random::<[u8; 2]>(), text.as_bytes()].concat());
     }
 }

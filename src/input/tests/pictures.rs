@@ -73,6 +73,9 @@ fn sudoku_forms(sudoku: &str) -> Vec<(&'static str, String)> {
         ("a comment as long as a row", format!("#SGazette\n{}", lines(&str::to_owned))),
         ("a number above", format!("17\n{}", lines(&str::to_owned))),
         ("a number before", format!("17. {}", flat(sudoku).chars().join(" "))),
+        ("a number and a colon", format!("17:{}", flat(sudoku))),
+        ("a number with a sign", format!("#17 {}", flat(sudoku))),
+        ("one struck out", format!("{}\n#{}", flat(sudoku), flat(sudoku))),
         ("a solution before", format!("{} {}", "1".repeat(81), flat(sudoku))),
         ("a trailing comma", lines(&|row| row.chars().join(",") + ",")),
         (
@@ -217,6 +220,8 @@ fn declared_symbols_tell_comments_from_rows() {
     for comment in ["#20261225", "#B25-12-26", "Wednesday", "; 1234567"] {
         assert_eq!(texts(&format!("{comment}\n{rows}"), &reading), [rows.as_str()], "{comment}");
     }
+    assert_eq!(texts(&format!("{}\n{}", "#".repeat(81), flat(SUDOKU)), &reading), [flat(SUDOKU)]);
+    assert_eq!(texts("#x....\n12....\n......", &reading), ["#x....\n12....\n......"]);
 }
 
 /// A picture of the size, in which the symbols of `GARDEN` are mostly blanks.

@@ -7,7 +7,7 @@ use super::rows;
 use crate::input::entry::Entry;
 use crate::input::formats::{foreign, table::sheet};
 use crate::input::template::Template;
-use crate::input::text::{TextLine, length, place_of, width};
+use crate::input::text::{TextLine, length, mostly, place_of, width};
 use crate::limits;
 
 /// The lines of a picture. It has some, or a size line.
@@ -62,9 +62,9 @@ pub fn size(line: &str) -> Option<(usize, usize)> {
 
 /// Whether a line that begins like a comment may as well begin with a symbol, such as a wall.
 pub fn could_be_row(line: &str, template: &Template) -> bool {
-    let mut symbols = line.chars().filter(|&c| !template.is_gap(c) && c != '/' && !"#;%".contains(c));
+    let symbols = line.chars().filter(|&c| !template.is_gap(c) && !"/#;%".contains(c));
     let is_sentence = !template.has_letters && template.has_prose(line);
-    if template.is_declared() { symbols.all(|c| template.could_show(c)) } else { !is_sentence }
+    if template.is_declared() { mostly(symbols.map(|c| template.could_show(c))) } else { !is_sentence }
 }
 
 /// Cuts a paragraph at its titles and size lines, and at the ruled lines that are no part of a grid.

@@ -48,11 +48,12 @@ impl Drawing {
         let (place, (height, width)) = (self.place(), self.shape());
         let mut text = self.rows.iter().map(|row| &row.text).join("\n");
         let is_lone_row = height == 1 && !self.is_line && template.rows > 1 && !text.contains('/');
+        let is_too_wide = template.is_near(width) || (!template.is_small() && 2 * width > template.size());
         if height * width > limits::GRID.most {
             return Entry::bad(place, limits::GRID.refusal());
         } else if is_lone_row && self.size.is_some() {
             text.push('/');
-        } else if is_lone_row && width != template.size() && width > template.cols && template.is_near(width) {
+        } else if is_lone_row && width != template.size() && width > template.cols && is_too_wide {
             return Entry::bad(place, line::wrong_size(&text, template));
         }
         template.narrow(&mut text);
@@ -158,6 +159,14 @@ pub fn entries<'a>(
             return Entry::bad(only.rows[0].place.clone(), doubt).alone();
         }
         only.doubt.get_or_insert(format!("{doubt}. It was read as one"));
+    }
+    if let [Ok(only)] = &mut first[..]
+        && let (height @ 2.., width) = only.shape()
+        && !(is_sure || only.size.is_some() || is_board_shaped(height, width))
+        && width == template.size()
+        && template.rows > 1
+    {
+        only.doubt.get_or_insert(format!("its {height} lines were read as one puzzle; `--each` reads one from each"));
     }
     let is_stacked = match is_stacked(&first, &template, reading) {
         Ok(is_stacked) => is_stacked,

@@ -13,6 +13,8 @@ use crate::input::text::{length, width};
 #[derive(Clone, Copy, Default)]
 pub struct Style {
     pub is_numbered: bool,
+    /// They begin as in `#1`, so that is no comment.
+    pub has_signs: bool,
     /// Puzzles stand beside their solutions, so a solution by itself has lost its puzzle.
     pub has_solutions: bool,
 }
@@ -38,6 +40,7 @@ pub fn whole(line: &str, template: &Template, style: Style) -> Option<Result<Str
     if template.is_rule(line) {
         return None;
     }
+    let line = line.strip_prefix('#').filter(|line| style.has_signs && numbered(line).is_some()).unwrap_or(line);
     let rest = numbered(line).filter(|line| line.is_marked || style.is_numbered).map(|line| line.rest);
     let picture = match rest.and_then(|rest| picture(rest, template)) {
         None if style.is_numbered => return None,
@@ -56,7 +59,8 @@ pub fn picture(text: &str, template: &Template) -> Option<String> {
         false => symbols.join(gap),
     };
     let is_one_word = !text.contains(|c| matches!(c, ' ' | '/') || template.is_delimiter(c));
-    if is_one_word && length(text) == template.size() {
+    let is_comment = || template.begins_comment(text) && !blocks::could_be_row(text, template);
+    if is_one_word && length(text) == template.size() && !is_comment() {
         let is_as_it_is = !template.is_resized;
         return Some(if is_as_it_is { text.into() } else { shaped(text.matches(|_| true).collect(), "") });
     }
@@ -133,7 +137,8 @@ pub fn drawings(
     let is_remark = move |text: &str, at: usize| {
         let is_near_miss = template.resembles(text, &typical) || text.matches('/').count() + 1 == template.rows.max(3);
         let is_title = ((at < first && !follows_lines) || has_titles) && template.has_prose(text);
-        let is_comment = template.begins_comment(text) && !(is_near_miss && blocks::could_be_row(text, template));
+        let is_comment = template.begins_comment(text)
+            && (!is_near_miss || length(text) == template.size() + 1 || !blocks::could_be_row(text, template));
         let is_size = blocks::size(text).is_some_and(|(a, b)| a * b == template.size()) && template.size() > 2;
         template.is_rule(text) || is_comment || is_size || (is_title && !is_near_miss)
     };

@@ -139,7 +139,7 @@ impl Plan {
         if line.is_blank() || (line.text.trim_start().starts_with("//") && !template.draws('/')) {
             return None;
         }
-        let whole = line::whole(line.text, template, self.style).or_else(|| foreign::game_id(line.text).map(Err));
+        let whole = foreign::game_id(line.text).map(Err).or_else(|| line::whole(line.text, template, self.style));
         (whole.is_some() || !template.is_remark(line.text)).then_some((line, whole))
     }
 

@@ -30,6 +30,7 @@ impl Plan {
         let template = count.and_then(|count| template.squared(count)).unwrap_or(template);
         let style = Style {
             is_numbered: layout != Layout::Blocks && is_numbered(&content, &template, reading.wanted, layout),
+            has_signs: content.is_empty(),
             has_solutions: lines(sample).any(|line| line::has_solution(line.text, &template)),
         };
         let is_stacked = reading.named > 1;

@@ -31,7 +31,7 @@ pub fn is_list(sample: &str, template: Option<&Template>) -> bool {
         Some(template) if matches!(line::whole(line.text, template, line::Style::default()), Some(Ok(text)) if !is_url(&text) && !text.contains(':')) => {
             -1
         }
-        _ if is_url(line.text) => 1,
+        _ if is_url(line.text) || line.text.starts_with("http") => 1,
         Some(template) if !template.is_rule(line.text) && !is_title(line.text) => -1,
         _ => 0,
     };

@@ -222,7 +222,7 @@ impl Trial<'_> {
     /// The cells of each parameter, and a word on what was left out.
     fn columns(&self, separator: char) -> Result<(Columns, Option<String>), String> {
         let (reading, names) = (self.reading, self.header.map(Record::names).unwrap_or_default());
-        let mut found = reading.find_in(&names);
+        let (mut found, mut guess) = (reading.find_in(&names), None);
         for (at, target) in reading.asked().iter().enumerate() {
             if let Some(name) = &target.column {
                 found.retain(|&(other, _)| other != at);
@@ -242,6 +242,7 @@ impl Trial<'_> {
                 return Ok((vec![(0, Cells::Across(columns), Some(template))], None));
             }
             found = self.by_content(&names)?.into_iter().enumerate().collect();
+            guess = self.solved(found[0].1);
         }
         let doubt = if names.is_empty() && found.len() == reading.named {
             None
@@ -255,7 +256,7 @@ impl Trial<'_> {
                 reading.targets[target].template.clone().map(|template| self.resized(template, column)),
             )
         };
-        Ok((found.into_iter().sorted().map(column).collect(), doubt))
+        Ok((found.into_iter().sorted().map(column).collect(), doubt.or(guess)))
     }
 
     /// A column for each named parameter, where nothing names one.
@@ -278,6 +279,14 @@ impl Trial<'_> {
                 columns.iter().map(name).join(", ")
             )),
         }
+    }
+
+    /// A word on a column that was taken for the puzzle, though it looks like a solution.
+    fn solved(&self, column: usize) -> Option<String> {
+        let template = self.reading.template().filter(|_| self.reading.named == 1 && self.width() > 1)?;
+        let is_filled = self.body.iter().filter_map(|row| row.fields.get(column)).all(|cell| template.is_filled(cell));
+        is_filled
+            .then(|| format!("column {} has no blanks, but no other holds puzzles; `--column` says which", column + 1))
     }
 
     /// A whole table of squares of another size, such as 4 by 4 sudokus, has that size.
