@@ -46,7 +46,7 @@ fn the_timeout_ends_the_wait_for_input() {
 #[test]
 fn the_memory_limit_holds_while_a_collection_is_read() {
     let folder = folder::with(&["queens"]);
-    folder.write("many.txt", "1\n".repeat(3_000_000));
+    folder.write("many.txt", "1\n".repeat(40_000_000));
     folder.puz("run queens.puz --each n=@many.txt --memory 60M").exits(3).prints("").tells("the memory limit");
 }
 
