@@ -19,6 +19,7 @@ named_enum! {
         Pigeonhole "pigeonhole",
         LoopsFromDegrees "loops-from-degrees",
         Burnside "burnside",
+        Portfolio "portfolio",
 
         // Arrangements on `dfs`.
         IndependentParts "independent-parts",
@@ -27,6 +28,7 @@ named_enum! {
         ClauseLearning "clause-learning",
         ExactCover "exact-cover",
         DomainSplitting "domain-splitting",
+        WideDomains "wide-domains",
         IntervalPropagation "interval-propagation",
         ForwardChecking "forward-checking",
         BinaryTables "binary-tables",
@@ -46,14 +48,15 @@ named_enum! {
 
         // Arrangements on `transfer`.
         DistinctAsCounts "distinct-as-counts",
-
         BoundAsMeasure "bound-as-measure",
         GeneratingFunctions "generating-functions",
         ClauseDistribution "clause-distribution",
         HelperVariables "helper-variables",
+        RunningValues "running-values",
         VariableOrdering "variable-ordering",
         RuleBundling "rule-bundling",
         Lookahead "lookahead",
+        CanonicalStates "canonical-states",
         RankedStates "ranked-states",
         MotzkinWords "motzkin-words",
         StepReplay "step-replay",

@@ -8,6 +8,7 @@ mod cliques;
 mod components;
 mod degrees;
 mod distinct;
+pub mod interchange;
 mod pigeonhole;
 pub mod places;
 pub mod planarity;

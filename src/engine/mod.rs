@@ -2,5 +2,8 @@
 
 pub mod cp;
 pub mod ga;
+mod pacer;
 pub mod search;
 pub mod transfer;
+
+pub use pacer::{Alone, Pacer};

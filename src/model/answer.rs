@@ -144,10 +144,10 @@ impl<S> Outcome<S> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Answer {
+pub struct Answer<S = Checked> {
     /// The engine that ran; never `Auto`.
     pub engine: EngineName,
-    pub outcome: Outcome<Checked>,
+    pub outcome: Outcome<S>,
 }
 
 /// Rules that cannot all hold.

@@ -6,35 +6,38 @@ use std::ops::ControlFlow;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::sweep::Sweep;
-use super::{Job, backtrack};
+use super::plan::Driver;
+use super::{Job, backtrack, portfolio};
 use crate::analysis::Analysis;
 use crate::analysis::symmetry::{self, Symmetry};
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Source, Span};
-use crate::model::{Bound, Model, Origin, Outcome, Query, VarId};
+use crate::engine::Alone;
+use crate::model::{Answer, Bound, EngineName, Model, Origin, Outcome, Query, Solution, VarId};
 use crate::technique::Technique;
 
-/// With a `sweep` of the model, the counts are swept where that is promising; without, they are all searched.
-pub fn count(job: Job, analysis: &Analysis, sweep: Option<&Sweep>) -> Result<Outcome, Halt> {
+/// `route` counts all the solutions. The other counts are raced, unless it is `dfs` alone.
+pub fn count(job: Job, analysis: &Analysis, engine: EngineName, route: Driver) -> Result<Answer<Solution>, Halt> {
     let board = symmetry::of_board(job.model, job.control)?;
     let plain = Model { query: Query::Count, ..job.model.clone() };
-    let mut counter = OrbitCounter { job: Job { model: &plain, ..job }, sweep, states: 0, fixed: BigInt::ZERO };
+    let may_sweep = !matches!(route, Driver::Backtrack);
+    let mut counter =
+        OrbitCounter { job: Job { model: &plain, ..job }, may_sweep, engine, states: 0, fixed: BigInt::ZERO };
     let tries = job.control.allows(Technique::Burnside);
-    let outcome = match if tries { counter.orbits(analysis, &board) } else { Ok(None) } {
+    let outcome = match if tries { counter.orbits(analysis, route, &board) } else { Ok(None) } {
         Ok(Some(orbits)) => Outcome::counted(orbits),
         Ok(None) => {
             const WHY: &str = "the rules were not seen to be as symmetric as the board, so solutions were compared";
-            let mut outcome = backtrack::run(job, analysis, &mut |_| ControlFlow::Continue(()));
-            outcome.notes.extend((tries && sweep.is_some()).then(|| WHY.into()));
+            let mut outcome = backtrack::run(job, analysis, &Alone, &mut |_| ControlFlow::Continue(()));
+            outcome.notes.extend((tries && counter.engine == EngineName::Transfer).then(|| WHY.into()));
             outcome
         }
         Err(stopped) => {
             let least = counter.fixed.div_ceil(&(board.len() + 1).into());
-            Outcome { bound: sweep.is_none().then_some(Bound::AtLeast(least)), ..*stopped }
+            Outcome { bound: (counter.engine == EngineName::Dfs).then_some(Bound::AtLeast(least)), ..*stopped }
         }
     };
-    Ok(Outcome { states: outcome.states + counter.states, ..outcome })
+    Ok(Answer { engine: counter.engine, outcome: Outcome { states: outcome.states + counter.states, ..outcome } })
 }
 
 /// The error is what a count had to say when a limit ended it.
@@ -49,7 +52,9 @@ impl From<Stop> for Box<Outcome> {
 struct OrbitCounter<'a> {
     /// Its query is a plain `count`.
     job: Job<'a>,
-    sweep: Option<&'a Sweep>,
+    may_sweep: bool,
+    /// The one that counts all the solutions.
+    engine: EngineName,
     states: u64,
     /// The sum of the fixed solutions that have been counted.
     fixed: BigInt,
@@ -58,7 +63,7 @@ struct OrbitCounter<'a> {
 impl OrbitCounter<'_> {
     /// The lemma holds if each symmetry carries either every solution to a solution, or none, as a quarter turn does
     /// with paths between opposite corners. `None` if that cannot be shown.
-    fn orbits(&mut self, analysis: &Analysis, board: &[Symmetry]) -> Counted<Option<BigInt>> {
+    fn orbits(&mut self, analysis: &Analysis, route: Driver, board: &[Symmetry]) -> Counted<Option<BigInt>> {
         let Job { model, control, .. } = self.job;
         let (mut group, mut doubtful) = (Vec::new(), Vec::new());
         for symmetry in board {
@@ -66,16 +71,28 @@ impl OrbitCounter<'_> {
             if is_kept { &mut group } else { &mut doubtful }.push(symmetry);
         }
         // A search that counts all the solutions has done most of the work of comparing them.
-        if self.sweep.is_none() && !doubtful.is_empty() {
+        let prefers_comparing = |counter: &Self| counter.engine == EngineName::Dfs && !doubtful.is_empty();
+        if prefers_comparing(self) {
             return Ok(None);
         }
-        let all = self.run(analysis, self.sweep)?;
+        let all = match route {
+            Driver::Sweep(mut sweep) => sweep.answer(&mut |_| ControlFlow::Continue(())),
+            _ => {
+                let Answer { engine, outcome } = self.run(analysis, &[]);
+                self.engine = engine;
+                outcome
+            }
+        };
         self.add_fixed(all)?;
+        if prefers_comparing(self) {
+            return Ok(None);
+        }
         for symmetry in doubtful {
             let Some(overlap) = symmetry.overlap(model) else { return Ok(None) };
-            let carried = self.count(&Analysis::of(&overlap, control)?, Vec::new())?;
+            let carried = self.run(&Analysis::of(&overlap, control)?, &[]).outcome;
+            self.states += carried.states;
             match carried.value {
-                None => return Err(carried.into()),
+                None => return Err(Outcome { states: 0, ..carried }.into()),
                 Some(carried) if carried == BigInt::ZERO => {}
                 Some(carried) if carried == self.fixed => group.push(symmetry),
                 Some(_) => return Ok(None),
@@ -86,30 +103,22 @@ impl OrbitCounter<'_> {
         for symmetry in if self.fixed == BigInt::ZERO { &[] } else { &group[..] } {
             control.trace(|| format!("count the solutions that a {} leaves as they are", symmetry.turn.name()));
             let fixed = Model { query: Query::Count, ..symmetry.fixed_points(&analysis.normal, &origin) };
-            let outcome = self.count(&Analysis::of_normal(&fixed, control), symmetry.orbit_leaders(model))?;
-            self.add_fixed(outcome)?;
+            let answer = self.run(&Analysis::of_normal(&fixed, control), &symmetry.orbit_leaders(model));
+            self.add_fixed(answer.outcome)?;
         }
         Ok(Some(&self.fixed / (group.len() + 1)))
     }
 
-    /// A folded board looks several times as wide as it is, since its parts mirror each other, so it is always swept.
-    fn count(&mut self, analysis: &Analysis, twins: Vec<VarId>) -> Result<Outcome, Stop> {
-        let is_folded = !twins.is_empty();
-        let laid_out = self.sweep.map(|_| Sweep::lay_out(analysis, twins, is_folded, self.job.control)).transpose()?;
-        self.run(analysis, laid_out.and_then(Result::ok).filter(|sweep| sweep.is_promising).as_ref())
-    }
-
-    fn run(&mut self, analysis: &Analysis, sweep: Option<&Sweep>) -> Result<Outcome, Stop> {
+    fn run(&self, analysis: &Analysis, twins: &[VarId]) -> Answer<Solution> {
         let sink = &mut |_| ControlFlow::Continue(());
-        let mut outcome = match sweep {
-            Some(sweep) => sweep.run(self.job, sink)?,
-            None => backtrack::run(self.job, analysis, sink),
-        };
-        self.states += std::mem::take(&mut outcome.states);
-        Ok(outcome)
+        match self.may_sweep {
+            true => portfolio::run(self.job, analysis, twins, sink),
+            false => Answer { engine: EngineName::Dfs, outcome: backtrack::run(self.job, analysis, &Alone, sink) },
+        }
     }
 
-    fn add_fixed(&mut self, outcome: Outcome) -> Counted<()> {
+    fn add_fixed(&mut self, mut outcome: Outcome) -> Counted<()> {
+        self.states += std::mem::take(&mut outcome.states);
         if let (Some(count), _) | (None, Some(Bound::AtLeast(count))) = (&outcome.value, &outcome.bound) {
             self.fixed += count;
         }

@@ -8,6 +8,7 @@ use super::{Job, Sink, backtrack};
 use crate::analysis::Analysis;
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error};
+use crate::engine::Alone;
 use crate::model::{Checked, Constraint, Expr, Model, Origin, Outcome, Query, Solution, Status, Violation};
 
 /// Proves that the query's number is defined in every solution, so that engines need not care.
@@ -19,7 +20,7 @@ pub fn measure_is_defined(job: Job) -> Result<(), Halt> {
     let origin = Origin::unnamed(&measure.span);
     model.constraints.push(Constraint { holds: model.exprs.not(measure.defined), origin });
     let analysis = Analysis::of(&model, job.control)?;
-    let outcome = backtrack::run(Job { model: &model, ..job }, &analysis, &mut |_| ControlFlow::Continue(()));
+    let outcome = backtrack::run(Job { model: &model, ..job }, &analysis, &Alone, &mut |_| ControlFlow::Continue(()));
     match outcome.stopped {
         _ if !outcome.solutions.is_empty() => Err(measure.undefined().into()),
         Some(stop) => Err(stop.into()),

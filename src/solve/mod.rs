@@ -5,6 +5,7 @@ mod burnside;
 mod check;
 mod evolve;
 mod plan;
+mod portfolio;
 mod search;
 mod sweep;
 #[cfg(test)]
@@ -18,6 +19,7 @@ use plan::{Driver, Plan};
 use crate::analysis::Analysis;
 use crate::control::{Control, Halt, Progress, Stop};
 use crate::diagnostic::{Diagnostic, warning};
+use crate::engine::Alone;
 use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Query, Solution, Strategy};
 
 /// What a caller may override.
@@ -62,14 +64,9 @@ pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Sen
         engine = plan.engine;
         check::measure_is_defined(job)?;
         check::while_streaming(job.model, stream, |sink| {
-            let has_fallback = plan.has_fallback;
-            let outcome = run(plan, job, &analysis, sink)?;
-            if !has_fallback || outcome.stopped != Some(Stop::Memory) || job.control.check().is_err() {
-                return Ok(outcome);
-            }
-            let plan = Plan::fallback();
-            engine = plan.engine;
-            run(plan, job, &analysis, sink)
+            let answer = run(plan, job, &analysis, sink)?;
+            engine = answer.engine;
+            Ok(answer.outcome)
         })
     });
     let mut outcome = match outcome {
@@ -103,33 +100,46 @@ fn cut_short(stop: Stop, control: &Control) -> Outcome {
     Outcome { states, notes: position.into_iter().chain(advice).collect(), ..Outcome::stopped(stop) }
 }
 
-fn run(plan: Plan, job: Job, analysis: &Analysis, sink: Sink) -> Result<Outcome, Halt> {
-    let counts_orbits = matches!(job.model.query, Query::CountUpToSymmetry);
-    let mut outcome = match plan.route {
-        Driver::Backtrack if counts_orbits => burnside::count(job, analysis, None),
-        Driver::Sweep(sweep) if counts_orbits => burnside::count(job, analysis, Some(&sweep)),
-        Driver::Backtrack => Ok(backtrack::run(job, analysis, sink)),
-        Driver::Sweep(sweep) => Ok(sweep.run(job, sink)?),
-        Driver::Search(packed) => search::run(job, &packed, plan.engine, sink),
-        Driver::Evolve => evolve::run(job, analysis),
-    }?;
-    outcome.notes.extend(plan.note);
-    Ok(outcome)
+fn run(plan: Plan, job: Job, analysis: &Analysis, sink: Sink) -> Result<Answer<Solution>, Halt> {
+    let mut answer = match job.model.query {
+        Query::CountUpToSymmetry => burnside::count(job, analysis, plan.engine, plan.route)?,
+        _ => drive(job, analysis, plan.engine, plan.route, sink)?,
+    };
+    answer.outcome.notes.extend(plan.note);
+    Ok(answer)
+}
+
+fn drive(
+    job: Job,
+    analysis: &Analysis,
+    engine: EngineName,
+    route: Driver,
+    sink: Sink,
+) -> Result<Answer<Solution>, Halt> {
+    let outcome = match route {
+        Driver::Backtrack => backtrack::run(job, analysis, &Alone, sink),
+        Driver::Sweep(mut sweep) => sweep.answer(sink),
+        Driver::Portfolio => return Ok(portfolio::run(job, analysis, &[], sink)),
+        Driver::Search(packed) => search::run(job, &packed, engine, sink)?,
+        Driver::Evolve => evolve::run(job, analysis)?,
+    };
+    Ok(Answer { engine, outcome })
 }
 
 /// The engine that would run and why, then what it finds in the model.
 pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
     let analysis = Analysis::of(job.model, job.control)?;
     let plan = Plan::choose(job, &analysis)?;
-    let mut facts = vec![Fact { topic: "engine", text: format!("{}: {}", plan.engine.name(), plan.reason) }];
-    facts.extend(match &plan.route {
-        Driver::Backtrack => backtrack::explain(job, &analysis)?,
-        Driver::Sweep(sweep) => sweep.explain(job),
-        Driver::Search(packed) => search::explain(job, packed, plan.engine)?,
-        Driver::Evolve => evolve::explain(job, &analysis)?,
-    });
-    facts.push(Fact { topic: "techniques", text: job.control.fired().to_string() });
-    Ok(facts)
+    let (engine, found) = match plan.route {
+        Driver::Backtrack => (plan.engine, backtrack::explain(job, &analysis)?),
+        Driver::Sweep(mut sweep) => (plan.engine, sweep.explain()?),
+        Driver::Portfolio => portfolio::explain(job, &analysis)?,
+        Driver::Search(packed) => (plan.engine, search::explain(job, &packed, plan.engine)?),
+        Driver::Evolve => (plan.engine, evolve::explain(job, &analysis)?),
+    };
+    let first = Fact { topic: "engine", text: format!("{}: {}", engine.name(), plan.reason) };
+    let last = Fact { topic: "techniques", text: job.control.fired().to_string() };
+    Ok([first].into_iter().chain(found).chain([last]).collect())
 }
 
 /// Why an unsolvable puzzle is so, where rules alone are to blame. It works until `job.control` stops it.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::sweep::Sweep;
-use super::{Job, search};
+use super::{Job, portfolio, search};
 use crate::analysis::Analysis;
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, error};
@@ -15,15 +15,15 @@ pub struct Plan<'a> {
     pub engine: EngineName,
     pub route: Driver<'a>,
     pub reason: String,
-    /// Whether `dfs` takes over if memory runs out.
-    pub has_fallback: bool,
     /// Told to the user when the engine is not the one that they named.
     pub note: Option<String>,
 }
 
 pub enum Driver<'a> {
     Backtrack,
-    Sweep(Box<Sweep>),
+    Sweep(Box<Sweep<'a>>),
+    /// Both of those, by turns.
+    Portfolio,
     Search(Box<Packed<'a>>),
     Evolve,
 }
@@ -54,15 +54,10 @@ impl<'a> Driver<'a> {
 
 impl<'a> Plan<'a> {
     fn new(engine: EngineName, route: Driver<'a>, reason: impl Into<String>) -> Self {
-        Self { engine, route, reason: reason.into(), has_fallback: false, note: None }
+        Self { engine, route, reason: reason.into(), note: None }
     }
 
-    pub fn fallback() -> Self {
-        let reason = "a sweep ran out of memory, so `dfs` took over";
-        Self { note: Some(reason.into()), ..Plan::new(Dfs, Driver::Backtrack, reason) }
-    }
-
-    pub fn choose(job: Job<'a>, analysis: &Analysis) -> Result<Self, Halt> {
+    pub fn choose(job: Job<'a>, analysis: &'a Analysis<'a>) -> Result<Self, Halt> {
         let (asked, reason) = match job.options.engine {
             Some(engine) => (engine, "`--engine` names it"),
             None => (job.model.strategy.engine, "`@engine` names it"),
@@ -71,18 +66,18 @@ impl<'a> Plan<'a> {
         let is_inherited = job.options.query_replaced && job.options.engine.is_none();
         let wants_cheapest = job.model.dynamics.is_some() && !matches!(job.model.query, Query::Solve);
         if asked == Auto || asked == Dfs && is_inherited && wants_cheapest {
-            return Self::automatic(job, analysis);
+            return Self::automatic(job);
         }
         match Self::named(job, analysis, asked, reason)? {
             Ok(plan) => Ok(plan),
-            Err(_) if is_inherited => Self::automatic(job, analysis),
+            Err(_) if is_inherited => Self::automatic(job),
             Err(refusal) => Err(refusal.into()),
         }
     }
 
     fn named(
         job: Job<'a>,
-        analysis: &Analysis,
+        analysis: &'a Analysis<'a>,
         asked: EngineName,
         reason: &str,
     ) -> Result<Result<Self, Diagnostic>, Halt> {
@@ -101,17 +96,23 @@ impl<'a> Plan<'a> {
         }
         let route = match asked {
             Ga => Driver::Evolve,
-            Transfer => match Sweep::prepare(job, analysis)? {
-                Ok(sweep) => Driver::Sweep(Box::new(sweep)),
-                Err(refusal) => return Ok(Err(refusal.hint("`dfs` takes every rule: try `--engine dfs`"))),
-            },
+            Transfer => {
+                let mut sweep = Box::new(Sweep::new(job, analysis, &[]));
+                match sweep.lay_out(u64::MAX, f64::INFINITY) {
+                    Ok(()) => Driver::Sweep(sweep),
+                    Err(Halt::Errors(mut refusals)) => {
+                        return Ok(Err(refusals.swap_remove(0).hint("`dfs` takes every rule: try `--engine dfs`")));
+                    }
+                    Err(stopped) => return Err(stopped),
+                }
+            }
             _ if model.dynamics.is_some() => Driver::search(job)?,
             _ => Driver::Backtrack,
         };
         Ok(Ok(Plan::new(asked, route, reason)))
     }
 
-    fn automatic(job: Job<'a>, analysis: &Analysis) -> Result<Self, Halt> {
+    fn automatic(job: Job<'a>) -> Result<Self, Halt> {
         if able_engines(job.model) == [Bfs] {
             return Ok(Plan::new(Bfs, Driver::search(job)?, "the query visits states move by move"));
         }
@@ -120,24 +121,8 @@ impl<'a> Plan<'a> {
             let (engine, reason) = search::choose(job, &packed)?;
             return Ok(Plan::new(engine, Driver::Search(Box::new(packed)), reason));
         }
-        if matches!(job.model.query, Query::Solve | Query::SolveUnique | Query::SolveAll) {
-            let reason = "it goes straight to solutions, and the query needs no count";
-            return Ok(Plan::new(Dfs, Driver::Backtrack, reason));
-        }
-        let fired = job.control.fired();
-        let reason = match Sweep::prepare(job, analysis)? {
-            Ok(sweep) if sweep.is_promising => {
-                return Ok(Plan {
-                    // Search prunes its way to an optimum, but could never visit all that such a sweep counts.
-                    has_fallback: matches!(job.model.query, Query::Minimize(_) | Query::Maximize(_)),
-                    ..Plan::new(Transfer, Driver::Sweep(Box::new(sweep)), "the rules leave a narrow frontier to sweep")
-                });
-            }
-            Ok(_) => "the frontier of a sweep would be too wide".into(),
-            Err(refusal) => refusal.title,
-        };
-        job.control.forget_all_but(fired);
-        Ok(Plan::new(Dfs, Driver::Backtrack, reason))
+        let first = if portfolio::suits_a_sweep(&job.model.query) { Transfer } else { Dfs };
+        Ok(Plan::new(first, Driver::Portfolio, "it goes first; `dfs` and `transfer` take turns until one finishes"))
     }
 }
 

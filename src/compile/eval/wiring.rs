@@ -27,12 +27,13 @@ impl Compiler<'_> {
     /// A list, or the indices at which a `bool` variable is true.
     pub fn set(&mut self, val: &Val, span: &Span) -> Eval<Rc<List>> {
         let Val::Family(id, writes) = val else { return self.list(val, span) };
-        let family = self.variables.families[*id].clone();
-        if !family.vars().all(|var| self.variables.domains[var.index()].is_bool()) {
-            return self.list(val, span);
-        }
         if let Some(set) = self.cached(self.indexes.true_indices.get(id).filter(|_| self.run.is_none())) {
             return Ok(set);
+        }
+        let family = self.variables.families[*id].clone();
+        self.spend(family.indices.len(), span)?;
+        if !family.vars().all(|var| self.variables.domains[var.index()].is_bool()) {
+            return self.list(val, span);
         }
         let entry = |(var, index): (_, &Value)| (self.read(var, writes.as_deref()), index.clone().into());
         let set = List::of(family.vars().zip(family.indices.iter()).map(entry).collect());

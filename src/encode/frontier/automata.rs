@@ -3,8 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::Setback;
 use super::diagrams::{Diagrams, NodeId, TRUE};
+use super::interchange::{Finder, Interchanges, LARGE_GROUP};
 use super::order::{Anchor, Order};
 use super::rules::{RuleNumber, Rules};
 use crate::control::Control;
@@ -31,29 +34,59 @@ pub struct Automaton {
     pub source: RuleNumber,
 }
 
-/// Sorted by seat. There is always one for the measure.
+/// Sorted by seat, and there is always one for the measure. With a `finder`, also the exchanges that keep them.
 pub fn build(
+    rules: &Rules,
+    order: &Order,
+    finder: Option<Finder>,
+    diagrams: &mut Diagrams,
+    control: &Control,
+) -> Result<(Vec<Automaton>, Interchanges), Setback> {
+    let mut singles = singles(rules, order, diagrams, control)?;
+    let root = diagrams.of(rules.measure.rest)?;
+    let last = seat((i64::MIN, i64::MAX));
+    singles.push(Automaton { is_measure: true, seat: last, ..Automaton::new(root, order, diagrams, None) });
+    let find = |automata: &[Automaton], diagrams: &mut Diagrams| match &finder {
+        Some(finder) => finder.find(automata, diagrams),
+        None => Ok(Interchanges::default()),
+    };
+    let interchanges = find(&singles, diagrams)?;
+    let (mut automata, mut bundles) = (Vec::new(), BTreeMap::<Option<Anchor>, Vec<Automaton>>::new());
+    for (at, single) in singles.into_iter().enumerate() {
+        // Automata that change places would not be bundled alike.
+        if single.is_measure || interchanges.bits >= control.threshold(LARGE_GROUP) && interchanges.displaces(at) {
+            automata.push(single);
+            continue;
+        }
+        let (end, source) = (single.turns.last().map(|&turn| order.anchors[turn as usize]), single.source);
+        bundle(bundles.entry(end).or_default(), single, order, diagrams, control).map_err(|it| it.blaming(source))?;
+    }
+    automata.extend(bundles.into_values().flatten());
+    automata.sort_by_key(|automaton| (automaton.is_measure, automaton.seat));
+    let interchanges = if interchanges.is_empty() { interchanges } else { find(&automata, diagrams)? };
+    Ok((automata, interchanges))
+}
+
+/// One for each different rule, or for all those on some running values.
+fn singles(
     rules: &Rules,
     order: &Order,
     diagrams: &mut Diagrams,
     control: &Control,
 ) -> Result<Vec<Automaton>, Setback> {
-    let mut bundles = BTreeMap::<Option<Anchor>, Vec<Automaton>>::new();
-    for local in &rules.locals {
-        let root = diagrams.of(local.holds).map_err(|it| it.blaming(local.source))?;
-        if root != TRUE {
-            let automaton = Automaton::new(root, order, diagrams, local.source);
-            let end = automaton.turns.last().map(|&turn| order.anchors[turn as usize]);
-            bundle(bundles.entry(end).or_default(), automaton, order, diagrams, control)
-                .map_err(|it| it.blaming(local.source))?;
+    let (mut roots, mut locals) = (Vec::new(), rules.locals.iter().collect_vec());
+    for prefixes in &rules.prefixes {
+        let source = prefixes.written[0].source;
+        match diagrams.of_prefixes(prefixes).map_err(|it| it.blaming(source))? {
+            Some(root) if control.fires(Technique::RunningValues) => roots.push((root, source)),
+            _ => locals.extend(&prefixes.written),
         }
     }
-    let mut automata: Vec<Automaton> = bundles.into_values().flatten().collect();
-    automata.sort_by_key(|automaton| automaton.seat);
-    let root = diagrams.of(rules.measure.rest)?;
-    let last = seat((i64::MIN, i64::MAX));
-    automata.push(Automaton { is_measure: true, seat: last, ..Automaton::new(root, order, diagrams, None) });
-    Ok(automata)
+    for local in locals {
+        roots.push((diagrams.of(local.holds).map_err(|it| it.blaming(local.source))?, local.source));
+    }
+    let roots = roots.into_iter().filter(|&(root, _)| root != TRUE).unique_by(|&(root, _)| root);
+    Ok(roots.map(|(root, source)| Automaton::new(root, order, diagrams, source)).collect())
 }
 
 impl Automaton {

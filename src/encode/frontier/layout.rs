@@ -8,25 +8,26 @@ use itertools::Itertools;
 
 use super::automata;
 use super::diagrams::Diagrams;
-use super::order::{self, Order};
+use super::interchange::{Finder, LARGE_GROUP};
+use super::order;
 use super::rules::{RuleNumber, Rules};
 use super::slicer::Slicer;
 use super::stage::Stage;
 use crate::control::{Control, Stop};
 use crate::model::{Model, State, VarId};
-use crate::technique::Threshold;
+use crate::technique::{Technique, Threshold};
 
 #[derive(Clone, Copy)]
 pub struct Wishes<'a> {
     /// Whether solutions that differ only in hidden variables must be told to be one.
     pub ignore_hidden: bool,
+    /// Whether only counts are wanted, so that one state may stand for others.
+    pub only_counts: bool,
     /// For each variable, the least of those that it is to be decided with. May be empty.
     pub twins: &'a [VarId],
-    /// How many entries the automata and their tables may have.
-    pub allowance: usize,
     /// 0 for the order with the best score, 1 for the next, and so on; `None` leaves the choice open.
     pub order: Option<usize>,
-    /// The most that `SweepLayout::width` may be.
+    /// The most bits that the frontier may seem to have, before any automaton is made.
     pub widest: f64,
 }
 
@@ -61,6 +62,8 @@ impl Setback {
 const CLOSE: f64 = 1.3;
 /// A frontier of no more bits than this is quick to sweep in any order.
 const NARROW: Threshold<f64> = Threshold { usual: 16.0, lowered: 2.0 };
+/// In a narrower one, exchanges would save less than it takes to find them.
+const WORTH_EXCHANGES: Threshold<f64> = Threshold { usual: 8.0, lowered: -1.0 };
 
 pub struct SweepLayout {
     pub order: &'static str,
@@ -69,6 +72,12 @@ pub struct SweepLayout {
     pub helpers: usize,
     pub automata: usize,
     pub shapes: usize,
+    /// The things that can be exchanged, in the user's words.
+    pub interchangeable: Vec<String>,
+    /// Whether their canonical states are so few that they are best listed.
+    pub is_very_symmetric: bool,
+    /// The bits that the rules take in the widest layer. A rule may be there several times.
+    pub burdens: Vec<(RuleNumber, f64)>,
     /// Solutions with other measures are none. Only a count is ever narrowed in this way.
     pub wanted: RangeInclusive<i128>,
     pub stages: IndexSet<Stage, RandomState>,
@@ -87,56 +96,77 @@ pub(super) struct SweepLevel {
 }
 
 impl SweepLayout {
-    pub fn new(model: &Model, wishes: Wishes, control: &Control) -> Result<Self, Setback> {
+    /// `allowance` is how many more entries the automata and their tables may have.
+    pub fn new(model: &Model, wishes: Wishes, allowance: &mut usize, control: &Control) -> Result<Self, Setback> {
         let rules = Rules::of(model, control)?;
         let orders = order::candidates(model, &rules, wishes.twins, control)?;
+        if orders[0].width > wishes.widest {
+            return Err(Setback::TooWide);
+        }
         let close = 0..orders.partition_point(|order| order.score <= CLOSE * orders[0].score);
-        let along = |index: usize, widest: f64| {
-            let mut layout = Self::along(model, &rules, &orders[index], Wishes { widest, ..wishes }, control)?;
+        let mut along = |index: usize, widest: f64| {
+            let mut diagrams = Diagrams::new(&rules, &orders[index], *allowance, control);
+            let layout = Self::along(model, &mut diagrams, Wishes { widest, ..wishes }, control);
+            *allowance = diagrams.allowance;
+            let mut layout = layout?;
             let is_wide = layout.width() > control.threshold(NARROW);
             layout.rivals = close.clone().filter(|&other| is_wide && other != index).collect();
             Ok(layout)
         };
-        let first = along(wishes.order.unwrap_or(0), wishes.widest);
+        let first = along(wishes.order.unwrap_or(0), f64::INFINITY);
         // The score cannot see which rules will share a state, and along a row or a column many do.
         if let Ok(crooked) = &first
             && wishes.order.is_none()
             && !orders[0].is_straight
             && let Some(&straight) = crooked.rivals.iter().find(|&&rival| orders[rival].is_straight)
-            && let Ok(layout) =
-                Setback::unless_stopped(along(straight, wishes.widest.min(order::CROOKED * crooked.width())))?
         {
-            return Ok(layout);
+            match along(straight, order::CROOKED * crooked.width()) {
+                Err(Setback::TooWide | Setback::TooLarge(_)) => {}
+                other => return other,
+            }
         }
         first
     }
 
-    fn along(model: &Model, rules: &Rules, order: &Order, wishes: Wishes, control: &Control) -> Result<Self, Setback> {
-        let mut diagrams = Diagrams::new(rules, order, wishes.allowance, control);
-        let automata = automata::build(rules, order, &mut diagrams, control)?;
+    /// Here `wishes.widest` bounds the true width.
+    fn along(model: &Model, diagrams: &mut Diagrams, wishes: Wishes, control: &Control) -> Result<Self, Setback> {
+        let (rules, order) = (diagrams.rules, diagrams.order);
+        let is_projected = wishes.ignore_hidden && model.variables.iter().any(|variable| variable.hidden);
+        let may_exchange = wishes.only_counts && !is_projected && control.allows(Technique::CanonicalStates);
+        let is_worth_it = order.width > control.threshold(WORTH_EXCHANGES);
+        let finder = (may_exchange && is_worth_it).then(|| Finder::new(model, rules, order));
+        let (automata, interchanges) = automata::build(rules, order, finder, diagrams, control)?;
         let mut layout = SweepLayout {
             order: order.name,
             rivals: Vec::new(),
             helpers: rules.helpers.len(),
             automata: automata.len() - 1,
             shapes: rules.shapes.len(),
+            interchangeable: interchanges.classes.clone(),
+            is_very_symmetric: interchanges.bits >= control.threshold(LARGE_GROUP),
+            burdens: Vec::new(),
             wanted: rules.measure.wanted.clone(),
             stages: IndexSet::default(),
             levels: Vec::new(),
             measures: vec![0],
             variables: model.variables.len(),
         };
-        layout.fill(model, Slicer::new(rules, order, &diagrams, &automata, control)?, order, wishes)?;
+        let slicer = Slicer::new(diagrams, &automata, interchanges, control)?;
+        layout.fill(model, slicer, is_projected, wishes.widest)?;
+        layout.is_very_symmetric &= layout.stages.iter().any(|stage| !stage.exchanges.is_empty());
         Ok(layout)
     }
 
-    fn fill(&mut self, model: &Model, mut slicer: Slicer, order: &Order, wishes: Wishes) -> Result<(), Setback> {
+    fn fill(&mut self, model: &Model, mut slicer: Slicer, is_projected: bool, limit: f64) -> Result<(), Setback> {
         let is_hidden = |var: VarId| model.variables.get(var.index()).is_none_or(|variable| variable.hidden);
-        let is_projected = wishes.ignore_hidden && model.vars().any(is_hidden);
-        while self.levels.is_empty() || slicer.turn < order.vars.len() {
+        let (order, mut widest) = (slicer.order, 0.0);
+        while self.levels.is_empty() || slicer.turn < order.decided() {
             let first = slicer.turn;
             let (mut stage, values) = slicer.next_stage()?;
-            if stage.width() > wishes.widest {
+            if stage.width() > widest {
+                (widest, self.burdens) = (stage.width(), slicer.burdens());
+            }
+            if widest > limit {
                 return Err(Setback::TooWide);
             }
             let vars = order.vars[first..slicer.turn].to_vec();
@@ -173,6 +203,10 @@ impl SweepLayout {
 
     pub fn cost(&self, level: usize, choice: u32) -> u64 {
         self.stage(level).costs[choice as usize]
+    }
+
+    pub fn choices(&self, level: usize) -> usize {
+        self.stage(level).choices()
     }
 
     pub fn largest_cost(&self, level: usize) -> u64 {

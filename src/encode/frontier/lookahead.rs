@@ -25,6 +25,9 @@ pub struct Lookahead {
 impl Lookahead {
     /// The checks that can fail now that the `changed` lanes have moved. `lanes` holds each lane's new states.
     pub fn checks(&mut self, diagrams: &Diagrams, lanes: &[&[NodeId]], changed: &[usize]) -> Vec<ForwardCheck> {
+        if lanes.len() < 2 {
+            return Vec::new();
+        }
         let mut turns = Vec::new();
         for &node in changed.iter().map(|&lane| lanes[lane]).filter(|it| it.len() <= MOST_STATES).flatten() {
             turns.extend(self.demands(diagrams, node).iter().map(|demand| demand.0));

@@ -4,13 +4,14 @@
 //! layers are those of an unreduced ZDD of the solutions.
 //!
 //! `rules` cuts the model into small rules, `order` chooses the sweep, `automata` turns each rule
-//! into a minimal automaton, and `slicer` cuts those into one `Stage` for each step. Two encodings
-//! then number the states of each layer: `Listed` stores them and takes any layout; `Ranked` only
-//! counts them, and needs a layout with structure.
+//! into a minimal automaton, `interchange` finds their symmetries, and `slicer` cuts them into one
+//! `Stage` for each step. Two encodings then number the states of each layer: `Listed` stores them
+//! and takes any layout; `Ranked` only counts them, and needs a layout with structure.
 
 mod automata;
 mod diagrams;
 mod graph;
+mod interchange;
 mod layout;
 mod listed;
 mod lookahead;
@@ -25,7 +26,7 @@ mod step;
 use std::sync::Arc;
 
 pub use layout::{Setback, SweepLayout, Wishes};
-pub use listed::{Listed, Survey};
+pub use listed::Listed;
 pub use ranked::{Ranked, Ranking};
 pub use step::{Batch, Blocked, Indexed, LayerStep, Part, Patch};
 
@@ -42,6 +43,12 @@ pub trait Frontier {
 
     /// The number of states in the widest layer, if it is known without making the steps.
     fn widest(&self) -> Option<u64>;
+
+    /// The work of making the steps so far, in the units of a `Pacer`.
+    fn work(&self) -> u64;
+
+    /// Does the part of `chart` that is for one level, in their order. Returns the states of the layer after it.
+    fn chart_level(&mut self, level: usize) -> Result<u64, Stop>;
 
     /// Makes ready to give any step, and any state's ways in. Returns the number of states in each layer.
     fn chart(&mut self) -> Result<Vec<u64>, Stop>;

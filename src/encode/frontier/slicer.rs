@@ -10,10 +10,11 @@ use super::Setback;
 use super::automata::Automaton;
 use super::diagrams::{Diagrams, FALSE, NodeId};
 use super::graph::Schedule;
+use super::interchange::{Interchanges, LayerView};
 use super::lookahead::Lookahead;
 use super::order::Order;
-use super::rules::Rules;
-use super::stage::{DEAD, Lane, Stage};
+use super::rules::{RuleNumber, Rules};
+use super::stage::{BITS_FOR_A_POINT, DEAD, Exchange, Lane, Stage};
 use crate::control::Control;
 use crate::model::Expr;
 use crate::technique::Technique;
@@ -32,13 +33,13 @@ struct StepChoice {
 type Touched = BTreeMap<usize, usize>;
 
 /// Works from the first turn to the last.
-pub struct Slicer<'a> {
+pub struct Slicer<'a, 'd> {
     rules: &'a Rules,
-    order: &'a Order,
-    diagrams: &'a Diagrams<'a>,
+    pub order: &'a Order,
+    diagrams: &'a mut Diagrams<'d>,
     automata: &'a [Automaton],
+    interchanges: Interchanges,
     control: &'a Control,
-    allowance: usize,
     /// The first that no stage has taken yet.
     pub turn: usize,
     /// For each turn, the automata that read it.
@@ -51,18 +52,20 @@ pub struct Slicer<'a> {
     states: Vec<Vec<NodeId>>,
     /// The automata that have more than one.
     open: BTreeSet<usize>,
+    /// Those that have begun and are not over.
+    active: BTreeSet<usize>,
     schedules: Vec<Schedule>,
     lookahead: Lookahead,
 }
 
-impl<'a> Slicer<'a> {
+impl<'a, 'd> Slicer<'a, 'd> {
     pub fn new(
-        rules: &'a Rules,
-        order: &'a Order,
-        diagrams: &'a Diagrams<'a>,
+        diagrams: &'a mut Diagrams<'d>,
         automata: &'a [Automaton],
+        interchanges: Interchanges,
         control: &'a Control,
     ) -> Result<Self, Setback> {
+        let (rules, order) = (diagrams.rules, diagrams.order);
         let mut readers = vec![Vec::new(); order.vars.len()];
         for (index, automaton) in automata.iter().enumerate() {
             automaton.turns.iter().for_each(|&turn| readers[turn as usize].push(index));
@@ -72,28 +75,28 @@ impl<'a> Slicer<'a> {
             let turn = rules.exprs.sole_var(term).map_or(0, |var| order.turns[var.index()]);
             terms[turn as usize].push((factor, term));
         }
-        let (mut allowance, mut schedules) = (diagrams.allowance, Vec::new());
+        let mut schedules = Vec::new();
         for rule in &rules.shapes {
-            control.check()?;
             let schedule = Schedule::new(rules, order, rule);
-            allowance = allowance.checked_sub(16 * schedule.size()).ok_or(Setback::TooLarge(rule.source))?;
+            diagrams.spend(4 * schedule.size()).map_err(|it| it.blaming(rule.source))?;
             schedules.push(schedule);
         }
         let states = automata.iter().map(|automaton| vec![automaton.root]).collect();
-        let (turn, base_cost, open, lookahead) = Default::default();
+        let (turn, base_cost, open, active, lookahead) = Default::default();
         Ok(Self {
             rules,
             order,
             diagrams,
             automata,
+            interchanges,
             control,
-            allowance,
             turn,
             readers,
             terms,
             base_cost,
             states,
             open,
+            active,
             schedules,
             lookahead,
         })
@@ -133,11 +136,34 @@ impl<'a> Slicer<'a> {
         stage.checks = self.control.attempt(Technique::Lookahead, checks).unwrap_or_default();
         let seats = present.iter().map(|&index| self.automata[index].seat).collect_vec();
         let values = choices.iter().map(|choice| &choice.values[..]).collect_vec();
-        for (schedule, rule) in self.schedules.iter_mut().zip(&self.rules.shapes) {
+        let mut graphs = Vec::new();
+        for (at, (schedule, rule)) in self.schedules.iter_mut().zip(&self.rules.shapes).enumerate() {
             let graph = schedule.next_stage(self.rules, first..self.turn, &values, &seats);
-            stage.graphs.extend(graph.map_err(|it| it.blaming(rule.source))?);
+            if let Some(graph) = graph.map_err(|it| it.blaming(rule.source))? {
+                stage.graphs.push(graph);
+                graphs.push(at);
+            }
+        }
+        self.diagrams.spend(present.len() + self.schedules.len() + graphs.len() * choices.len())?;
+        if !self.interchanges.is_empty() {
+            stage.exchanges = self.exchanges(&touched, &present, &graphs)?;
         }
         Ok((stage, values.concat()))
+    }
+
+    fn exchanges(&mut self, touched: &Touched, lanes: &[usize], graphs: &[usize]) -> Result<Vec<Exchange>, Setback> {
+        let layer = self.turn as u32;
+        self.active.extend(touched.keys());
+        self.active.retain(|&index| self.automata[index].turns.last() >= Some(&layer));
+        let view = LayerView { layer, states: &self.states, active: &self.active, lanes, graphs };
+        self.interchanges.exchanges(&view, self.diagrams)
+    }
+
+    /// The bits that each automaton and each shape takes in the last layer.
+    pub fn burdens(&self) -> Vec<(RuleNumber, f64)> {
+        let lanes = self.open.iter().map(|&at| (self.automata[at].source, (self.states[at].len() as f64).log2()));
+        let shapes = self.rules.shapes.iter().zip(&self.schedules);
+        lanes.chain(shapes.map(|(rule, it)| (rule.source, BITS_FOR_A_POINT * it.points() as f64))).collect()
     }
 
     /// Takes the next step's variables.
@@ -172,13 +198,10 @@ impl<'a> Slicer<'a> {
     }
 
     fn spend(&mut self, entries: usize) -> Result<(), Setback> {
-        const ASK_EVERY: usize = 1 << 20;
-        let largest = self.readers[self.turn].iter().max_by_key(|&&index| self.states[index].len());
-        let source = largest.and_then(|&index| self.automata[index].source);
-        let left = self.allowance.checked_sub(entries / 4).ok_or(Setback::TooLarge(source))?;
-        let room = if left / ASK_EVERY == self.allowance / ASK_EVERY { 0 } else { 8 * entries.max(ASK_EVERY) };
-        self.allowance = left;
-        Ok(self.control.check().and(self.control.room_for(room as u64))?)
+        self.diagrams.spend(entries / 4).map_err(|setback| {
+            let largest = self.readers[self.turn].iter().max_by_key(|&&index| self.states[index].len());
+            setback.blaming(largest.and_then(|&index| self.automata[index].source))
+        })
     }
 
     /// `None` if some automaton rejects the longer choice in all its states.

@@ -4,6 +4,8 @@ use super::graph::GraphStage;
 
 /// In a lane's table: the rule is broken.
 pub const DEAD: u32 = u32::MAX;
+/// About what a state holds of each point of a graph on the frontier.
+pub const BITS_FOR_A_POINT: f64 = 2.0;
 
 #[derive(Default, PartialEq, Eq, Hash)]
 pub struct Stage {
@@ -15,6 +17,7 @@ pub struct Stage {
     pub lanes: Vec<Lane>,
     pub graphs: Vec<GraphStage>,
     pub checks: Vec<ForwardCheck>,
+    pub exchanges: Vec<Exchange>,
 }
 
 impl Stage {
@@ -22,11 +25,11 @@ impl Stage {
         self.costs.len()
     }
 
-    /// The logarithm of the number of states that the new layer has room for; a point of a graph counts 2.
+    /// The logarithm of the number of states that the new layer has room for.
     pub fn width(&self) -> f64 {
         let lanes = self.lanes.iter().map(|lane| f64::from(lane.after).log2()).sum::<f64>();
         let points = self.graphs.iter().map(|graph| graph.after.len()).sum::<usize>();
-        super::rounded(lanes) + 2.0 * points as f64
+        super::rounded(lanes) + BITS_FOR_A_POINT * points as f64
     }
 }
 
@@ -44,6 +47,23 @@ impl Lane {
     pub fn next(&self, choice: usize, state: u32) -> u32 {
         self.table.as_ref().map_or(state, |table| table[choice * self.before as usize + state as usize])
     }
+}
+
+/// Turns a state of the new layer into one that has as many completions.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Exchange {
+    /// In the order of their targets. Other lanes stay as they are.
+    pub lanes: Vec<LaneMove>,
+    /// The graphs that change places, in order.
+    pub graphs: Vec<[usize; 2]>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct LaneMove {
+    pub from: usize,
+    pub to: usize,
+    /// What each state becomes; `DEAD` if the other lane has no such state, and then the exchange is not made.
+    pub states: Box<[u32]>,
 }
 
 /// Some later variable, as lanes and the values that each of their new states allows it. A new state of the sweep is

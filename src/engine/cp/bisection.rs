@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::intervals::{Intervals, Standing, only};
 use super::{Branch, Fork, Propagation, Tree};
-use crate::encode::domains::{GlobalRule, IntervalCircuit, Network, RangeClaim, Values};
-use crate::model::{Bounds, Value, VarId};
+use crate::encode::domains::{GlobalRule, IntervalCircuit, RangeClaim, Values};
+use crate::model::{Bounds, Model, Value, VarId};
 use crate::technique::Threshold;
 
 /// Each step goes over all the rules, and each level holds all the ranges.
@@ -20,7 +20,7 @@ const BLOW_UP: Threshold<usize> = Threshold { usual: 50, lowered: 4 };
 
 #[derive(Clone)]
 pub struct Bisection<'n> {
-    network: &'n Network<'n>,
+    model: &'n Model,
     circuit: Arc<IntervalCircuit>,
     /// The box of each level, one after another.
     ranges: Vec<Bounds>,
@@ -41,35 +41,39 @@ impl<'n> Bisection<'n> {
         if network.vars.len() > MOST_VARIABLES || !(evaluates || network.size() > large) {
             return None;
         }
-        Self::new(root).filter(|boxes| evaluates || network.size() > blow_up * boxes.circuit.size())
+        Self::below(root).filter(|boxes| evaluates || network.size() > blow_up * boxes.circuit.size())
     }
 
-    /// `None` if it is seen to have no solution.
-    pub fn new(root: &Propagation<'n>) -> Option<Self> {
+    /// What is left of a network. `None` if it is seen to have no solution.
+    pub fn below(root: &Propagation<'n>) -> Option<Self> {
         let network = root.network();
         let confined = network.confinements.iter().filter(|&&(when, _)| root.value(when) == Some(true));
         let required = network.required.iter().copied().map(RangeClaim::holds);
         let claims = required.chain(confined.map(|(_, claim)| claim.clone())).collect();
         let circuit = IntervalCircuit::new(&network.model.exprs, network.vars.to_vec(), claims);
         let range = |&var: &VarId| network.range_of(var, |atom| root.value(atom) != Some(false));
-        let mut ranges: Vec<Bounds> = network.vars.iter().map(range).collect::<Option<_>>()?;
+        Self::new(network.model, circuit, network.vars.iter().map(range).collect::<Option<_>>()?)
+    }
+
+    /// `ranges` has one for each variable of the circuit. `None` if they are seen to hold no solution.
+    pub fn new(model: &'n Model, circuit: IntervalCircuit, mut ranges: Vec<Bounds>) -> Option<Self> {
         let mut cells = Intervals::default();
-        let standings = vec![cells.narrow(&circuit, &network.model.exprs, &mut ranges).ok()?];
+        let standings = vec![cells.narrow(&circuit, &model.exprs, &mut ranges).ok()?];
         let may_multiply = vec![false; ranges.len()];
-        Some(Self { network, circuit: Arc::new(circuit), ranges, standings, cells, may_multiply, factors: Vec::new() })
+        Some(Self { model, circuit: Arc::new(circuit), ranges, standings, cells, may_multiply, factors: Vec::new() })
     }
 
     /// From now on a box that is all solutions is one solution that stands for them all, but for `watched` variables.
     pub fn multiply_out(&mut self, watched: &[VarId]) {
-        self.may_multiply = self.network.vars.iter().map(|var| !watched.contains(var)).collect();
+        self.may_multiply = self.circuit.vars.iter().map(|var| !watched.contains(var)).collect();
     }
 
     fn current(&self) -> &[Bounds] {
-        &self.ranges[self.ranges.len() - self.network.vars.len()..]
+        &self.ranges[self.ranges.len() - self.circuit.vars.len()..]
     }
 
     fn is_hidden(&self, slot: usize) -> bool {
-        self.network.model.variables[self.network.vars[slot].index()].hidden
+        self.model.variables[self.circuit.vars[slot].index()].hidden
     }
 }
 
@@ -93,7 +97,7 @@ impl Tree for Bisection<'_> {
 
     fn enter(&mut self, choice: Branch) -> bool {
         let start = self.ranges.len();
-        self.ranges.extend_from_within(start - self.network.vars.len()..);
+        self.ranges.extend_from_within(start - self.circuit.vars.len()..);
         let halved = &mut self.ranges[start + choice as usize / 2];
         let middle = halved.min.midpoint(halved.max);
         if choice.is_multiple_of(2) {
@@ -101,8 +105,8 @@ impl Tree for Bisection<'_> {
         } else {
             halved.min = middle + 1
         }
-        self.cells.work += 1 + self.network.vars.len() as u64;
-        let standing = self.cells.narrow(&self.circuit, &self.network.model.exprs, &mut self.ranges[start..]);
+        self.cells.work += 1 + self.circuit.vars.len() as u64;
+        let standing = self.cells.narrow(&self.circuit, &self.model.exprs, &mut self.ranges[start..]);
         if let Ok(standing) = standing {
             self.standings.push(standing)
         } else {
@@ -113,7 +117,7 @@ impl Tree for Bisection<'_> {
 
     fn leave(&mut self) {
         self.standings.pop();
-        self.ranges.truncate(self.standings.len() * self.network.vars.len());
+        self.ranges.truncate(self.standings.len() * self.circuit.vars.len());
     }
 
     fn values(&self) -> Values {
@@ -129,8 +133,8 @@ impl Tree for Bisection<'_> {
     }
 
     fn describe(&self, choice: Branch) -> String {
-        let (model, slot) = (self.network.model, choice as usize / 2);
-        let (var, range) = (self.network.vars[slot], self.current()[slot]);
+        let (model, slot) = (self.model, choice as usize / 2);
+        let (var, range) = (self.circuit.vars[slot], self.current()[slot]);
         let middle = range.min.midpoint(range.max);
         let ends = if choice.is_multiple_of(2) { [range.min, middle] } else { [middle + 1, range.max] };
         let [first, last]: [&Value; 2] = ends.map(|end| &model.variables[var.index()].domain[end as usize]);

@@ -15,10 +15,10 @@ mod symmetry_breaking;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod tree_size;
+pub mod tree_size;
 mod walk;
 
-use bisection::Bisection;
+pub use bisection::Bisection;
 pub use cdcl::{Cdcl, Satisfiability};
 pub use exact_cover::ExactCover;
 pub use portfolio::{AnyTree, Portfolio, PortfolioEvent};
@@ -27,3 +27,4 @@ pub use subtrees::{Histogram, HistogramKey, PartialCount, Subtrees};
 pub use symmetry_breaking::orbits;
 use tree::Fork;
 pub use tree::{Branch, Tree};
+pub use walk::{TreeWalk, WalkStop};

@@ -10,6 +10,7 @@ use super::walk::{TreeWalk, WalkStop};
 use super::{Bisection, Cdcl, ExactCover, Propagation, Satisfiability, Tree, tree_size};
 use crate::control::{Control, Progress, Stop};
 use crate::encode::domains::{Lit, Values};
+use crate::engine::Pacer;
 use crate::technique::{Technique, Threshold};
 
 /// Plain search goes alone for this much work, which is all that most puzzles need.
@@ -32,6 +33,8 @@ const LEARNING_SHARE: u64 = 12;
 const MOST_SHARES: u64 = 4 * LEARNING_SHARE;
 /// Turns stop growing after this, so that the walks are never kept waiting for long.
 const MOST_DOUBLINGS: u32 = 12;
+/// Enough nodes of a level to rank a few orders, whose sizes differ by factors.
+const SAMPLE: usize = 48;
 /// Asking about memory is a system call.
 const SOLUTIONS_BETWEEN_QUESTIONS: usize = 1024;
 
@@ -54,6 +57,9 @@ pub enum AnyTree<'a> {
 pub struct Portfolio<'a, 'c> {
     assumed: &'a [Lit],
     control: &'c Control,
+    pacer: &'a dyn Pacer,
+    /// The work that the pacer knows of.
+    paid: u64,
     plain: Contestant<Propagation<'a>>,
     /// Looked for when plain search has had its head start.
     specialists: Option<Specialists<'a>>,
@@ -113,7 +119,7 @@ impl<'a> Specialists<'a> {
     fn of(root: &Propagation<'a>, control: &Control) -> Result<Self, Stop> {
         let mut cover: Option<(ExactCover, f64)> = None;
         for candidate in ExactCover::candidates(root, control) {
-            let expected_work = tree_size::estimate(&candidate, control)?;
+            let expected_work = tree_size::estimate(&candidate, SAMPLE, control)?;
             if cover.as_ref().is_none_or(|best| expected_work < best.1) {
                 cover = Some((candidate, expected_work));
             }
@@ -142,6 +148,11 @@ impl<'a> Specialists<'a> {
         self.boxes.iter_mut().for_each(|boxes| boxes.allowance += learners_work);
     }
 
+    fn work(&self) -> u64 {
+        let cover = self.cover.as_ref().map_or(0, |(cover, _)| cover.walker.tree.work());
+        cover + self.boxes.as_ref().map_or(0, |boxes| boxes.walker.tree.work())
+    }
+
     /// The branches tried and the solutions met.
     fn progress(&self) -> (u64, u64) {
         match (&self.cover, &self.boxes) {
@@ -159,6 +170,7 @@ impl<'a, 'c> Portfolio<'a, 'c> {
         assumed: &'a [Lit],
         cdcl: &'a mut Option<Cdcl<'c>>,
         control: &'c Control,
+        pacer: &'a dyn Pacer,
     ) -> Self {
         let head_start = if cdcl.is_some() { 0 } else { control.threshold(HEAD_START) };
         let head_start = head_start + control.threshold(DESCENT) * root.network().size() as u64;
@@ -166,6 +178,8 @@ impl<'a, 'c> Portfolio<'a, 'c> {
             plain: Contestant::new(root, head_start),
             assumed,
             control,
+            pacer,
+            paid: cdcl.as_ref().map_or(0, Cdcl::work),
             specialists: None,
             cdcl,
             is_learners_turn: false,
@@ -207,6 +221,7 @@ impl<'a, 'c> Portfolio<'a, 'c> {
     pub fn step(&mut self) -> Result<PortfolioEvent, Stop> {
         loop {
             let event = self.next_event()?;
+            self.pay()?;
             let PortfolioEvent::Found(values) = &event else { return Ok(event) };
             if self.found.insert(self.root().network().visible_atoms(values)) {
                 if self.found.len().is_multiple_of(SOLUTIONS_BETWEEN_QUESTIONS) {
@@ -215,6 +230,13 @@ impl<'a, 'c> Portfolio<'a, 'c> {
                 return Ok(event);
             }
         }
+    }
+
+    fn pay(&mut self) -> Result<(), Stop> {
+        let work = self.plain.walker.tree.work()
+            + self.specialists.as_ref().map_or(0, Specialists::work)
+            + self.cdcl.as_ref().map_or(0, Cdcl::work);
+        self.pacer.spend(work - std::mem::replace(&mut self.paid, work))
     }
 
     fn next_event(&mut self) -> Result<PortfolioEvent, Stop> {

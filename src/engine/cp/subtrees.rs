@@ -1,21 +1,23 @@
 //! Trees cut into many subtrees for the threads (Régin, Rezgui and Malapert, "Embarrassingly Parallel Search", 2013).
-//! Counts and the order of solutions do not depend on the cuts.
+//! The cuts do not depend on the threads, so neither does the work, nor the order of solutions.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::walk::{TreeWalk, WalkStop};
 use super::{Branch, Fork, Tree};
 use crate::control::{Control, Progress, Stop};
 use crate::encode::domains::Values;
+use crate::engine::Pacer;
 use crate::technique::Technique;
+use crate::util::parallel;
 
 /// Subtrees differ hugely in size, and only many of them keep every thread busy to the end.
-const SUBTREES_PER_THREAD: usize = 96;
+const SUBTREES: usize = 512;
 /// A tree that is still thin at this depth is not worth cutting further.
 const DEEPEST_CUT: usize = 40;
 /// Work between two reports of progress, or two deliveries of solutions: some milliseconds.
@@ -57,19 +59,24 @@ struct Subtree {
 /// A subtree whose solutions are wanted in order.
 struct PendingSubtree<T> {
     walker: TreeWalk<T>,
-    held: Vec<Values>,
+    /// Each with the tree's work when it was found.
+    held: Vec<(Values, u64)>,
+    /// The work that the pacer knows of.
+    paid: u64,
     last: Result<WalkStop, Stop>,
 }
+
+/// A subtree that is being counted, with its walk once that has begun.
+type Task<'s, T> = (&'s Subtree, Option<TreeWalk<T>>);
 
 impl<'c, T: Tree> Subtrees<'c, T> {
     pub fn new(roots: Vec<(T, u32)>, control: &'c Control) -> Result<Self, Stop> {
         let subtrees = (0..roots.len()).map(|root| Subtree { root, path: Vec::new() }).collect();
         let mut forest = Self { roots, subtrees, control, nodes: AtomicU64::new(0), finished: AtomicU64::new(0) };
-        let wanted = SUBTREES_PER_THREAD * rayon::current_num_threads();
         // A trace reads as one walk only if it is one.
         for _ in 0..if control.is_tracing() { 0 } else { DEEPEST_CUT } {
             let mut uncut = std::mem::take(&mut forest.subtrees).into_iter();
-            while forest.subtrees.len() + uncut.len() < wanted
+            while forest.subtrees.len() + uncut.len() < SUBTREES
                 && let Some(subtree) = uncut.next()
             {
                 forest.cut(subtree)?;
@@ -132,51 +139,62 @@ impl<'c, T: Tree> Subtrees<'c, T> {
     }
 
     /// Counts the solutions by `key`; without one, all have key 0.
-    pub fn count(&self, key: Option<HistogramKey>) -> PartialCount {
-        let tally = |subtree: &Subtree| {
-            let mut histogram = Histogram::new();
-            let stopped = self.count_subtree(subtree, key, &mut histogram).err();
-            histogram.values_mut().for_each(|count| *count *= self.roots[subtree.root].1);
-            PartialCount { histogram, stopped }
-        };
-        self.subtrees.par_iter().with_max_len(1).map(tally).reduce(PartialCount::default, |mut all, next| {
-            next.histogram.into_iter().for_each(|(key, count)| *all.histogram.entry(key).or_default() += count);
-            PartialCount { stopped: all.stopped.or(next.stopped), ..all }
-        })
+    pub fn count(&self, key: Option<HistogramKey>, pacer: &dyn Pacer) -> PartialCount {
+        let tasks: Mutex<VecDeque<Task<T>>> = Mutex::new(self.subtrees.iter().map(|it| (it, None)).collect());
+        let queue = || tasks.lock().expect("no thread panics");
+        let mut histograms = vec![Histogram::new(); rayon::current_num_threads()];
+        let mut stopped = None;
+        while stopped.is_none() && !queue().is_empty() {
+            let (turn, spent) = (pacer.turn_left().unwrap_or(u64::MAX), AtomicU64::new(0));
+            let next = || queue().pop_front_if(|_| spent.load(Relaxed) <= turn);
+            let counted = parallel::try_map(histograms.iter_mut(), true, |histogram| {
+                while let Some((subtree, walker)) = next() {
+                    let mut walker = walker.map_or_else(|| self.descend(subtree).map(TreeWalk::new), Ok)?;
+                    let before = walker.tree.work();
+                    let step = self.count_round(&mut walker, self.roots[subtree.root].1, key, histogram)?;
+                    spent.fetch_add(walker.tree.work() - before, Relaxed);
+                    if step != WalkStop::Done {
+                        queue().push_front((subtree, Some(walker)));
+                    }
+                }
+                Ok(())
+            });
+            stopped = counted.and_then(|_| pacer.spend(spent.into_inner())).err();
+        }
+        let mut histogram = Histogram::new();
+        histograms.into_iter().flatten().for_each(|(key, count)| *histogram.entry(key).or_default() += count);
+        PartialCount { histogram, stopped }
     }
 
-    fn count_subtree(
+    /// Each solution counts `weight` times.
+    fn count_round(
         &self,
-        subtree: &Subtree,
+        walker: &mut TreeWalk<T>,
+        weight: u32,
         key: Option<HistogramKey>,
         histogram: &mut Histogram,
-    ) -> Result<(), Stop> {
-        let mut walker = TreeWalk::new(self.descend(subtree)?);
-        loop {
-            let keys = histogram.len();
-            let step = self.round(&mut walker, |tree| {
-                let count = histogram.entry(key.map_or(0, |key| key(&tree.values()))).or_default();
-                let factors = tree.multiplicity();
-                if !factors.is_empty() {
-                    self.control.record(Technique::FreeVariables);
-                }
-                match factors.iter().try_fold(1u64, |product, &factor| product.checked_mul(factor.into())) {
-                    Some(product) => *count += product,
-                    None => *count += factors.iter().product::<BigUint>(),
-                }
-                ControlFlow::Continue(())
-            })?;
-            if step == WalkStop::Done {
-                return Ok(());
+    ) -> Result<WalkStop, Stop> {
+        let keys = histogram.len();
+        let step = self.round(walker, |tree| {
+            let count = histogram.entry(key.map_or(0, |key| key(&tree.values()))).or_default();
+            let factors = tree.multiplicity();
+            if !factors.is_empty() {
+                self.control.record(Technique::FreeVariables);
             }
-            if histogram.len() > keys {
-                self.control.room_for(64 * histogram.len() as u64)?;
+            match factors.iter().try_fold(u64::from(weight), |product, &factor| product.checked_mul(factor.into())) {
+                Some(product) => *count += product,
+                None => *count += factors.iter().product::<BigUint>() * weight,
             }
+            ControlFlow::Continue(())
+        })?;
+        if histogram.len() > keys {
+            self.control.room_for(64 * histogram.len() as u64)?;
         }
+        Ok(step)
     }
 
     /// Hands over every solution, in depth-first order, until `found` says `Break`.
-    pub fn list(&self, found: &mut dyn FnMut(Values) -> ControlFlow<()>) -> Result<(), Stop> {
+    pub fn list(&self, found: &mut dyn FnMut(Values) -> ControlFlow<()>, pacer: &dyn Pacer) -> Result<(), Stop> {
         let threads = rayon::current_num_threads();
         let mut waiting = self.subtrees.iter();
         let mut pending = VecDeque::new();
@@ -185,17 +203,26 @@ impl<'c, T: Tree> Subtrees<'c, T> {
                 waiting.by_ref().take(if threads == 1 { 1 } else { PENDING_PER_THREAD * threads } - pending.len())
             {
                 let walker = TreeWalk::new(self.descend(subtree)?);
-                pending.push_back(PendingSubtree { walker, held: Vec::new(), last: Ok(WalkStop::Paused) });
+                let paid = walker.tree.work();
+                pending.push_back(PendingSubtree { walker, held: Vec::new(), paid, last: Ok(WalkStop::Paused) });
             }
             if pending.is_empty() {
                 return Ok(());
             }
-            pending.par_iter_mut().with_max_len(1).for_each(|subtree| self.drive(subtree));
-            while let Some(subtree) = pending.front_mut() {
-                if subtree.held.drain(..).try_for_each(&mut *found).is_break() {
-                    return Ok(());
+            parallel::try_map(pending.iter_mut(), true, |subtree| {
+ self.drive(subtree);
+ Ok::<_, Stop>(())
+})?;
+            while let Some(PendingSubtree { walker, held, paid, last }) = pending.front_mut() {
+                let mut pay = |work: u64| pacer.spend(work - std::mem::replace(paid, work));
+                for (values, work) in held.drain(..) {
+                    pay(work)?;
+                    if found(values).is_break() {
+                        return Ok(());
+                    }
                 }
-                if subtree.last? != WalkStop::Done {
+                pay(walker.tree.work())?;
+                if (*last)? != WalkStop::Done {
                     break;
                 }
                 pending.pop_front();
@@ -203,12 +230,13 @@ impl<'c, T: Tree> Subtrees<'c, T> {
         }
     }
 
-    fn drive(&self, PendingSubtree { walker, held, last }: &mut PendingSubtree<T>) {
-        let is_full =
-            |held: &[Values]| held.first().is_some_and(|first| held.len() * (first.len() + 8) > MOST_HELD_VALUES);
+    fn drive(&self, PendingSubtree { walker, held, last, .. }: &mut PendingSubtree<T>) {
+        let is_full = |held: &[(Values, u64)]| {
+            held.first().is_some_and(|(first, _)| held.len() * (first.len() + 8) > MOST_HELD_VALUES)
+        };
         if *last == Ok(WalkStop::Paused) && !is_full(held) {
             *last = self.round(walker, |tree| {
-                held.push(tree.values());
+                held.push((tree.values(), tree.work()));
                 if is_full(held) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
         }

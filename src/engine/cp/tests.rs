@@ -9,6 +9,7 @@ use super::*;
 use crate::analysis::{Analysis, Component};
 use crate::control::Control;
 use crate::encode::domains::{Lowering, Network};
+use crate::engine::Alone;
 use crate::model::{Model, State};
 use crate::testing::{self, RandomModels, brute};
 
@@ -19,12 +20,12 @@ fn listed<T: Tree>(root: T) -> Vec<State> {
         found.push(values);
         ControlFlow::Continue(())
     };
-    Subtrees::new(vec![(root, 1)], &control).unwrap().list(&mut keep).unwrap();
+    Subtrees::new(vec![(root, 1)], &control).unwrap().list(&mut keep, &Alone).unwrap();
     found
 }
 
 fn counted<T: Tree>(root: T) -> BigUint {
-    Subtrees::new(vec![(root, 1)], &Control::default()).unwrap().count(None).histogram.values().sum()
+    Subtrees::new(vec![(root, 1)], &Control::default()).unwrap().count(None, &Alone).histogram.values().sum()
 }
 
 fn learnt(network: &Network) -> Vec<State> {
@@ -58,7 +59,7 @@ fn check(model: &Model, label: &str) -> usize {
     agrees(listed(root.clone()), "propagation");
     let covers = ExactCover::candidates(&root, &control);
     covers.iter().for_each(|cover| agrees(listed(cover.clone()), "the cover"));
-    let boxes = Bisection::new(&root);
+    let boxes = Bisection::below(&root);
     agrees(boxes.clone().map_or(Vec::new(), listed), "halving ranges");
     root.multiply_out(&[]);
     assert_eq!(counted(root), expected.len().into(), "multiplying out: {label}");

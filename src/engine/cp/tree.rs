@@ -32,7 +32,7 @@ pub trait Tree: Clone + Send + Sync {
     /// At a solution, numbers whose product is how many solutions it stands for.
     fn multiplicity(&self) -> &[u32];
 
-    /// The effort so far, in units of a few nanoseconds. Unlike time, it is the same on every run.
+    /// The effort so far, in the units of a `Pacer`.
     fn work(&self) -> u64;
 
     /// A choice in the user's words.

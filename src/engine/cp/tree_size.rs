@@ -8,13 +8,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::Tree;
 use crate::control::{Control, Stop};
 
-/// Enough nodes of a level to rank a few orders, whose sizes differ by factors.
-const SAMPLE: usize = 48;
 /// Deeper levels are left out.
 const MOST_LEVELS: usize = 80;
+/// The work of some days. No estimate goes far beyond it.
+pub const HOPELESS: f64 = 1e14;
 
-/// In the units of `Tree::work`, and the same on every run.
-pub fn estimate<T: Tree>(root: &T, control: &Control) -> Result<f64, Stop> {
+/// In the units of `Tree::work`, from `width` nodes of each level. It is the same on every run.
+pub fn estimate<T: Tree>(root: &T, width: usize, control: &Control) -> Result<f64, Stop> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut sample = vec![root.clone()];
     let (mut nodes_each, mut work) = (1.0, 0.0);
@@ -33,15 +33,15 @@ pub fn estimate<T: Tree>(root: &T, control: &Control) -> Result<f64, Stop> {
             }
             work += nodes_each * (tree.work() - before) as f64;
         }
-        if children.is_empty() {
+        if children.is_empty() || work > HOPELESS {
             break;
         }
-        nodes_each *= children.len() as f64 / children.len().min(SAMPLE) as f64;
+        nodes_each *= children.len() as f64 / children.len().min(width) as f64;
         let child = |&(parent, choice): &(usize, _)| {
             let mut tree = sample[parent].clone();
             tree.enter(choice).then_some(tree)
         };
-        sample = children.partial_shuffle(&mut random, SAMPLE).0.iter().filter_map(child).collect();
+        sample = children.partial_shuffle(&mut random, width).0.iter().filter_map(child).collect();
     }
     Ok(work)
 }

@@ -17,6 +17,13 @@ pub fn big(words: &[u64]) -> BigUint {
 }
 
 impl Transfer<'_> {
+    /// Does the next step of `count` ahead of it. Returns the number of states that it leads to.
+    pub fn count_level(&mut self) -> Result<u64, Stop> {
+        let (level, mut layer) = self.begun.take().unwrap_or((0, Pass::Ways.start()));
+        self.advance(&mut layer, level, &mut Pass::Ways, 0)?;
+        Ok(self.begun.insert((level + 1, layer)).1.states())
+    }
+
     pub fn count(&mut self) -> Result<Counts, Stop> {
         if self.control.threshold(IS_ALWAYS_SHORT) && self.control.fires(Technique::ChineseRemainders) {
             return self.count_by_residues();

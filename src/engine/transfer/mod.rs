@@ -14,7 +14,9 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use crate::control::{Control, Stop};
+use layer::Layer;
+
+use crate::control::{Control, Progress, Stop};
 use crate::encode::frontier::Frontier;
 use crate::model::State;
 
@@ -25,21 +27,50 @@ pub type Visitor<'a> = &'a mut dyn FnMut(State) -> ControlFlow<()>;
 pub type Counts = BTreeMap<i128, BigUint>;
 
 pub struct Transfer<'a> {
-    frontier: &'a mut dyn Frontier,
+    pub frontier: Box<dyn Frontier + 'a>,
     control: &'a Control,
     /// States that steps have led to, in all passes.
     states: u64,
+    /// The layer that the last step led to.
+    layer: usize,
     /// The memory for numbers that has been asked for and granted. What a pass frees, the next can use again.
     granted: u64,
+    /// The work of the passes, in the units of a `Pacer`.
+    work: u64,
+    /// The level that `count_level` has come to, and its layer.
+    begun: Option<(usize, Layer)>,
 }
 
 impl<'a> Transfer<'a> {
-    pub fn new(frontier: &'a mut dyn Frontier, control: &'a Control) -> Self {
-        Self { frontier, control, states: 0, granted: 0 }
+    pub fn new(frontier: impl Frontier + 'a, control: &'a Control) -> Self {
+        Self { frontier: Box::new(frontier), control, states: 0, layer: 0, granted: 0, work: 0, begun: None }
     }
 
     pub fn states(&self) -> u64 {
         self.states
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work + self.frontier.work()
+    }
+
+    /// Does the next level's part of charting, which every query but a count begins with. Returns its new states.
+    pub fn chart_level(&mut self, level: usize) -> Result<u64, Stop> {
+        let states = self.frontier.chart_level(level)?;
+        self.report(level, states);
+        Ok(states)
+    }
+
+    /// In the user's words; `None` before the first step.
+    pub fn position(&self) -> Option<String> {
+        (self.layer > 0).then(|| format!("layer {} of {}", self.layer, self.depth()))
+    }
+
+    /// A step from `level` has led to so many states.
+    fn report(&mut self, level: usize, states: u64) {
+        (self.layer, self.states) = (level + 1, self.states + states);
+        let fraction = Some(self.layer as f64 / self.depth() as f64);
+        self.control.report(Progress { position: self.position().unwrap_or_default(), states: self.states, fraction });
     }
 
     fn depth(&self) -> usize {

@@ -3,7 +3,7 @@
 use super::Transfer;
 use super::layer::Layer;
 use super::semiring::{AnyWidth, FixedWidth, MinPlus, Modulo, Polynomial};
-use crate::control::{Progress, Stop};
+use crate::control::Stop;
 use crate::encode::frontier::LayerStep;
 
 /// What a pass works out for each state.
@@ -49,8 +49,9 @@ impl Transfer<'_> {
             *doublings += u64::from(bits);
         }
         self.take_step(layer, &step, *pass)?;
-        self.states += step.states();
-        self.tell(level, step.states(), layer.words());
+        self.work += 100 + step.states() * (2 + layer.width() as u64 / 2);
+        self.trace(level, step.states(), layer.words());
+        self.report(level, step.states());
         Ok(())
     }
 
@@ -74,21 +75,20 @@ impl Transfer<'_> {
         }
     }
 
-    fn tell(&self, level: usize, states: u64, width: usize) {
+    fn trace(&self, level: usize, states: u64, width: usize) {
         let (layer, depth) = (level + 1, self.depth());
         self.control.trace(|| {
             let plural = if states == 1 { "" } else { "s" };
             format!("layer {layer} of {depth}: {states} state{plural}, with numbers of {} bits", 64 * width)
         });
-        let fraction = Some(layer as f64 / depth as f64);
-        self.control.report(Progress { position: format!("layer {layer} of {depth}"), states: self.states, fraction });
     }
 
     /// The last layer.
     pub(super) fn sweep(&mut self, pass: &mut Pass) -> Result<Layer, Stop> {
-        let mut layer = pass.start();
+        let begun = self.begun.take().filter(|_| matches!(pass, Pass::Ways));
+        let (first, mut layer) = begun.unwrap_or((0, pass.start()));
         self.reserve(self.frontier.widest().unwrap_or(0).saturating_mul(8))?;
-        (0..self.depth()).try_for_each(|level| self.advance(&mut layer, level, pass, 0))?;
+        (first..self.depth()).try_for_each(|level| self.advance(&mut layer, level, pass, 0))?;
         Ok(layer)
     }
 }

@@ -13,7 +13,7 @@ use crate::control::{Control, Stop};
 use crate::encode::domains::Lit;
 use crate::engine::cp::{
     AnyTree, Branch, ExactCover, Histogram, HistogramKey, PartialCount, Portfolio, PortfolioEvent, Propagation,
-    Subtrees, Tree, orbits,
+    Subtrees, Tree, orbits, tree_size,
 };
 use crate::model::Evaluator;
 use crate::technique::{Technique, Threshold};
@@ -22,6 +22,9 @@ use crate::technique::{Technique, Threshold};
 const MANY: Threshold<u64> = Threshold { usual: 100, lowered: 1 };
 /// An exact cover that looks smaller than this, about a second's work, is walked without more scouting.
 const SMALL_COVER: f64 = 2e8;
+
+/// Nodes of each level, to tell the size of a tree within a small factor.
+const SAMPLE: usize = 16;
 
 /// Gives the tree to walk, unless nothing is left to do.
 fn scout<'n>(
@@ -57,9 +60,15 @@ impl Backtracker<'_> {
             };
             match rest {
                 None => Ok(()),
-                Some(AnyTree::ExactCover(cover)) => self.walk(vec![(cover, 1)], |forest| forest.list(unseen))?,
-                Some(AnyTree::Propagation(root)) => self.walk(vec![(*root, 1)], |forest| forest.list(unseen))?,
-                Some(AnyTree::Bisection(boxes)) => self.walk(vec![(boxes, 1)], |forest| forest.list(unseen))?,
+                Some(AnyTree::ExactCover(cover)) => {
+                    self.walk(vec![(cover, 1)], |forest| forest.list(unseen, self.pacer))?
+                }
+                Some(AnyTree::Propagation(root)) => {
+                    self.walk(vec![(*root, 1)], |forest| forest.list(unseen, self.pacer))?
+                }
+                Some(AnyTree::Bisection(boxes)) => {
+                    self.walk(vec![(boxes, 1)], |forest| forest.list(unseen, self.pacer))?
+                }
             }
         });
         listed.map(drop)
@@ -108,20 +117,21 @@ impl Backtracker<'_> {
         let watched = self.model.exprs.support(part.terms.iter().map(|&(_, term)| term));
         let multiplies = self.control.allows(Technique::FreeVariables);
         match walk {
-            AnyTree::ExactCover(cover) => {
-                self.walk(representatives(cover, orbits()?, ExactCover::choice_of), |forest| forest.count(key))
-            }
+            AnyTree::ExactCover(cover) => self
+                .walk(representatives(cover, orbits()?, ExactCover::choice_of), |forest| forest.count(key, self.pacer)),
             AnyTree::Propagation(mut root) => {
                 if multiplies {
                     root.multiply_out(&watched);
                 }
-                self.walk(representatives(*root, orbits()?, Propagation::choice_of), |forest| forest.count(key))
+                self.walk(representatives(*root, orbits()?, Propagation::choice_of), |forest| {
+                    forest.count(key, self.pacer)
+                })
             }
             AnyTree::Bisection(mut boxes) => {
                 if multiplies {
                     boxes.multiply_out(&watched);
                 }
-                self.walk(vec![(boxes, 1)], |forest| forest.count(key))
+                self.walk(vec![(boxes, 1)], |forest| forest.count(key, self.pacer))
             }
         }
     }
@@ -133,6 +143,9 @@ impl Backtracker<'_> {
                 format!("start again; by symmetry, branches count {} times", roots.iter().map(|root| root.1).join(", "))
             }
         });
+        if let Some((first, _)) = roots.first() {
+            self.pacer.expect(&|| Ok(tree_size::estimate(first, SAMPLE, self.control)? * roots.len() as f64))?;
+        }
         let forest = Subtrees::new(roots, self.control)?;
         let result = visit(&forest);
         self.add_states(forest.nodes());

@@ -6,12 +6,13 @@ use super::{Backtracker, Job};
 use crate::analysis::{Analysis, Component};
 use crate::control::{Halt, Stop};
 use crate::encode::domains::{Global, Lit, Network, Quota};
+use crate::engine::Alone;
 use crate::engine::cp::Propagation;
 use crate::model::{Fact, Query};
 use crate::technique::Technique;
 
 pub fn explain(job: Job, analysis: &Analysis) -> Result<Vec<Fact>, Halt> {
-    let search = Backtracker::new(analysis, job.control);
+    let search = Backtracker::new(analysis, job.control, &Alone);
     let whole = Component::whole(search.model);
     let network = &search.lower(&whole)?.network;
     let symmetries = analysis.symmetries()?.iter().map(|symmetry| symmetry.turn.name()).join(", ");

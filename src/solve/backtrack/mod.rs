@@ -1,5 +1,6 @@
 //! Arrangements on `dfs`.
 
+mod boxes;
 mod conflict;
 mod count;
 mod enumerate;
@@ -21,8 +22,12 @@ use super::{Job, Sink};
 use crate::analysis::{Analysis, Component};
 use crate::control::{Control, Stop};
 use crate::encode::domains::{Lit, Lowering, Network, Values};
+use crate::engine::Pacer;
 use crate::engine::cp::{Cdcl, Portfolio, Propagation};
 use crate::model::{Model, Outcome, Query, Solution};
+
+/// The work of lowering, and of making the root of a tree, for each unit of a network's size.
+const LOWERING: u64 = 20;
 
 /// One run of the engine.
 struct Backtracker<'a> {
@@ -30,24 +35,14 @@ struct Backtracker<'a> {
     /// In its normal form.
     model: &'a Model,
     control: &'a Control,
+    pacer: &'a dyn Pacer,
     states: Cell<u64>,
 }
 
 /// `count up to symmetry` compares every solution with its images; `burnside` knows better ways.
-pub fn run(job: Job, analysis: &Analysis, sink: Sink) -> Outcome {
-    let search = Backtracker::new(analysis, job.control);
-    let outcome = match &job.model.query {
-        Query::Solve => search.solve(1),
-        Query::SolveUnique => search.solve(2),
-        Query::SolveAll => Ok(search.solve_all(sink)),
-        Query::Count => Ok(search.count(None)),
-        Query::CountBy(measure) => Ok(search.count(Some(measure.value))),
-        Query::CountUpToSymmetry => search.count_representatives(),
-        Query::Sample(wanted) => search.sample(*wanted, job.seed(), sink),
-        Query::Minimize(measure) => search.optimize(measure.value, optimize::Goal::Least),
-        Query::Maximize(measure) => search.optimize(measure.value, optimize::Goal::Greatest),
-        Query::CountAfter(_) | Query::Explore => unreachable!("the compiler refuses these queries of an arrangement"),
-    };
+pub fn run(job: Job, analysis: &Analysis, pacer: &dyn Pacer, sink: Sink) -> Outcome {
+    let search = Backtracker::new(analysis, job.control, pacer);
+    let outcome = search.in_boxes(&job.model.query, sink).transpose().unwrap_or_else(|| search.answer(job, sink));
     let mut outcome = Outcome { states: search.states.get(), ..outcome.unwrap_or_else(Outcome::stopped) };
     if outcome.stopped == Some(Stop::Memory) {
         outcome.notes.push("`dfs` keeps a Boolean for each value of each variable; smaller domains need less".into());
@@ -56,8 +51,23 @@ pub fn run(job: Job, analysis: &Analysis, sink: Sink) -> Outcome {
 }
 
 impl<'a> Backtracker<'a> {
-    fn new(analysis: &'a Analysis<'a>, control: &'a Control) -> Self {
-        Self { analysis, model: &analysis.normal, control, states: Cell::new(0) }
+    fn new(analysis: &'a Analysis<'a>, control: &'a Control, pacer: &'a dyn Pacer) -> Self {
+        Self { analysis, model: &analysis.normal, control, pacer, states: Cell::new(0) }
+    }
+
+    fn answer(&self, job: Job, sink: Sink) -> Result<Outcome, Stop> {
+        match &job.model.query {
+            Query::Solve => self.solve(1),
+            Query::SolveUnique => self.solve(2),
+            Query::SolveAll => Ok(self.solve_all(sink)),
+            Query::Count => Ok(self.count(None)),
+            Query::CountBy(measure) => Ok(self.count(Some(measure.value))),
+            Query::CountUpToSymmetry => self.count_representatives(),
+            Query::Sample(wanted) => self.sample(*wanted, job.seed(), sink),
+            Query::Minimize(measure) => self.optimize(measure.value, optimize::Goal::Least),
+            Query::Maximize(measure) => self.optimize(measure.value, optimize::Goal::Greatest),
+            Query::CountAfter(_) | Query::Explore => unreachable!("the compiler refuses these of an arrangement"),
+        }
     }
 
     fn add_states(&self, states: u64) {
@@ -65,7 +75,9 @@ impl<'a> Backtracker<'a> {
     }
 
     fn lower<'p>(&'p self, part: &'p Component) -> Result<Lowering<'p>, Stop> {
-        Lowering::new(self.model, &part.vars, &part.conjuncts, self.control)
+        let lowering = Lowering::new(self.model, &part.vars, &part.conjuncts, self.control)?;
+        self.pacer.spend(LOWERING * lowering.network.size() as u64)?;
+        Ok(lowering)
     }
 
     /// Lets `drive` run a portfolio; `None` if there plainly is no solution.
@@ -83,7 +95,7 @@ impl<'a> Backtracker<'a> {
         };
         let decisions = |cdcl: &Option<Cdcl>| cdcl.as_ref().map_or(0, Cdcl::decisions);
         let before = decisions(cdcl);
-        let mut portfolio = Portfolio::new(root, assumed, cdcl, self.control);
+        let mut portfolio = Portfolio::new(root, assumed, cdcl, self.control, self.pacer);
         let result = drive(&mut portfolio);
         self.add_states(portfolio.nodes());
         self.add_states(decisions(cdcl) - before);

@@ -35,11 +35,11 @@ struct Climb<'a, 'p> {
 
 impl Goal {
     /// From a value to its score, and back.
-    fn signed(self, number: i128) -> i128 {
+    pub fn signed(self, number: i128) -> i128 {
         if self == Goal::Least { -number } else { number }
     }
 
-    fn scoring_at_least(self, score: i128) -> RangeInclusive<i64> {
+    pub fn scoring_at_least(self, score: i128) -> RangeInclusive<i64> {
         let value = self.signed(score) as i64;
         if self == Goal::Least { i64::MIN..=value } else { value..=i64::MAX }
     }

@@ -1,199 +1,269 @@
-//! Arrangements on `transfer`.
+//! Arrangements on `transfer`, in steps that can wait for more of a budget.
 
 mod explain;
-
+mod queries;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
-use num_bigint::BigUint;
+pub use explain::PATIENCE;
 
 use super::{Job, Sink};
 use crate::analysis::Analysis;
-use crate::control::{Control, Stop};
+use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error};
-use crate::encode::frontier::{Frontier, Listed, Ranked, Ranking, Setback, Survey, SweepLayout, Wishes};
+use crate::encode::frontier::{Listed, Ranked, Ranking, Setback, SweepLayout, Wishes};
 use crate::engine::transfer::Transfer;
-use crate::model::{EngineName, Model, Outcome, Query, Solution, Status, VarId};
+use crate::model::{Model, Outcome, Query, VarId};
 use crate::technique::Threshold;
 
-/// Entries in the automata and their tables: when the user has asked for a sweep, and when `auto` is only looking.
+/// The most entries that the automata and their tables may have, and how many more for each term of the model.
 const AMPLE_TABLES: usize = 1 << 27;
-const QUICK_TABLES: usize = 1 << 22;
+const TABLES_FOR_A_TERM: usize = 256;
+
+/// The work of one entry or one node of a ranking, and that of cutting and ordering one term of the model.
+const ENTRY_WORK: u64 = 12;
+const TERM_WORK: u64 = 100;
 
 /// With more states than this in all its layers, a sweep is worth laying out along other orders too.
 const LONG_SWEEP: Threshold<u64> = Threshold { usual: 1 << 27, lowered: 0 };
 /// Another order must save a fifth of the states, since a state costs more in some orders than in others.
 const WORTH_CHANGING: f64 = 0.8;
-/// The bits of frontier at which `auto` stops looking. A search for an optimum prunes, so it takes over sooner.
-const WIDEST_FOR_OPTIMA: f64 = 48.0;
-const WIDEST_FOR_COUNTS: f64 = 1024.0;
 
-/// A model laid out for the sweep.
-pub struct Sweep {
-    layout: SweepLayout,
-    /// Whether `auto` should prefer it to `dfs`.
-    pub is_promising: bool,
-    /// What it takes to lay it out again; `None` if no other order comes close.
-    alternatives: Option<(Model, Vec<VarId>)>,
+pub struct Sweep<'a> {
+    job: Job<'a>,
+    analysis: &'a Analysis<'a>,
+    /// Variables with the same one of these are decided together.
+    twins: &'a [VarId],
+    phase: Phase<'a>,
+    /// The work of laying out and ranking.
+    planning: u64,
+    /// The allowance that the phase has found too small. It is tried again with twice as much.
+    too_little: usize,
+    /// Which rules make it dear, once that is known.
+    pub blame: Option<String>,
 }
 
-impl Sweep {
-    /// The inner error is a refusal: it points at what the sweep cannot take.
-    pub fn prepare(job: Job, analysis: &Analysis) -> Result<Result<Sweep, Diagnostic>, Stop> {
-        let is_named = job.options.engine.unwrap_or(job.model.strategy.engine) == EngineName::Transfer;
-        Self::lay_out(analysis, Vec::new(), is_named, job.control)
+enum Phase<'a> {
+    New,
+    LaidOut(Box<SweepLayout>),
+    /// With the work that all of it will take.
+    Ranked(Transfer<'a>, u64),
+    Listing(Transfer<'a>, Listing),
+}
+
+/// How far the first pass over listed states has come.
+struct Listing {
+    level: usize,
+    states: u64,
+    /// What the last step took for each state and choice.
+    unit_work: f64,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(job: Job<'a>, analysis: &'a Analysis<'a>, twins: &'a [VarId]) -> Self {
+        Self { job, analysis, twins, phase: Phase::New, planning: 0, too_little: 0, blame: None }
     }
 
-    /// Variables with the same one of `twins` are decided together.
-    pub fn lay_out(
-        analysis: &Analysis,
-        twins: Vec<VarId>,
-        is_named: bool,
-        control: &Control,
-    ) -> Result<Result<Sweep, Diagnostic>, Stop> {
-        let model = analysis.without_distinct()?;
-        let mut wishes = wishes(&model, &twins);
-        if !is_named {
-            let optimises = matches!(model.query, Query::Minimize(_) | Query::Maximize(_));
-            (wishes.allowance, wishes.widest) =
-                (QUICK_TABLES, if optimises { WIDEST_FOR_OPTIMA } else { WIDEST_FOR_COUNTS });
+    pub fn work(&self) -> u64 {
+        self.planning + self.engine().map_or(0, Transfer::work)
+    }
+
+    pub fn is_laid_out(&self) -> bool {
+        !matches!(self.phase, Phase::New)
+    }
+
+    fn engine(&self) -> Option<&Transfer<'a>> {
+        if let Phase::Ranked(engine, _) | Phase::Listing(engine, _) = &self.phase { Some(engine) } else { None }
+    }
+
+    /// Goes on while the work so far, and that which it can foresee, is within `budget`. Returns whether all of it is,
+    /// so that `answer` is due. An error is a refusal, which points at what the sweep cannot take.
+    pub fn advance(&mut self, budget: u64) -> Result<bool, Halt> {
+        self.lay_out(budget, f64::INFINITY)?;
+        self.encode(budget)?;
+        let (left, query) = (budget.saturating_sub(self.planning), &self.job.model.query);
+        Ok(match &mut self.phase {
+            Phase::New | Phase::LaidOut(_) => false,
+            Phase::Ranked(engine, price) => {
+                self.job.control.room_for(engine.frontier.widest().unwrap_or(0).saturating_mul(8))?;
+                *price <= left || budget == u64::MAX
+            }
+            Phase::Listing(engine, listing) => listing.advance(engine, only_counts(query), left)?,
+        })
+    }
+
+    /// Runs to the end, whatever that takes. It must be laid out.
+    pub fn answer(&mut self, sink: Sink) -> Outcome {
+        let ready = self.advance(u64::MAX);
+        let outcome = match (ready, &mut self.phase) {
+            (Err(Halt::Stopped(stop)), _) => Err(stop),
+            (Ok(true), Phase::Ranked(engine, _) | Phase::Listing(engine, _)) => queries::ask(engine, self.job, sink),
+            _ => unreachable!("only the layout can be refused, and no budget is too small"),
+        };
+        let outcome = outcome.unwrap_or_else(|stop| self.stopped(stop));
+        Outcome { states: self.engine().map_or(0, Transfer::states), ..outcome }
+    }
+
+    /// What there is to say if it gets no further.
+    pub fn stopped(&self, stop: Stop) -> Outcome {
+        let mut notes = Vec::new();
+        if let Some(engine) = self.engine() {
+            notes.extend(engine.position().map(|position| format!("the sweep had come to {position}")));
+            notes.extend(engine.frontier.widest().map(|states| format!("the widest layer has {states} states")));
         }
-        let layout = match Setback::unless_stopped(SweepLayout::new(&model, wishes, control))? {
-            Ok(layout) => layout,
-            Err(setback) => return Ok(Err(refusal(&model, setback))),
-        };
-        let is_promising = is_named || beats_search(&layout, control)?;
-        let alternatives = (!layout.rivals.is_empty()).then(|| (model.into_owned(), twins));
-        Ok(Ok(Sweep { layout, is_promising, alternatives }))
+        notes.extend(self.blame.clone());
+        if stop == Stop::Memory {
+            notes.push("try more `--memory`, a narrower board, or `--engine dfs`".into());
+        }
+        Outcome { notes, states: self.engine().map_or(0, Transfer::states), ..Outcome::stopped(stop) }
     }
 
-    pub fn run(&self, job: Job, sink: Sink) -> Result<Outcome, Stop> {
-        self.with_frontier(job.control, |frontier| answer(frontier, job, sink))
+    /// Makes the stages, unless the budget is too small or the frontier seems to have more bits than `widest`.
+    pub fn lay_out(&mut self, budget: u64, widest: f64) -> Result<(), Halt> {
+        let (control, size) = (self.job.control, self.analysis.normal.exprs.size());
+        let ample = AMPLE_TABLES + TABLES_FOR_A_TERM * size;
+        let given = self.allowance(budget.saturating_sub(TERM_WORK * size as u64)).min(ample);
+        if self.is_laid_out() || given < ample.min(size.max(2 * self.too_little)) {
+            return Ok(());
+        }
+        let (model, mut left) = (self.analysis.without_distinct()?, given);
+        let layout = SweepLayout::new(&model, Wishes { widest, ..wishes(&model, self.twins) }, &mut left, control);
+        self.planning += TERM_WORK * size as u64 + ENTRY_WORK * (given - left) as u64;
+        match layout {
+            Ok(layout) => {
+                self.blame = explain::burdens(&model, &layout);
+                (self.phase, self.too_little) = (Phase::LaidOut(Box::new(layout)), 0);
+            }
+            Err(Setback::Stopped(stop)) => return Err(stop.into()),
+            Err(Setback::TooWide) => self.blame = Some("the frontier of a sweep would be very wide".into()),
+            Err(Setback::TooLarge(rule)) => {
+                let refusal = refusal(&model, rule);
+                (self.blame, self.too_little) = (Some(refusal.title.clone()), given);
+                if given == ample || left > 0 {
+                    return Err(refusal.into());
+                }
+            }
+        }
+        Ok(())
     }
 
-    /// Ranks the layers if that can be done, and lists them if not.
-    fn with_frontier<T>(&self, control: &Control, work: impl FnOnce(&mut dyn Frontier) -> T) -> Result<T, Stop> {
-        let Some(ranking) = Ranking::of(&self.layout, control)? else {
-            return Ok(work(&mut Listed::new(&self.layout, control)));
+    fn allowance(&self, budget: u64) -> usize {
+        (budget.saturating_sub(self.planning) / ENTRY_WORK).try_into().unwrap_or(usize::MAX)
+    }
+
+    /// Ranks the layers if that can be done, and makes ready to list them if not.
+    fn encode(&mut self, budget: u64) -> Result<(), Stop> {
+        let (control, given) = (self.job.control, self.allowance(budget));
+        let Phase::LaidOut(layout) = &self.phase else { return Ok(()) };
+        if given <= 2 * self.too_little {
+            return Ok(());
+        }
+        let mut left = given;
+        let ranking = if layout.is_very_symmetric { None } else { Ranking::of(layout, &mut left, control)? };
+        let other = ranking.as_ref().map_or(Ok(None), |ranking| self.better_than(layout, ranking, &mut left))?;
+        self.planning += ENTRY_WORK * (given - left) as u64;
+        if left == 0 {
+            self.too_little = given;
+            return Ok(());
+        }
+        let Phase::LaidOut(layout) = std::mem::replace(&mut self.phase, Phase::New) else { return Ok(()) };
+        let (layout, ranking) = other.map_or((*layout, ranking), |(layout, ranking)| (layout, Some(ranking)));
+        self.phase = match ranking {
+            Some(ranking) => {
+                let price = price(&layout, &ranking, &self.job.model.query);
+                Phase::Ranked(Transfer::new(Ranked::new(layout, ranking, control), control), price)
+            }
+            None => {
+                let listing = Listing { level: 0, states: 1, unit_work: 0.0 };
+                Phase::Listing(Transfer::new(Listed::new(layout, control), control), listing)
+            }
         };
-        let other = self.better_than(&ranking, control)?;
-        let (layout, ranking) = other.as_ref().map_or((&self.layout, &ranking), |other| (&other.0, &other.1));
-        Ok(work(&mut Ranked::new(layout, ranking, control)))
+        Ok(())
     }
 
     /// A ranking knows its exact number of states, so for a long sweep the orders can be compared by that.
-    fn better_than(&self, ranking: &Ranking, control: &Control) -> Result<Option<(SweepLayout, Ranking)>, Stop> {
+    fn better_than(
+        &self,
+        layout: &SweepLayout,
+        ranking: &Ranking,
+        allowance: &mut usize,
+    ) -> Result<Option<(SweepLayout, Ranking)>, Stop> {
+        let control = self.job.control;
         let states = |ranking: &Ranking| ranking.sizes().fold(0, u64::saturating_add);
         let (mut best, mut fewest) = (None, states(ranking));
-        let Some((model, twins)) = &self.alternatives else { return Ok(None) };
-        for order in self.layout.rivals.iter().copied().map(Some) {
-            if fewest > control.threshold(LONG_SWEEP)
-                && let Ok(layout) =
-                    Setback::unless_stopped(SweepLayout::new(model, Wishes { order, ..wishes(model, twins) }, control))?
-                && let Some(ranking) =
-                    Ranking::of(&layout, control)?.filter(|it| (states(it) as f64) < WORTH_CHANGING * fewest as f64)
+        for order in layout.rivals.iter().copied().map(Some) {
+            if fewest <= control.threshold(LONG_SWEEP) {
+                break;
+            }
+            let (model, mut tables) = (self.analysis.without_distinct()?, AMPLE_TABLES.min(*allowance));
+            let other = SweepLayout::new(&model, Wishes { order, ..wishes(&model, self.twins) }, &mut tables, control);
+            if let Ok(other) = Setback::unless_stopped(other)?
+                && let Some(ranking) = Ranking::of(&other, allowance, control)?
+                && (states(&ranking) as f64) < WORTH_CHANGING * fewest as f64
             {
-                (fewest, best) = (states(&ranking), Some((layout, ranking)));
+                (fewest, best) = (states(&ranking), Some((other, ranking)));
             }
         }
         Ok(best)
     }
 }
 
-fn wishes<'a>(model: &Model, twins: &'a [VarId]) -> Wishes<'a> {
-    let ignore_hidden = !matches!(model.query, Query::Solve | Query::Minimize(_) | Query::Maximize(_));
-    Wishes { ignore_hidden, twins, allowance: AMPLE_TABLES, order: None, widest: f64::INFINITY }
+impl Listing {
+    /// Returns whether it has come to the end.
+    fn advance(&mut self, engine: &mut Transfer, only_counts: bool, budget: u64) -> Result<bool, Stop> {
+        /// Layers are taken to stay as large as they are for so many steps, and half as many again as are done.
+        const HORIZON: usize = 4;
+        let depth = engine.frontier.layout().depth();
+        while self.level < depth {
+            let (before, units) =
+                (engine.work(), self.states as f64 * engine.frontier.layout().choices(self.level) as f64);
+            let ahead = (depth - self.level).min(HORIZON + self.level / 2);
+            if before.saturating_add((self.unit_work * units * ahead as f64) as u64) > budget {
+                return Ok(false);
+            }
+            self.states = if only_counts { engine.count_level()? } else { engine.chart_level(self.level)? };
+            self.unit_work = (engine.work() - before) as f64 / units.max(1.0);
+            self.level += 1;
+        }
+        Ok(true)
+    }
 }
 
-fn refusal(model: &Model, setback: Setback) -> Diagnostic {
+fn only_counts(query: &Query) -> bool {
+    matches!(query, Query::Count | Query::CountBy(_) | Query::CountUpToSymmetry)
+}
+
+fn wishes<'a>(model: &Model, twins: &'a [VarId]) -> Wishes<'a> {
+    let ignore_hidden = !matches!(model.query, Query::Solve | Query::Minimize(_) | Query::Maximize(_));
+    Wishes { ignore_hidden, only_counts: only_counts(&model.query), twins, order: None, widest: f64::INFINITY }
+}
+
+/// About the work of answering from ranked layers.
+fn price(layout: &SweepLayout, ranking: &Ranking, query: &Query) -> u64 {
+    /// Counts gain a word in about this many steps.
+    const STEPS_FOR_A_WORD: f64 = 128.0;
+    let (mut terms, mut price) = (1.0, 0.0);
+    for (level, states) in ranking.sizes().skip(1).enumerate() {
+        terms += layout.largest_cost(level) as f64 / 2.0;
+        let words = 1.0 + level as f64 / STEPS_FOR_A_WORD;
+        price += 200.0
+            + states as f64
+                * match query {
+                    Query::Solve | Query::SolveUnique | Query::SolveAll => 0.0,
+                    Query::Minimize(_) | Query::Maximize(_) => 1.0,
+                    Query::Sample(_) => words,
+                    _ => words * terms / 3.0,
+                };
+    }
+    price as u64
+}
+
+fn refusal(model: &Model, rule: Option<usize>) -> Diagnostic {
     const WHY: &str = "a sweep would have to remember too much for this";
-    let Setback::TooLarge(source) = setback else {
-        return Diagnostic::error("the frontier of a sweep would be too wide");
-    };
-    let Some(origin) = source.map(|index| &model.constraints[index].origin) else {
+    let Some(origin) = rule.map(|index| &model.constraints[index].origin) else {
         let refusal = Diagnostic::error("the puzzle has too many values for a sweep to keep track of");
         let span = model.query.measure().map(|measure| &measure.span).or(model.query_span.as_ref());
         return span.into_iter().fold(refusal, |refusal, span| refusal.label(span, WHY));
     };
     error!("a rule ({origin}) is too wide to sweep").label(&origin.span, WHY)
-}
-
-/// A sweep wins by merging partial solutions that a search would visit one by one, and loses by having to store them.
-fn beats_search(layout: &SweepLayout, control: &Control) -> Result<bool, Stop> {
-    // All in bits. The width is from above, and often twice the truth.
-    const NARROW: f64 = 20.0;
-    const TOO_MANY_TO_VISIT: f64 = 30.0;
-    const FEW_STATES: u64 = 1 << 15;
-    let width = layout.width();
-    if width <= NARROW {
-        return Ok(true);
-    }
-    let survey = Survey::of(layout, control)?;
-    if survey.is_complete || survey.solutions > width / 2.0 || survey.partial_solutions > width.min(TOO_MANY_TO_VISIT) {
-        return Ok(true);
-    }
-    // Where many rules watch the same thing, such as a running sum, the width is far from the truth.
-    Ok(Ranking::up_to(FEW_STATES, layout, control)?.is_some())
-}
-
-fn answer(frontier: &mut dyn Frontier, job: Job, sink: Sink) -> Outcome {
-    let widest = frontier.widest();
-    let mut engine = Transfer::new(frontier, job.control);
-    let outcome = ask(&mut engine, job, sink).unwrap_or_else(|stop| stopped(stop, widest, job.control));
-    Outcome { states: engine.states(), ..outcome }
-}
-
-fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop> {
-    Ok(match &job.model.query {
-        Query::Solve | Query::SolveUnique => {
-            let wanted = if matches!(job.model.query, Query::Solve) { 1 } else { 2 };
-            let mut solutions = Vec::new();
-            engine.list(&mut |state| {
-                solutions.push(Solution::Arrangement(state));
-                if solutions.len() < wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
-            Outcome::found(solutions, wanted)
-        }
-        Query::SolveAll => {
-            let mut listed = 0u64;
-            let ended = engine.list(&mut |state| {
-                listed += 1;
-                sink(Solution::Arrangement(state))
-            });
-            match ended {
-                Err(stop) if listed > 0 => Outcome::at_least(listed, stop),
-                ended => ended.map(|()| Outcome::counted(listed))?,
-            }
-        }
-        Query::Sample(wanted) => {
-            let is_solvable = engine.sample(*wanted, job.seed(), &mut |state| sink(Solution::Arrangement(state)))?;
-            Outcome::new(if is_solvable { Status::Solved } else { Status::Unsolvable })
-        }
-        Query::Minimize(_) | Query::Maximize(_) => match engine.cheapest()? {
-            None => Outcome::new(Status::Unsolvable),
-            Some((least, state)) => {
-                let value = if matches!(job.model.query, Query::Maximize(_)) { -least } else { least };
-                let solutions = vec![Solution::Arrangement(state)];
-                Outcome { value: Some(value.into()), solutions, ..Outcome::new(Status::Optimal) }
-            }
-        },
-        query => {
-            let counts = engine.count()?;
-            let total = Outcome::counted(counts.values().sum::<BigUint>());
-            let histogram = counts.into_iter().map(|(measure, count)| (measure as i64, count));
-            Outcome { histogram: query.measure().map(|_| histogram.collect()), ..total }
-        }
-    })
-}
-
-fn stopped(stop: Stop, widest: Option<u64>, control: &Control) -> Outcome {
-    let position = control.progress().position;
-    let mut notes = Vec::from_iter((!position.is_empty()).then(|| format!("the sweep had come to {position}")));
-    notes.extend(widest.map(|states| format!("the widest layer has {states} states")));
-    if stop == Stop::Memory {
-        notes.push("try more `--memory`, a narrower board, or `--engine dfs`".into());
-    }
-    Outcome { notes, ..Outcome::stopped(stop) }
 }

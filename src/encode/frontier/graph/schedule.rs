@@ -73,6 +73,11 @@ impl Schedule {
         self.events.len()
     }
 
+    /// How many are on the frontier now.
+    pub fn points(&self) -> usize {
+        self.frontier.len()
+    }
+
     /// The graph's part in the step that takes `turns`, unless it has not begun or is over.
     /// `choices` holds the values of those turns, and `lanes` the seats of the step's lanes.
     pub fn next_stage(

@@ -1,19 +1,19 @@
 //! The general encoding: the states of a layer are found one by one, and stored.
 
+mod canonical;
 mod layer;
 mod mover;
-mod survey;
 
 use std::sync::Arc;
 
 use ahash::{AHashMap, AHashSet, RandomState};
 use indexmap::IndexMap;
 use itertools::Itertools;
-pub use survey::Survey;
 
+use super::stage::Stage;
 use super::step::Indexed;
 use super::{Frontier, LayerStep, SweepLayout, Way};
-use crate::control::{Control, Progress, Stop};
+use crate::control::{Control, Stop};
 use crate::model::State;
 use crate::technique::Technique;
 use layer::StateLayer;
@@ -24,7 +24,7 @@ const REPLAY_BYTES: u64 = 2 << 30;
 const REPLAY_SHARE: u64 = 4;
 
 pub struct Listed<'a> {
-    layout: &'a SweepLayout,
+    layout: SweepLayout,
     control: &'a Control,
     /// The layer that the last step led to, and its hash.
     layer: (Arc<StateLayer>, u64),
@@ -36,6 +36,7 @@ pub struct Listed<'a> {
     seen: AHashSet<(usize, u64)>,
     replays: AHashMap<(usize, u64), Replay>,
     replay_room: u64,
+    work: u64,
 }
 
 struct Replay {
@@ -45,10 +46,10 @@ struct Replay {
 }
 
 impl<'a> Listed<'a> {
-    pub fn new(layout: &'a SweepLayout, control: &'a Control) -> Self {
+    pub fn new(layout: SweepLayout, control: &'a Control) -> Self {
         let (charted, hasher, seen, replays) = Default::default();
         let layer = (Arc::new(StateLayer::start()), 0);
-        Self { layout, control, layer, charted, hasher, seen, replays, replay_room: REPLAY_BYTES }
+        Self { layout, control, layer, charted, hasher, seen, replays, replay_room: REPLAY_BYTES, work: 0 }
     }
 
     /// Words in the longest state.
@@ -67,9 +68,13 @@ impl<'a> Listed<'a> {
         let (next, parts) = self.layer.0.next(&Mover::new(stage), self.control)?;
         let lengths = parts.iter().flat_map(|part| [0].iter().chain(&part.ends).tuple_windows().map(|(a, b)| b - a));
         let fan_in = lengths.max().unwrap_or(0).into();
-        let bytes =
-            next.bytes() + parts.iter().map(|part| 4 * part.ends.len() + 8 * part.ways.len()).sum::<usize>() as u64;
+        let ways = parts.iter().map(|part| part.ways.len()).sum::<usize>();
+        let bytes = next.bytes() + 4 * next.len() + 8 * ways as u64;
         let step = Arc::new(LayerStep::Indexed(Indexed { parts, costs: stage.costs.clone(), fan_in }));
+        self.work += step_work(stage, self.layer.0.len(), ways as u64);
+        if !stage.exchanges.is_empty() {
+            self.control.record(Technique::CanonicalStates);
+        }
         let hash = self.hasher.hash_one(&next);
         let (from, _) = std::mem::replace(&mut self.layer, (Arc::new(next), hash));
         if self.control.allows(Technique::StepReplay) && !self.seen.insert(key) && self.has_room_to_replay(bytes) {
@@ -111,9 +116,17 @@ impl<'a> Listed<'a> {
     }
 }
 
+/// The work of finding the ways on from so many states.
+fn step_work(stage: &Stage, states: u64, ways: u64) -> u64 {
+    let points = stage.graphs.iter().map(|graph| 8 + graph.cells()).sum::<usize>();
+    let moves = stage.exchanges.iter().map(|exchange| 1 + exchange.lanes.len().min(8)).sum::<usize>();
+    let lanes = stage.lanes.len() as u64;
+    500 + 20 * lanes + states * (4 + lanes / 4) + ways * (12 + lanes / 4 + points as u64 + moves as u64)
+}
+
 impl Frontier for Listed<'_> {
     fn layout(&self) -> &SweepLayout {
-        self.layout
+        &self.layout
     }
 
     fn step(&mut self, level: usize) -> Result<Arc<LayerStep>, Stop> {
@@ -136,15 +149,20 @@ impl Frontier for Listed<'_> {
         self.charted.iter().map(|step| step.states()).max()
     }
 
-    fn chart(&mut self) -> Result<Vec<u64>, Stop> {
-        let (depth, mut states) = (self.layout.depth(), 0);
-        for level in self.charted.len()..depth {
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn chart_level(&mut self, level: usize) -> Result<u64, Stop> {
+        if level == self.charted.len() {
             let step = self.step(level)?;
-            states += step.states();
-            let position = format!("layer {} of {depth}", level + 1);
-            self.control.report(Progress { position, states, fraction: None });
             self.charted.push(step);
         }
+        Ok(self.charted[level].states())
+    }
+
+    fn chart(&mut self) -> Result<Vec<u64>, Stop> {
+        (self.charted.len()..self.layout.depth()).try_for_each(|level| self.chart_level(level).map(drop))?;
         Ok([1].into_iter().chain(self.charted.iter().map(|step| step.states())).collect())
     }
 

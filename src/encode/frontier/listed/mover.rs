@@ -3,12 +3,13 @@
 use itertools::{Itertools, izip};
 use smallvec::SmallVec;
 
+use super::canonical::{self, FieldMove};
 use crate::encode::frontier::graph::{FIRST_LABEL, GraphStage, MOST_POINTS, ShapeVerdict};
-use crate::encode::frontier::stage::{DEAD, Stage};
+use crate::encode::frontier::stage::{DEAD, Exchange, Stage};
 
 /// Some bits of one word.
 #[derive(Clone, Copy, Default)]
-struct BitField {
+pub struct BitField {
     word: u32,
     shift: u32,
     mask: u64,
@@ -16,7 +17,7 @@ struct BitField {
 
 impl BitField {
     #[inline]
-    fn get(self, state: &[u64]) -> u64 {
+    pub fn get(self, state: &[u64]) -> u64 {
         state[self.word as usize] >> self.shift & self.mask
     }
 
@@ -24,6 +25,12 @@ impl BitField {
     #[inline]
     fn put(self, state: &mut [u64], value: u64) {
         state[self.word as usize] |= value << self.shift;
+    }
+
+    #[inline]
+    pub fn replace(self, state: &mut [u64], value: u64) {
+        state[self.word as usize] &= !(self.mask << self.shift);
+        self.put(state, value);
     }
 }
 
@@ -59,6 +66,12 @@ struct GraphFields {
     points: Vec<BitField>,
 }
 
+impl GraphFields {
+    fn all(&self) -> impl Iterator<Item = BitField> {
+        [self.verdict].into_iter().chain(self.points.iter().copied())
+    }
+}
+
 struct Change<'a> {
     from: BitField,
     to: BitField,
@@ -78,12 +91,14 @@ pub struct Mover<'a> {
     changes: Vec<Change<'a>>,
     checks: Vec<Vec<(BitField, &'a [u64])>>,
     graphs: Vec<(&'a GraphStage, GraphFields, GraphFields)>,
+    exchanges: Vec<Vec<FieldMove<'a>>>,
 }
 
 /// Room to work in, kept between calls.
 pub struct MoverScratch {
     kept: Vec<u64>,
     next: Vec<u64>,
+    room: Vec<u64>,
     open: Vec<u64>,
     loaded: Vec<[u8; MOST_POINTS]>,
 }
@@ -95,7 +110,15 @@ impl<'a> Mover<'a> {
         let fields = fields.collect_vec();
         let graph =
             |it: &'a GraphStage| (it, old.graph(it.is_first, it.before.len()), new.graph(it.is_last, it.after.len()));
-        let graphs = stage.graphs.iter().map(graph).collect();
+        let graphs = stage.graphs.iter().map(graph).collect_vec();
+        let exchange = |Exchange { lanes, graphs: pairs }: &'a Exchange| {
+            let lanes =
+                lanes.iter().map(|it| FieldMove { from: fields[it.from].1, to: fields[it.to].1, states: &it.states });
+            let places = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).sorted();
+            let points = places.flat_map(|(to, from)| graphs[to].2.all().zip(graphs[from].2.all()));
+            lanes.chain(points.map(|(to, from)| FieldMove { from, to, states: &[] })).collect()
+        };
+        let exchanges = stage.exchanges.iter().map(exchange).collect();
         let choice_set = |has: &dyn Fn(usize) -> bool| {
             let mut set = SmallVec::from_elem(0, stage.choices().div_ceil(64));
             (0..stage.choices())
@@ -121,18 +144,27 @@ impl<'a> Mover<'a> {
         let checks =
             stage.checks.iter().map(|check| check.iter().map(|(lane, it)| (fields[*lane].1, &it[..])).collect());
         let widths = [old.word as usize + 1, new.word as usize + 1];
-        Self { stage, widths, choices: choice_set(&|_| true), copies, changes, checks: checks.collect(), graphs }
+        Self {
+            stage,
+            widths,
+            choices: choice_set(&|_| true),
+            copies,
+            changes,
+            checks: checks.collect(),
+            graphs,
+            exchanges,
+        }
     }
 
     pub fn scratch(&self) -> MoverScratch {
         let (words, loaded) = (vec![0; self.widths[1]], vec![[0; MOST_POINTS]; self.graphs.len()]);
-        MoverScratch { kept: words.clone(), next: words, open: self.choices.to_vec(), loaded }
+        MoverScratch { kept: words.clone(), next: words.clone(), room: words, open: self.choices.to_vec(), loaded }
     }
 
     /// Gives each choice that the state survives, in order, with the new state.
     #[inline]
     pub fn successors(&self, state: &[u64], scratch: &mut MoverScratch, mut emit: impl FnMut(u32, &[u64])) {
-        let MoverScratch { kept, next, open, loaded } = scratch;
+        let MoverScratch { kept, next, room, open, loaded } = scratch;
         for (at, open) in open.iter_mut().enumerate() {
             let survives = |change: &Change| change.survives[change.from.get(state) as usize * self.choices.len() + at];
             *open = self.changes.iter().fold(self.choices[at], |open, change| open & survives(change));
@@ -154,6 +186,9 @@ impl<'a> Mover<'a> {
                     to.put(next, table[choice * states + from.get(state) as usize].into());
                 }
                 if self.leaves_a_value(next) && self.move_graphs(choice, state, loaded, next) {
+                    if !self.exchanges.is_empty() {
+                        canonical::reduce(&self.exchanges, next, room);
+                    }
                     emit(choice as u32, next);
                 }
             }

@@ -30,12 +30,15 @@ struct OrderPrefix {
 }
 
 struct BeamSearch<'a> {
+    seed: &'a [VarId],
     scopes: Vec<&'a VarScope>,
     scopes_of: Vec<Vec<usize>>,
 }
 
-/// `None` if the puzzle is too large for the search to be quick.
-pub fn search(count: usize, scopes: &[VarScope], control: &Control) -> Result<Option<Vec<VarId>>, Stop> {
+/// `seed` has all the variables, in the order in which they are tried as a start. `None` if the puzzle is too large
+/// for the search to be quick.
+pub fn search(seed: &[VarId], scopes: &[VarScope], control: &Control) -> Result<Option<Vec<VarId>>, Stop> {
+    let count = seed.len();
     let scopes = scopes.iter().filter(|scope| scope.vars.len() <= LARGEST_SCOPE).collect_vec();
     let size = count + scopes.iter().map(|scope| scope.vars.len()).sum::<usize>();
     let width = (EFFORT / (count * size / 4).max(1)).min(WIDEST_BEAM);
@@ -50,7 +53,7 @@ pub fn search(count: usize, scopes: &[VarScope], control: &Control) -> Result<Op
     let undecided = scopes.iter().map(|scope| scope.vars.len() as u8).collect();
     let mut beam =
         vec![OrderPrefix { vars: Vec::new(), decided, undecided, waiting: Vec::new(), bits: 0.0, slack: 0.0 }];
-    let search = BeamSearch { scopes, scopes_of };
+    let search = BeamSearch { seed, scopes, scopes_of };
     for _ in 0..count {
         control.check()?;
         beam = search.advance(&beam, width);
@@ -62,7 +65,8 @@ impl BeamSearch<'_> {
     fn advance(&self, beam: &[OrderPrefix], width: usize) -> Vec<OrderPrefix> {
         let mut options = Vec::new();
         for partial in beam {
-            let fresh = partial.decided.zeroes().filter(|_| partial.waiting.is_empty()).map(|var| VarId(var as u32));
+            let starts = if partial.waiting.is_empty() { self.seed } else { &[] };
+            let fresh = starts.iter().copied().filter(|var| !partial.decided.contains(var.index()));
             for var in partial.waiting.iter().copied().chain(fresh) {
                 options.push((self.after(partial, var), partial, var));
             }

@@ -1,17 +1,21 @@
 //! The order in which the sweep decides the variables.
 
 mod beam;
+mod sloan;
 
 use itertools::Itertools;
 
-use super::rules::Rules;
+use sloan::Steps;
+
+use super::rules::{Helper, PrefixStep, Rules};
+use super::stage::BITS_FOR_A_POINT;
 use crate::analysis::places;
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Model, Node, Pos, VarId};
 use crate::technique::{Technique, Threshold};
 
 /// A frontier of no more bits than this is not worth narrowing.
-const NARROW_ENOUGH: Threshold<f64> = Threshold { usual: 10.0, lowered: 0.0 };
+const NARROW_ENOUGH: Threshold<f64> = Threshold { usual: 8.0, lowered: 0.0 };
 
 /// Where a variable stands: how far the sweep has come, and then where across the frontier.
 pub type Anchor = (i64, i64);
@@ -20,15 +24,25 @@ pub type Anchor = (i64, i64);
 pub struct Order {
     pub name: &'static str,
     /// Sorted by anchor. Variables with one anchor are decided in one step, if they have few choices between them.
+    /// The registers come last.
     pub vars: Vec<VarId>,
     /// For each variable, its position in `vars`.
     pub turns: Vec<u32>,
-    /// For each position in `vars`.
+    /// For each position in `vars`, but for the registers.
     pub anchors: Vec<Anchor>,
     /// The logarithm of the number of states in all layers, roughly and from above.
     pub score: f64,
+    /// The same for the widest layer.
+    pub width: f64,
     /// It goes along the rows or the columns.
     pub is_straight: bool,
+}
+
+impl Order {
+    /// How many variables the steps decide.
+    pub fn decided(&self) -> usize {
+        self.anchors.len()
+    }
 }
 
 /// Variables that something in the state ties together, and about how many bits that takes.
@@ -52,7 +66,10 @@ const HEADINGS: [Heading; 4] = [
 /// The orders worth trying, the most promising first. `twins` says which variables must be decided together.
 pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Control) -> Result<Vec<Order>, Stop> {
     let scopes = scopes(rules, control)?;
-    let maker = Maker { rules, scopes: &scopes, twins };
+    let own = |var: &VarId| var.index() < model.variables.len();
+    let lead = |step: &PrefixStep| rules.exprs.support([step.expr()]).into_iter().find(own);
+    let lists = rules.prefixes.iter().map(|prefixes| prefixes.steps.iter().filter_map(lead).collect()).collect();
+    let maker = Maker { rules, scopes: &scopes, lists, twins };
     let mut orders = Vec::new();
     if let Some(places) = control.attempt(Technique::VariableOrdering, || places::of(model)) {
         for (name, anchor, handicap) in HEADINGS {
@@ -61,30 +78,46 @@ pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Contr
             orders.push(maker.order(name, anchors.collect(), handicap));
         }
     }
-    let mut listed = |name, vars: Vec<VarId>| {
+    let count = model.variables.len() + rules.helpers.len();
+    let along = |name, steps: &Steps| {
         let mut anchors = vec![None; model.variables.len()];
-        let own = vars.iter().filter(|var| var.index() < model.variables.len());
-        own.zip(0..).for_each(|(var, turn)| anchors[var.index()] = Some((turn, 0)));
-        orders.push(maker.order(name, anchors, CROOKED));
-        orders.iter().all(|order| order.score > control.threshold(NARROW_ENOUGH) + (vars.len() as f64).log2())
+        for (vars, step) in steps.iter().zip(0..) {
+            vars.iter().filter(|var| own(var)).for_each(|var| anchors[var.index()] = Some((step, 0)));
+        }
+        maker.order(name, anchors, CROOKED)
     };
-    if listed("as declared", model.vars().collect())
-        && control.fires(Technique::VariableOrdering)
-        && let Some(vars) = beam::search(rules.values.len(), &scopes, control)?
-    {
-        listed("as a beam search found", vars);
+    let singly = |vars: Vec<VarId>| vars.into_iter().map(|var| vec![var]).collect();
+    let is_wide = |orders: &[Order]| orders.iter().all(|order| order.width > control.threshold(NARROW_ENOUGH));
+    orders.push(along("as declared", &singly(model.vars().collect())));
+    if is_wide(&orders) && control.fires(Technique::VariableOrdering) {
+        let all =
+            sloan::orders(count, &scopes, control)?.into_iter().map(|it| along("along the constraint graph", &it));
+        orders.extend(all.min_by(|a, b| a.score.total_cmp(&b.score)));
+        let seed = &orders[orders.len() - 1].vars[..count];
+        if is_wide(&orders)
+            && let Some(vars) = beam::search(seed, &scopes, control)?
+        {
+            orders.push(along("as a beam search found", &singly(vars)));
+        }
     }
     orders.sort_by(|a, b| a.score.total_cmp(&b.score));
     Ok(orders)
 }
 
 fn scopes(rules: &Rules, control: &Control) -> Result<Vec<VarScope>, Stop> {
-    const BITS_FOR_A_POINT: f64 = 2.0;
     let exprs = &rules.exprs;
     let mut scopes = Vec::new();
     for expr in rules.locals.iter().map(|local| local.holds).chain([rules.measure.rest]) {
         control.check()?;
         scopes.push(VarScope { vars: exprs.support([expr]), bits: rough_bits(rules, expr) });
+    }
+    for prefixes in &rules.prefixes {
+        let bits = prefixes.registers.iter().map(|register| bits(register.size() as u64)).sum();
+        for (step, next) in prefixes.steps.iter().tuple_windows() {
+            let vars = exprs.support([step.expr(), next.expr()]).into_iter();
+            let is_decided = |var: &VarId| prefixes.registers.iter().all(|register| register.var != *var);
+            scopes.push(VarScope { vars: vars.filter(is_decided).collect(), bits });
+        }
     }
     for graph in rules.shapes.iter().map(|rule| rule.graph).unique().map(|graph| exprs.as_graph(graph)) {
         let mut around: Vec<Vec<VarId>> = graph.points.iter().map(|&it| Vec::from_iter(exprs.sole_var(it))).collect();
@@ -123,6 +156,8 @@ fn bits(states: u64) -> f64 {
 struct Maker<'a> {
     rules: &'a Rules,
     scopes: &'a [VarScope],
+    /// The variables of each list whose prefixes have rules, in its order.
+    lists: Vec<Vec<VarId>>,
     twins: &'a [VarId],
 }
 
@@ -130,21 +165,27 @@ impl Maker<'_> {
     /// `anchors` has an entry for each variable of the model.
     fn order(&self, name: &'static str, mut anchors: Vec<Option<Anchor>>, handicap: f64) -> Order {
         self.adopt(&mut anchors);
+        let heading = |(a, b): (&VarId, &VarId)| anchors[b.index()].cmp(&anchors[a.index()]) as i64;
+        if self.lists.iter().flat_map(|list| list.iter().tuple_windows()).map(heading).sum::<i64>() < 0 {
+            anchors.iter_mut().flatten().for_each(|anchor| *anchor = (!anchor.0, !anchor.1));
+        }
         let leader = |var: usize| self.twins.get(var).map_or(var, |twin| twin.index());
         let mut keys: Vec<_> = anchors.iter().map(|anchor| (anchor.unwrap_or((i64::MIN, 0)), 0, 0)).collect();
         (0..keys.len()).for_each(|var| keys[leader(var)].0 = keys[leader(var)].0.min(keys[var].0));
         (0..keys.len()).for_each(|var| keys[var] = (keys[leader(var)].0, leader(var), var));
-        for after in &self.rules.helpers {
+        for Helper { after, .. } in &self.rules.helpers {
             let (anchor, leader, _) = after.iter().map(|var| keys[var.index()]).max().unwrap_or_default();
             keys.push((anchor, leader, keys.len()));
         }
         keys.sort_unstable();
-        let vars: Vec<VarId> = keys.iter().map(|key| VarId(key.2 as u32)).collect();
+        let vars = keys.iter().map(|key| key.2).chain(keys.len()..self.rules.values.len());
+        let vars = vars.map(|var| VarId(var as u32)).collect_vec();
         let mut turns = vec![0; vars.len()];
         vars.iter().zip(0..).for_each(|(var, turn)| turns[var.index()] = turn);
-        let score = super::rounded(self.score(&turns) * handicap);
+        let (width, score) = self.score(&turns[..keys.len()]);
+        let score = super::rounded(score * handicap);
         let anchors = keys.iter().map(|key| key.0).collect();
-        Order { name, vars, turns, anchors, score, is_straight: handicap < CROOKED }
+        Order { name, vars, turns, anchors, score, width, is_straight: handicap < CROOKED }
     }
 
     /// A variable with no place of its own goes with the first variable that shares a rule with it.
@@ -162,7 +203,8 @@ impl Maker<'_> {
     }
 
     /// A layer has no more states than its open scopes allow, nor than the variables that they have read.
-    fn score(&self, turns: &[u32]) -> f64 {
+    /// Gives the bits of the widest, and of all together.
+    fn score(&self, turns: &[u32]) -> (f64, f64) {
         let mut changes = vec![[0.0; 2]; turns.len()];
         let mut needed_until = turns.to_vec();
         for scope in self.scopes {
@@ -183,6 +225,6 @@ impl Maker<'_> {
         });
         let widths = widths.collect_vec();
         let widest = widths.iter().copied().fold(0.0, f64::max);
-        widest + widths.iter().map(|width| (width - widest).exp2()).sum::<f64>().max(1.0).log2()
+        (widest, widest + widths.iter().map(|width| (width - widest).exp2()).sum::<f64>().max(1.0).log2())
     }
 }

@@ -42,27 +42,23 @@ pub struct Ranking {
 
 impl Ranking {
     /// `None` if the layout has a graph that is not a planar loop or path, or hidden variables to ignore, or layers
-    /// whose diagrams are hardly smaller than a list of their states.
-    pub fn of(layout: &SweepLayout, control: &Control) -> Result<Option<Self>, Stop> {
-        Self::up_to(u64::MAX, layout, control)
-    }
-
-    /// `None` also if a layer has more than `most` states.
-    pub fn up_to(most: u64, layout: &SweepLayout, control: &Control) -> Result<Option<Self>, Stop> {
+    /// whose diagrams are hardly smaller than a list of their states. `allowance` is how many more nodes may be worked
+    /// out; if it comes to 0 there is no ranking either.
+    pub fn of(layout: &SweepLayout, allowance: &mut usize, control: &Control) -> Result<Option<Self>, Stop> {
         let most_shapes = usize::from(control.allows(Technique::MotzkinWords));
         if !control.allows(Technique::RankedStates) || layout.is_projected() || layout.shapes > most_shapes {
             return Ok(None);
         }
         let mut ranking = Ranking { words: Words::default(), relations: Vec::new(), layers: vec![END] };
-        let mut pass = ImageCache::default();
+        let (done, known) = Default::default();
+        let mut pass = ImageCache { done, known, allowance, credit: 0, weight_asked_for: 0 };
         for level in &layout.levels {
             if level.stage == ranking.relations.len() {
                 let Some(relation) = Relation::of(&layout.stages[level.stage]) else { return Ok(None) };
                 ranking.relations.push(relation);
             }
             let from = ranking.layers[ranking.layers.len() - 1];
-            let image = pass.run(&mut ranking, level.stage, from, None, control)?;
-            let Some(image) = image.filter(|&image| ranking.words.size(image) <= most) else { return Ok(None) };
+            let Some(image) = pass.run(&mut ranking, level.stage, from, None, control)? else { return Ok(None) };
             ranking.layers.push(image);
         }
         // If this proves too hard, the earlier layers keep their dead ends, which does no harm.
@@ -70,6 +66,9 @@ impl Ranking {
             let (from, to) = (ranking.layers[at], ranking.layers[at + 1]);
             let Some(useful) = pass.run(&mut ranking, level.stage, from, Some(to), control)? else { break };
             ranking.layers[at] = useful;
+        }
+        if *allowance == 0 {
+            return Ok(None);
         }
         control.record(Technique::RankedStates);
         if layout.shapes > 0 {
@@ -85,15 +84,15 @@ impl Ranking {
 }
 
 /// Works out layers, and keeps the account of the work.
-#[derive(Default)]
-struct ImageCache {
+struct ImageCache<'a> {
     done: AHashMap<(usize, Set, Option<Set>), Set>,
     known: AHashMap<(Mode, Set, Set), Set>,
+    allowance: &'a mut usize,
     credit: usize,
     weight_asked_for: usize,
 }
 
-impl ImageCache {
+impl ImageCache<'_> {
     /// The image of `from`, or the part of it that leads to `to`; `None` if that is too much work.
     fn run(
         &mut self,
@@ -115,12 +114,14 @@ impl ImageCache {
         }
         let earned = (words.size(from) / STATES_FOR_A_NODE).min(MOST_WORK as u64) as usize;
         self.credit = (self.credit + FREE_WORK + earned).min(MOST_WORK);
-        let mut imager = Imager { words, relation, known: &mut self.known, allowance: self.credit };
+        let mut imager =
+            Imager { words, relation, known: &mut self.known, allowance: self.credit.min(*self.allowance) };
         let result = match to {
             None => imager.image(0, start, from),
             Some(to) => imager.sources(0, start, from, to),
         };
-        self.credit = self.credit.saturating_sub(self.known.len() + words.forget_unions());
+        let nodes = self.known.len() + words.forget_unions();
+        (self.credit, *self.allowance) = (self.credit.saturating_sub(nodes), self.allowance.saturating_sub(nodes));
         self.known.clear();
         Ok(match result {
             Ok(result) => Some(*self.done.entry((stage, from, to)).or_insert(result)),
@@ -130,8 +131,8 @@ impl ImageCache {
 }
 
 pub struct Ranked<'a> {
-    layout: &'a SweepLayout,
-    ranking: &'a Ranking,
+    layout: SweepLayout,
+    ranking: Ranking,
     control: &'a Control,
     /// How many symbols name a block of the layer that the last step led to.
     depth: usize,
@@ -146,9 +147,9 @@ struct CachedStep {
 }
 
 impl<'a> Ranked<'a> {
-    pub fn new(layout: &'a SweepLayout, ranking: &'a Ranking, control: &'a Control) -> Self {
+    pub fn new(layout: SweepLayout, ranking: Ranking, control: &'a Control) -> Self {
         let mut ranked = Self { layout, ranking, control, depth: 0, plans: AHashMap::new() };
-        ranked.plans = (0..layout.depth())
+        ranked.plans = (0..ranked.layout.depth())
             .map(|level| (ranked.key(level), CachedStep { last_level: level, made: None }))
             .collect();
         ranked
@@ -184,7 +185,7 @@ impl<'a> Ranked<'a> {
 
 impl Frontier for Ranked<'_> {
     fn layout(&self) -> &SweepLayout {
-        self.layout
+        &self.layout
     }
 
     fn step(&mut self, level: usize) -> Result<Arc<LayerStep>, Stop> {
@@ -196,7 +197,7 @@ impl Frontier for Ranked<'_> {
         let (step, depth) = match plan.made.take() {
             Some(made) => made,
             None => {
-                let Ranking { words, relations, .. } = self.ranking;
+                let Ranking { words, relations, .. } = &self.ranking;
                 let (relation, costs) = (&relations[stage], &self.layout.stages[stage].costs);
                 let planner = Planner { words, relation, costs, from, to, control: self.control };
                 (Arc::new(LayerStep::Blocked(planner.plan(&mut self.depth)?)), self.depth)
@@ -209,6 +210,14 @@ impl Frontier for Ranked<'_> {
 
     fn widest(&self) -> Option<u64> {
         self.ranking.sizes().max()
+    }
+
+    fn work(&self) -> u64 {
+        0
+    }
+
+    fn chart_level(&mut self, level: usize) -> Result<u64, Stop> {
+        Ok(self.ranking.words.size(self.ranking.layers[level + 1]))
     }
 
     fn chart(&mut self) -> Result<Vec<u64>, Stop> {

@@ -3,10 +3,14 @@
 //! Where one expression would have to watch many others at once, each of those gets a *helper*: a new variable, with
 //! a rule that fixes its value. Helpers follow from the other variables, so they change no count.
 
+mod prefixes;
+
 use std::ops::RangeInclusive;
 
 use ahash::AHashMap;
 use itertools::Itertools;
+
+pub use prefixes::{PrefixRules, PrefixStep};
 
 use crate::analysis::BoundedSum;
 use crate::analysis::regions::Regions;
@@ -25,13 +29,20 @@ const MOST_TOTALS: u64 = 4096;
 
 pub struct Rules {
     pub exprs: Exprs,
-    /// The values that each variable may take. The model's variables come first, and then the helpers.
+    /// The values that each variable may take. The model's come first, then the helpers, and then the registers.
     pub values: Vec<ValueSet>,
-    /// For each helper, the variables that it waits for.
-    pub helpers: Vec<Vec<VarId>>,
+    pub helpers: Vec<Helper>,
     pub locals: Vec<Local>,
+    pub prefixes: Vec<PrefixRules>,
     pub shapes: Vec<ShapeRule>,
     pub measure: SplitMeasure,
+}
+
+pub struct Helper {
+    /// The variables that it waits for.
+    pub after: Vec<VarId>,
+    /// `None` for the claim of a shape.
+    pub stands_for: Option<Expr>,
 }
 
 /// The constraint of the model that something came from; `None` for the query.
@@ -70,6 +81,7 @@ impl Rules {
             values: model.vars().map(|var| ValueSet::range(0..model.exprs.domain_size(var))).collect(),
             helpers: Vec::new(),
             locals: Vec::new(),
+            prefixes: Vec::new(),
             shapes: Vec::new(),
             measure: SplitMeasure { sign: 1, terms: Vec::new(), rest: Expr::FALSE, wanted: i128::MIN..=i128::MAX },
         };
@@ -96,6 +108,9 @@ impl Rules {
             Query::Minimize(measure) => cutter.split_measure(1, measure.value)?,
             Query::Maximize(measure) => cutter.split_measure(-1, measure.value)?,
             _ => {}
+        }
+        if control.allows(Technique::RunningValues) {
+            prefixes::share(&mut cutter.rules, control)?;
         }
         Ok(cutter.rules)
     }
@@ -250,7 +265,7 @@ impl Cutter<'_> {
         if let Some(&name) = self.names.get(&expr) {
             return name;
         }
-        let helper = self.add_helper(spread as u32 + 1, self.rules.exprs.support([expr]));
+        let helper = self.add_helper(spread as u32 + 1, self.rules.exprs.support([expr]), Some(expr));
         let exprs = &mut self.rules.exprs;
         let name = exprs.sum([(1, helper)], bounds.min);
         let holds = if exprs[expr].is_truth() { exprs.iff(name, expr) } else { exprs.equal(name, expr) };
@@ -259,8 +274,8 @@ impl Cutter<'_> {
         name
     }
 
-    fn add_helper(&mut self, size: u32, after: Vec<VarId>) -> Expr {
-        self.rules.helpers.push(after);
+    fn add_helper(&mut self, size: u32, after: Vec<VarId>, stands_for: Option<Expr>) -> Expr {
+        self.rules.helpers.push(Helper { after, stands_for });
         self.rules.values.push(ValueSet::range(0..size));
         let var = self.rules.exprs.new_var(size);
         self.rules.exprs.var(var)
@@ -278,7 +293,7 @@ impl Cutter<'_> {
         if after.is_empty() {
             after = self.rules.exprs.support([simple]);
         }
-        let claim = self.add_helper(2, after);
+        let claim = self.add_helper(2, after, None);
         self.add_shape(graph, shape, claim)?;
         Ok(claim)
     }

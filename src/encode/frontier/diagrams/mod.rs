@@ -4,8 +4,15 @@
 //! A node is what an expression still depends on once the earlier variables are decided. Equal remainders are one
 //! node, so a diagram is the minimal automaton of its expression.
 
+mod fold;
+mod renaming;
+mod running;
+
 use ahash::{AHashMap, AHashSet};
 use itertools::Itertools;
+
+use fold::{Fold, Folded};
+pub use renaming::Renaming;
 
 use super::Setback;
 use super::order::Order;
@@ -23,25 +30,9 @@ pub const TRUE: NodeId = 1;
 /// The turn of a leaf.
 const NEVER: u32 = u32::MAX;
 
-/// What an operator knows after one more operand.
-#[derive(Clone, Copy)]
-enum Folded {
-    Open(i64),
-    Known(i64),
-}
-
-/// An operator that takes its operands one at a time, keeping one number in between.
-struct Fold<'a> {
-    start: i64,
-    /// An operand with this value decides the result, which is the same.
-    decisive: Option<NodeId>,
-    /// From the operand's position, the kept number and the operand's value. After the last, either variant is final.
-    absorb: &'a dyn Fn(usize, i64, i64) -> Folded,
-}
-
 pub struct Diagrams<'a> {
-    rules: &'a Rules,
-    order: &'a Order,
+    pub rules: &'a Rules,
+    pub order: &'a Order,
     control: &'a Control,
     /// The turn of the node's variable, then a child for each value that it may take; or `NEVER`, then a number.
     nodes: Rows,
@@ -95,6 +86,11 @@ impl<'a> Diagrams<'a> {
         (turns, seen.len())
     }
 
+    /// How many values the variable of a turn may take.
+    fn options(&self, turn: u32) -> usize {
+        self.rules.values[self.order.vars[turn as usize].index()].len() as usize
+    }
+
     fn leaf(&mut self, number: i64) -> NodeId {
         let [low, high] = split(number);
         self.nodes.intern(&[NEVER, low, high])
@@ -104,9 +100,12 @@ impl<'a> Diagrams<'a> {
         if row[1..].iter().all_equal() { row.get(1).copied().unwrap_or(FALSE) } else { self.nodes.intern(row) }
     }
 
-    fn spend(&mut self, work: usize) -> Result<(), Setback> {
+    pub fn spend(&mut self, work: usize) -> Result<(), Setback> {
         const ASK_EVERY: usize = 1 << 19;
-        let left = self.allowance.checked_sub(work).ok_or(Setback::TooLarge(None))?;
+        let Some(left) = self.allowance.checked_sub(work) else {
+            self.allowance = 0;
+            return Err(Setback::TooLarge(None));
+        };
         if left / ASK_EVERY != self.allowance / ASK_EVERY {
             self.control.room_for(32 * ASK_EVERY.max(work) as u64)?;
         }
@@ -125,7 +124,7 @@ impl<'a> Diagrams<'a> {
 
     pub fn both(&mut self, a: NodeId, b: NodeId) -> Result<NodeId, Setback> {
         let absorb = |_, _, _| Folded::Open(1);
-        self.fold(&[a, b], Fold { start: 1, decisive: Some(FALSE), absorb: &absorb })
+        self.fold(&[a, b], Fold { decisive: Some(FALSE), ..Fold::new(1, &absorb) })
     }
 
     fn build(&mut self, expr: Expr) -> Result<NodeId, Setback> {
@@ -178,7 +177,7 @@ impl<'a> Diagrams<'a> {
 
     fn in_order(&mut self, operands: &[Expr], absorb: &dyn Fn(usize, i64, i64) -> Folded) -> Result<NodeId, Setback> {
         let operands = self.all_of(operands.iter().copied())?;
-        self.fold(&operands, Fold { start: 0, decisive: None, absorb })
+        self.fold(&operands, Fold::new(0, absorb))
     }
 
     fn in_any_order(
@@ -189,7 +188,7 @@ impl<'a> Diagrams<'a> {
     ) -> Result<NodeId, Setback> {
         let mut operands = self.all_of(operands.iter().copied())?;
         operands.sort_by_cached_key(|&operand| self.turns(operand).last().copied());
-        self.fold(&operands, Fold { start: 0, decisive, absorb })
+        self.fold(&operands, Fold { decisive, ..Fold::new(0, absorb) })
     }
 
     fn turns(&self, root: NodeId) -> Vec<u32> {
@@ -221,7 +220,7 @@ impl<'a> Diagrams<'a> {
             }
         };
         let operands = terms.iter().map(|term| term.1).collect_vec();
-        self.fold(&operands, Fold { start: constant, decisive: None, absorb: &absorb })
+        self.fold(&operands, Fold::new(constant, &absorb))
     }
 
     fn runs(&mut self, items: &[Expr], lengths: &[u32]) -> Result<NodeId, Setback> {
@@ -237,103 +236,8 @@ impl<'a> Diagrams<'a> {
             Some(next) if at + 1 < items.len() => Folded::Open(next),
             last => Folded::Known(last.is_some_and(|last| automaton.accepts(last)).into()),
         };
-        self.fold(&operands, Fold { start: 0, decisive: None, absorb: &absorb })
+        self.fold(&operands, Fold::new(0, &absorb))
     }
-
-    /// Runs the operands side by side, turn by turn, and then reduces the result from the bottom up.
-    fn fold(&mut self, operands: &[NodeId], fold: Fold) -> Result<NodeId, Setback> {
-        let mut events: Vec<(u32, usize)> = Vec::new();
-        let mut ends = Vec::with_capacity(operands.len());
-        for (at, &operand) in operands.iter().enumerate() {
-            let turns = self.turns(operand);
-            self.spend(turns.len())?;
-            ends.push(turns.last().copied());
-            events.extend(turns.into_iter().map(|turn| (turn, at)));
-        }
-        events.sort_unstable();
-        let mut absorbed = ends.iter().take_while(|end| end.is_none()).count();
-        let mut kept = fold.start;
-        for (at, &operand) in operands.iter().enumerate() {
-            let Some(value) = self.number(operand) else { continue };
-            match (at < absorbed).then(|| (fold.absorb)(at, kept, value)) {
-                _ if Some(operand) == fold.decisive => return Ok(operand),
-                Some(Folded::Known(result)) => return Ok(self.leaf(result)),
-                Some(Folded::Open(number)) => kept = number,
-                None => {}
-            }
-        }
-
-        // A state is the kept number, then a node for each operand that has begun and is not yet absorbed.
-        let (mut states, mut next) = (Rows::default(), Rows::default());
-        states.intern(&split(kept));
-        let (mut begun, mut layers) = (Vec::new(), Vec::new());
-        let (mut current, mut row) = (operands.to_vec(), Vec::new());
-        for now in events.chunk_by(|a, b| a.0 == b.0) {
-            let turn = now[0].0;
-            let due = absorbed + ends[absorbed..].iter().take_while(|&&end| end <= Some(turn)).count();
-            let new = now.iter().map(|event| event.1).filter(|&at| self.turn(operands[at]) == turn);
-            let still_open = begun.iter().copied().chain(new).filter(|&at| at >= due).collect_vec();
-            let options = self.rules.values[self.order.vars[turn as usize].index()].len() as usize;
-            let mut children = Vec::new();
-            for state in 0..states.len() as u32 {
-                self.spend(options * (1 + begun.len() / 4))?;
-                let state = states.get(state);
-                for option in 0..options {
-                    now.iter().for_each(|&(_, at)| current[at] = operands[at]);
-                    begun.iter().zip(&state[2..]).for_each(|(&at, &node)| current[at] = node);
-                    now.iter().for_each(|&(_, at)| current[at] = self.after(current[at], turn, option));
-                    let mut partial = Folded::Open(join(state[0], state[1]));
-                    if let Some(leaf) = fold.decisive.filter(|&leaf| now.iter().any(|it| current[it.1] == leaf)) {
-                        partial = Folded::Known(leaf.into());
-                    }
-                    for (at, &operand) in current.iter().enumerate().take(due).skip(absorbed) {
-                        if let (Folded::Open(kept), Some(value)) = (partial, self.number(operand)) {
-                            partial = (fold.absorb)(at, kept, value);
-                        }
-                    }
-                    children.push(match partial {
-                        Folded::Known(result) => Child::Node(self.leaf(result)),
-                        Folded::Open(kept) => {
-                            row.clear();
-                            row.extend(split(kept).into_iter().chain(still_open.iter().map(|&at| current[at])));
-                            Child::State(next.intern(&row))
-                        }
-                    });
-                }
-            }
-            layers.push((turn, options, children));
-            (absorbed, begun) = (due, still_open);
-            std::mem::swap(&mut states, &mut next);
-            next.clear();
-        }
-        let results = (0..states.len() as u32).map(|state| join(states.get(state)[0], states.get(state)[1]));
-        let leaves = results.map(|result| self.leaf(result)).collect();
-        self.reduce(layers, leaves)
-    }
-
-    fn reduce(&mut self, layers: Vec<(u32, usize, Vec<Child>)>, mut below: Vec<NodeId>) -> Result<NodeId, Setback> {
-        let mut row = Vec::new();
-        for (turn, options, children) in layers.into_iter().rev() {
-            self.control.check()?;
-            let node = |children: &[Child]| {
-                row.clear();
-                row.push(turn);
-                row.extend(children.iter().map(|child| match *child {
-                    Child::Node(node) => node,
-                    Child::State(state) => below[state as usize],
-                }));
-                self.branch(&row)
-            };
-            below = children.chunks(options).map(node).collect();
-        }
-        Ok(below[0])
-    }
-}
-
-enum Child {
-    Node(NodeId),
-    /// Of the next layer.
-    State(u32),
 }
 
 fn split(number: i64) -> [u32; 2] {

@@ -1,0 +1,254 @@
+//! Rules over the prefixes of one list, such as a bound on each partial sum, rewritten to share one running value.
+//!
+//! Operands that are put in order of how often they occur show the shared prefixes, as in a frequent-pattern tree (Han,
+//! Pei and Yin, "Mining Frequent Patterns without Candidate Generation", 2000).
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use ahash::AHashMap;
+use itertools::Itertools;
+
+use super::{Local, Rules};
+use crate::control::{Control, Stop};
+use crate::model::{Bounds, Expr, Exprs, Node, ValueSet, VarId};
+use crate::technique::Threshold;
+use crate::util::UnionFind;
+
+/// Shorter prefixes are as cheap by themselves.
+const SHORTEST: Threshold<usize> = Threshold { usual: 4, lowered: 2 };
+/// So are fewer different ones.
+const FEWEST: Threshold<usize> = Threshold { usual: 4, lowered: 2 };
+/// An expression may have this many operands beside its prefix.
+const LONGEST_TAIL: usize = 3;
+/// A rule on a running value has a branch for each value that it can have.
+const MOST_VALUES: u64 = 1 << 16;
+/// Several running values are kept in one number.
+const MOST_REGISTERS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Accumulator {
+    Sum,
+    Min,
+    Max,
+    And,
+    Or,
+}
+
+/// A factor and a number.
+type Term = (i64, Expr);
+
+/// A variable that stands for a running value. No step chooses it.
+#[derive(Clone, Copy)]
+pub struct Register {
+    pub var: VarId,
+    pub accumulator: Accumulator,
+    /// The variable counts from the least of these.
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Copy)]
+pub enum PrefixStep {
+    /// Takes a term into the register of this number.
+    Take(usize, Term),
+    /// A truth that must hold of the registers as they then are.
+    Check(Expr),
+}
+
+pub struct PrefixRules {
+    pub registers: Vec<Register>,
+    pub steps: Vec<PrefixStep>,
+    /// The same rules as they were written, for a sweep that does not meet the terms in their order. Never empty.
+    pub written: Vec<Local>,
+}
+
+impl PrefixStep {
+    pub fn expr(self) -> Expr {
+        let (PrefixStep::Take(_, (_, expr)) | PrefixStep::Check(expr)) = self;
+        expr
+    }
+}
+
+impl Accumulator {
+    /// With the terms and the constant.
+    fn of(node: &Node) -> Option<(Self, Vec<Term>, i64)> {
+        let (accumulator, all) = match node {
+            Node::Sum(sum) => return Some((Self::Sum, sum.terms.to_vec(), sum.constant)),
+            Node::Min(all) => (Self::Min, all),
+            Node::Max(all) => (Self::Max, all),
+            Node::And(all) => (Self::And, all),
+            Node::Or(all) => (Self::Or, all),
+            _ => return None,
+        };
+        Some((accumulator, all.iter().map(|&operand| (1, operand)).collect(), 0))
+    }
+
+    fn build(self, exprs: &mut Exprs, terms: Vec<Term>, constant: i64) -> Expr {
+        let operands = terms.iter().map(|term| term.1).collect_vec();
+        match self {
+            Self::Sum => exprs.sum(terms, constant),
+            Self::Min => exprs.min(operands),
+            Self::Max => exprs.max(operands),
+            Self::And => exprs.and(operands),
+            Self::Or => exprs.or(operands),
+        }
+    }
+
+    pub fn join(self, a: i64, b: i64) -> i64 {
+        match self {
+            Self::Sum => a + b,
+            Self::Min | Self::And => a.min(b),
+            Self::Max | Self::Or => a.max(b),
+        }
+    }
+
+    /// What the terms can come to, however many have been taken and in whatever order.
+    fn bounds(self, exprs: &Exprs, terms: &[Term]) -> Option<Bounds> {
+        let ends = terms.iter().map(|&(factor, term)| {
+            let [a, b] = [exprs.bounds(term).min, exprs.bounds(term).max].map(|end| end.saturating_mul(factor));
+            (a.min(b), a.max(b))
+        });
+        let (min, max) = match self {
+            Self::Sum => ends
+                .fold((0i64, 0i64), |all, it| (all.0.saturating_add(it.0.min(0)), all.1.saturating_add(it.1.max(0)))),
+            _ => ends.reduce(|all, it| (all.0.min(it.0), all.1.max(it.1)))?,
+        };
+        (max.abs_diff(min) < MOST_VALUES).then_some(Bounds { min, max })
+    }
+}
+
+impl Register {
+    /// Its value before any term.
+    pub fn start(self) -> i64 {
+        match self.accumulator {
+            Accumulator::Sum => 0,
+            Accumulator::Min | Accumulator::And => self.bounds.max,
+            Accumulator::Max | Accumulator::Or => self.bounds.min,
+        }
+    }
+
+    pub fn size(self) -> i64 {
+        self.bounds.max - self.bounds.min + 1
+    }
+}
+
+struct Chain {
+    register: Register,
+    terms: Vec<Term>,
+}
+
+/// A chain, and how many of its terms are meant.
+type Prefix = (usize, usize);
+
+#[derive(Default)]
+struct Chains {
+    all: Vec<Chain>,
+    /// For each expression that begins with a prefix: that, and the expression with the register in its place.
+    members: AHashMap<Expr, (Prefix, Expr)>,
+}
+
+/// Moves the rules over prefixes from `rules.locals` to `rules.prefixes`.
+pub fn share(rules: &mut Rules, control: &Control) -> Result<(), Stop> {
+    let chains = Chains::of(rules, control)?;
+    if chains.all.is_empty() {
+        return Ok(());
+    }
+    let (mut users, mut linked) = (Vec::new(), UnionFind::new(chains.all.len()));
+    for local in std::mem::take(&mut rules.locals) {
+        control.check()?;
+        let prefixes = chains.prefixes_in(&rules.exprs, local.holds);
+        if prefixes.is_empty() || !prefixes.iter().map(|prefix| prefix.0).all_unique() {
+            rules.locals.push(local);
+            continue;
+        }
+        prefixes.iter().for_each(|prefix| _ = linked.union(prefixes[0].0, prefix.0));
+        users.push((prefixes, local));
+    }
+    let mut groups = BTreeMap::<usize, Vec<_>>::new();
+    users.into_iter().for_each(|user| groups.entry(linked.find(user.0[0].0)).or_default().push(user));
+    groups.into_values().for_each(|users| chains.gather(users, rules));
+    Ok(())
+}
+
+impl Chains {
+    fn of(rules: &mut Rules, control: &Control) -> Result<Self, Stop> {
+        let (exprs, shortest) = (&rules.exprs, control.threshold(SHORTEST));
+        let parts = exprs.reachable(rules.locals.iter().map(|local| local.holds)).into_iter();
+        let lists = parts.filter_map(|expr| Some((expr, Accumulator::of(&exprs[expr])?)));
+        let mut lists = lists.filter(|(_, (_, terms, _))| terms.len() >= shortest).collect_vec();
+        let mut chains = Self::default();
+        if lists.iter().map(|(_, (_, terms, _))| terms.len()).unique().count() < control.threshold(FEWEST) {
+            return Ok(chains);
+        }
+        let mut times = AHashMap::<_, usize>::new();
+        for (_, (accumulator, terms, _)) in &lists {
+            terms.iter().for_each(|&term| *times.entry((*accumulator, term)).or_default() += 1);
+        }
+        for (_, (accumulator, terms, _)) in &mut lists {
+            control.check()?;
+            terms.sort_by_cached_key(|&term| Reverse(times[&(*accumulator, term)]));
+        }
+        lists.sort_by_key(|(_, (accumulator, terms, _))| (*accumulator, terms[0], Reverse(terms.len())));
+        for alike in lists.chunk_by(|(_, a), (_, b)| (a.0, a.1[0]) == (b.0, b.1[0])) {
+            let (_, (accumulator, longest, _)) = &alike[0];
+            let shared = |terms: &[Term]| terms.iter().zip(longest).take_while(|(a, b)| a == b).count();
+            let members = alike.iter().map(|(expr, (_, terms, constant))| (*expr, shared(terms), terms, *constant));
+            let members = members.filter(|&(_, length, terms, _)| terms.len() - length <= LONGEST_TAIL).collect_vec();
+            if members.iter().map(|member| member.1).unique().count() >= control.threshold(FEWEST)
+                && let Some(bounds) = accumulator.bounds(&rules.exprs, longest)
+            {
+                let (exprs, size) = (&mut rules.exprs, bounds.max.abs_diff(bounds.min) as u32 + 1);
+                let register = Register { var: exprs.new_var(size), accumulator: *accumulator, bounds };
+                rules.values.push(ValueSet::range(0..size));
+                let position = exprs.var(register.var);
+                let value = exprs.sum([(1, position)], bounds.min);
+                for (expr, length, terms, constant) in members {
+                    let short = accumulator.build(exprs, [&[(1, value)], &terms[length..]].concat(), constant);
+                    chains.members.insert(expr, ((chains.all.len(), length), short));
+                }
+                chains.all.push(Chain { register, terms: longest.clone() });
+            }
+        }
+        Ok(chains)
+    }
+
+    /// Those that are not inside another.
+    fn prefixes_in(&self, exprs: &Exprs, root: Expr) -> Vec<Prefix> {
+        let (mut pending, mut seen, mut prefixes) = (vec![root], ahash::AHashSet::new(), Vec::new());
+        while let Some(expr) = pending.pop() {
+            match self.members.get(&expr) {
+                Some(&(prefix, _)) => prefixes.push(prefix),
+                None => exprs[expr].for_each_operand(|it| pending.extend(seen.insert(it).then_some(it))),
+            }
+        }
+        prefixes.into_iter().sorted().dedup().collect()
+    }
+
+    /// Puts rules that share chains in one sequence. One that would come too late for its prefix stays as it is.
+    fn gather(&self, mut users: Vec<(Vec<Prefix>, Local)>, rules: &mut Rules) {
+        let own = users.iter().flat_map(|user| &user.0).map(|prefix| prefix.0).sorted().dedup().collect_vec();
+        if own.len() > MOST_REGISTERS {
+            return rules.locals.extend(users.into_iter().map(|user| user.1));
+        }
+        let share = |&(chain, length): &Prefix| (length << 24) / self.all[chain].terms.len();
+        users.sort_by_key(|user| user.0.iter().map(share).max());
+        let registers = own.iter().map(|&chain| self.all[chain].register).collect();
+        let mut group = PrefixRules { registers, steps: Vec::new(), written: Vec::new() };
+        let (mut taken, mut done) = (vec![0; self.all.len()], AHashMap::new());
+        for (prefixes, local) in users {
+            if prefixes.iter().any(|&(chain, length)| length < taken[chain]) {
+                rules.locals.push(local);
+                continue;
+            }
+            for (chain, length) in prefixes {
+                let terms = &self.all[chain].terms[std::mem::replace(&mut taken[chain], length)..length];
+                let register = own.partition_point(|&other| other < chain);
+                group.steps.extend(terms.iter().map(|&term| PrefixStep::Take(register, term)));
+            }
+            let shorten = &mut |_: &mut Exprs, expr| self.members.get(&expr).map(|member| member.1);
+            group.steps.push(PrefixStep::Check(rules.exprs.substitute(local.holds, &mut done, shorten)));
+            group.written.push(local);
+        }
+        rules.prefixes.push(group);
+    }
+}

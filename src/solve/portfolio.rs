@@ -1,0 +1,273 @@
+//! `auto` on arrangements: `dfs` and the sweep take turns, and the first to finish answers (Huberman, Lukose and Hogg,
+//! "An Economics Approach to Hard Computational Problems", 1997).
+//!
+//! `dfs` runs, and each time that its work has doubled the sweep may come to twice as much. So neither takes more than
+//! three times the work that it would alone. Turns depend on work only, so the same engine wins on every run.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use ahash::AHashSet;
+
+use super::sweep::{PATIENCE, Sweep};
+use super::{Job, Sink, backtrack};
+use crate::analysis::Analysis;
+use crate::control::{Control, Halt, Stop};
+use crate::engine::Pacer;
+use crate::engine::cp::tree_size::HOPELESS;
+use crate::model::{Answer, EngineName, Fact, Model, Outcome, Query, Solution, VarId};
+use crate::technique::{Technique, Techniques, Threshold};
+
+/// The first turn of `dfs`, and how much longer it is for each term of the model.
+const FIRST_TURN: Threshold<[u64; 2]> = Threshold { usual: [1 << 20, 50], lowered: [1 << 10, 8] };
+/// The sweep may have this many times the work of `dfs`...
+const SHARE: u64 = 2;
+/// ...or up to this many, if `dfs` expects to take as long.
+const LARGEST_SHARE: Threshold<u64> = Threshold { usual: 32, lowered: 4 };
+/// Where a sweep is the likely winner it goes first, unless its frontier seems to have more bits than this.
+const WIDE: f64 = 64.0;
+/// Once `solve all` has given this many values, `dfs` is left to give the rest.
+const MOST_REMEMBERED: usize = 1 << 20;
+
+struct Race<'a> {
+    control: &'a Control,
+    /// Solutions are wanted as they come, so it does not matter how long all would take.
+    is_streamed: bool,
+    /// `dfs` has given solutions that the sweep would give again.
+    is_settled: &'a AtomicBool,
+    standing: RefCell<Standing<'a>>,
+}
+
+struct Standing<'a> {
+    /// `None` once it has given up.
+    sweep: Option<Sweep<'a>>,
+    /// What it had to say then.
+    last_words: Option<Outcome>,
+    /// Its work is within its budget, so it has won.
+    is_due: bool,
+    /// The techniques of the engine that is waiting.
+    waiting: Techniques,
+    /// Of `dfs`: the work so far, that at which its turn ends, and that which it expects.
+    work: u64,
+    turn_ends: u64,
+    expected: f64,
+}
+
+/// Whether the query needs every solution, which a sweep need not visit.
+pub fn suits_a_sweep(query: &Query) -> bool {
+    !matches!(query, Query::Solve | Query::SolveUnique | Query::SolveAll)
+}
+
+/// The engine that goes first, and what it finds in the model; then what makes a sweep dear.
+pub fn explain(job: Job, analysis: &Analysis) -> Result<(EngineName, Vec<Fact>), Halt> {
+    let fired = job.control.fired();
+    let (mut sweep, budget) = opening(job, analysis, &[]);
+    if let Ok(1..) = budget {
+        return Ok((EngineName::Transfer, sweep.explain()?));
+    }
+    if budget.is_ok() && suits_a_sweep(&job.model.query) {
+        // It has its say in `blame`, however this ends.
+        let _ = sweep.lay_out(sweep.work() + PATIENCE, f64::INFINITY);
+    }
+    job.control.forget_all_but(fired);
+    let mut facts = backtrack::explain(job, analysis)?;
+    facts.extend(sweep.blame.map(|text| Fact { topic: "cost", text }));
+    Ok((EngineName::Dfs, facts))
+}
+
+/// The sweep, laid out if it is to go first, and its budget for that turn.
+fn opening<'a>(job: Job<'a>, analysis: &'a Analysis<'a>, twins: &'a [VarId]) -> (Sweep<'a>, Result<u64, Halt>) {
+    let mut sweep = Sweep::new(job, analysis, twins);
+    let budget = match job.control.allows(Technique::Portfolio) {
+        _ if !suits_a_sweep(&job.model.query) => 0,
+        true => job.control.threshold(LARGEST_SHARE) * first_turn(job.model, job.control),
+        false => u64::MAX,
+    };
+    let budget = sweep.lay_out(budget, WIDE).map(|()| if sweep.is_laid_out() { budget } else { 0 });
+    (sweep, budget)
+}
+
+fn first_turn(model: &Model, control: &Control) -> u64 {
+    let [least, for_a_term] = control.threshold(FIRST_TURN);
+    least + for_a_term * model.exprs.size() as u64
+}
+
+/// Variables with the same one of `twins` are swept together.
+pub fn run(job: Job, analysis: &Analysis, twins: &[VarId], sink: Sink) -> Answer<Solution> {
+    let (control, is_settled) = (job.control, &AtomicBool::new(false));
+    let (waiting, turn_ends) = (control.fired(), first_turn(job.model, control));
+    let (sweep, budget) = opening(job, analysis, twins);
+    let mut standing =
+        Standing { sweep: Some(sweep), last_words: None, is_due: false, waiting, work: 0, turn_ends, expected: 0.0 };
+    match budget {
+        Ok(budget) => standing.advance(budget),
+        Err(halt) => standing.give_up(halt),
+    }
+    standing.change_sides(control);
+    let is_streamed = matches!(job.model.query, Query::SolveAll);
+    let race = Race { control, is_streamed, is_settled, standing: RefCell::new(standing) };
+
+    let mut given = Given { job, seen: AHashSet::new(), is_settled };
+    loop {
+        let mut searched = None;
+        if !race.standing.borrow().is_due && control.check().is_ok() {
+            let outcome = backtrack::run(job, analysis, &race, &mut |solution| given.pass_on(solution, sink));
+            if outcome.stopped.is_none() && !race.standing.borrow().is_due {
+                return Answer { engine: EngineName::Dfs, outcome };
+            }
+            searched = Some(outcome);
+        }
+        let mut standing = race.standing.borrow_mut();
+        let is_alone = !standing.is_due && control.check().is_ok() && !is_settled.load(Relaxed);
+        if is_alone {
+            // Search has run out of memory.
+            standing.take_turn(u64::MAX, control);
+        }
+        if !standing.is_due {
+            return standing.without_answer(searched, control);
+        }
+        standing.change_sides(control);
+        let swept = standing.sweep.take().map(|mut sweep| sweep.answer(&mut |it| given.pass_on_the_rest(it, sink)));
+        standing.is_due = false;
+        match swept {
+            Some(outcome) if outcome.stopped.is_none() => return Answer { engine: EngineName::Transfer, outcome },
+            words => standing.last_words = words,
+        }
+        if is_alone || control.check().is_err() || is_settled.load(Relaxed) {
+            return standing.without_answer(searched, control);
+        }
+        standing.change_sides(control);
+    }
+}
+
+/// The solutions that have been handed over, so that the other engine can leave them out.
+struct Given<'a> {
+    job: Job<'a>,
+    seen: AHashSet<Vec<u32>>,
+    is_settled: &'a AtomicBool,
+}
+
+impl Given<'_> {
+    fn pass_on(&mut self, solution: Solution, sink: Sink) -> ControlFlow<()> {
+        let model = self.job.model;
+        if !matches!(model.query, Query::SolveAll) || self.seen.len() * model.variables.len() > MOST_REMEMBERED {
+            return self.pass_on_the_rest(solution, sink);
+        }
+        match &solution {
+            Solution::Arrangement(state) if !self.seen.insert(model.visible(state)) => ControlFlow::Continue(()),
+            _ => sink(solution),
+        }
+    }
+
+    fn pass_on_the_rest(&mut self, solution: Solution, sink: Sink) -> ControlFlow<()> {
+        self.is_settled.store(true, Relaxed);
+        match &solution {
+            Solution::Arrangement(state) if self.seen.contains(&self.job.model.visible(state)) => {
+                ControlFlow::Continue(())
+            }
+            _ => sink(solution),
+        }
+    }
+}
+
+impl Standing<'_> {
+    /// An answer rests only on the techniques of the engine that gave it.
+    fn change_sides(&mut self, control: &Control) {
+        control.forget_all_but(std::mem::replace(&mut self.waiting, control.fired()));
+    }
+
+    fn take_turn(&mut self, budget: u64, control: &Control) {
+        if self.sweep.is_none() {
+            return;
+        }
+        control.record(Technique::Portfolio);
+        self.change_sides(control);
+        control.record(Technique::Portfolio);
+        self.advance(budget);
+        let (own, other) = (self.work, self.sweep.as_ref().map_or(0, Sweep::work));
+        control.trace(|| format!("`transfer` has had a turn: its work is {other}, and that of `dfs` {own}"));
+        self.change_sides(control);
+    }
+
+    fn advance(&mut self, budget: u64) {
+        match self.sweep.as_mut().map(|sweep| sweep.advance(budget)) {
+            Some(Err(halt)) => self.give_up(halt),
+            is_due => self.is_due = matches!(is_due, Some(Ok(true))),
+        }
+    }
+
+    fn give_up(&mut self, halt: Halt) {
+        self.last_words = self.sweep.take().map(|sweep| match halt {
+            Halt::Stopped(stop) => sweep.stopped(stop),
+            Halt::Errors(_) => Outcome { notes: Vec::from_iter(sweep.blame), ..Outcome::new(Default::default()) },
+        });
+    }
+
+    /// What both engines had come to, under the name of the one that was more likely to finish.
+    fn without_answer(&mut self, searched: Option<Outcome>, control: &Control) -> Answer<Solution> {
+        let stop = control.check().err().unwrap_or(Stop::Memory);
+        let has_led = self.sweep.as_ref().is_none_or(|sweep| sweep.work() > self.work);
+        let swept = self.sweep.take().map(|sweep| sweep.stopped(stop)).or(self.last_words.take());
+        let swept = swept.unwrap_or_else(|| Outcome::stopped(stop));
+        let Some(mut searched) = searched else {
+            return Answer { engine: EngineName::Transfer, outcome: Outcome { stopped: Some(stop), ..swept } };
+        };
+        searched.stopped = Some(stop);
+        if has_led && swept.stopped == Some(stop) && searched.solutions.is_empty() {
+            let outcome = Outcome { bound: searched.bound, ..swept };
+            return Answer { engine: EngineName::Transfer, outcome };
+        }
+        searched.notes.extend(swept.notes);
+        Answer { engine: EngineName::Dfs, outcome: searched }
+    }
+}
+
+impl Race<'_> {
+    fn is_on(&self, standing: &Standing) -> bool {
+        standing.sweep.is_some() && self.control.allows(Technique::Portfolio) && !self.is_settled.load(Relaxed)
+    }
+
+    /// The sweep's turn, when `dfs` has done so much work. An error ends the search.
+    fn give_way(&self, standing: &mut Standing, work: u64) -> Result<(), Stop> {
+        let most = work.saturating_mul(self.control.threshold(LARGEST_SHARE));
+        let budget = (standing.expected as u64).max(work).saturating_mul(SHARE).min(most);
+        standing.take_turn(budget, self.control);
+        self.verdict(standing)
+    }
+
+    fn verdict(&self, standing: &Standing) -> Result<(), Stop> {
+        let lacks_memory = standing.last_words.as_ref().is_some_and(|words| words.stopped == Some(Stop::Memory));
+        match self.control.check() {
+            Ok(()) if standing.is_due => Err(Stop::Interrupted),
+            Ok(()) if lacks_memory && standing.expected >= HOPELESS => Err(Stop::Memory),
+            other => other,
+        }
+    }
+}
+
+impl Pacer for Race<'_> {
+    fn spend(&self, work: u64) -> Result<(), Stop> {
+        let standing = &mut *self.standing.borrow_mut();
+        standing.work += work;
+        while self.is_on(standing) && !standing.is_due && standing.turn_ends <= standing.work {
+            standing.turn_ends *= 2;
+            self.give_way(standing, standing.turn_ends / 2)?;
+        }
+        if standing.is_due { Err(Stop::Interrupted) } else { Ok(()) }
+    }
+
+    fn turn_left(&self) -> Option<u64> {
+        let standing = &*self.standing.borrow();
+        self.is_on(standing).then(|| standing.turn_ends.saturating_sub(standing.work))
+    }
+
+    fn expect(&self, estimate: &dyn Fn() -> Result<f64, Stop>) -> Result<(), Stop> {
+        if self.is_streamed {
+            return Ok(());
+        }
+        let standing = &mut *self.standing.borrow_mut();
+        standing.expected = estimate()?;
+        if self.is_on(standing) { self.give_way(standing, standing.work) } else { self.verdict(standing) }
+    }
+}
