@@ -1,8 +1,10 @@
 //! `count up to symmetry`, by Burnside's lemma: the number of orbits is the mean, over the symmetries of the
 //! solutions, of how many solutions each fixes (Burnside, "Theory of Groups of Finite Order", 1897).
 
+use std::convert::Infallible;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
@@ -13,7 +15,7 @@ use crate::analysis::symmetry::{self, Symmetry};
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Source, Span};
 use crate::engine::Alone;
-use crate::model::{Answer, Bound, EngineName, Model, Origin, Outcome, Query, Solution, VarId};
+use crate::model::{Answer, Bound, EngineName, Model, Origin, Outcome, Query, Solution, State, VarId};
 use crate::technique::Technique;
 
 /// `route` counts all the solutions. The other counts are raced, unless it is `dfs` alone.
@@ -61,8 +63,8 @@ struct OrbitCounter<'a> {
 }
 
 impl OrbitCounter<'_> {
-    /// The lemma holds if each symmetry carries either every solution to a solution, or none, as a quarter turn does
-    /// with paths between opposite corners. `None` if that cannot be shown.
+    /// The lemma is for the symmetries that carry every solution to a solution. Another may carry a few to solutions,
+    /// and those are compared one by one. `None` if that cannot be done.
     fn orbits(&mut self, analysis: &Analysis, route: Driver, board: &[Symmetry]) -> Counted<Option<BigInt>> {
         let Job { model, control, .. } = self.job;
         let (mut group, mut doubtful) = (Vec::new(), Vec::new());
@@ -87,6 +89,7 @@ impl OrbitCounter<'_> {
         if prefers_comparing(self) {
             return Ok(None);
         }
+        let mut overlaps = Vec::new();
         for symmetry in doubtful {
             let Some(overlap) = symmetry.overlap(model) else { return Ok(None) };
             let carried = self.run(&Analysis::of(&overlap, control)?, &[]).outcome;
@@ -95,7 +98,7 @@ impl OrbitCounter<'_> {
                 None => return Err(Outcome { states: 0, ..carried }.into()),
                 Some(carried) if carried == BigInt::ZERO => {}
                 Some(carried) if carried == self.fixed => group.push(symmetry),
-                Some(_) => return Ok(None),
+                Some(_) => overlaps.push(overlap),
             }
         }
         control.record(Technique::Burnside);
@@ -106,7 +109,30 @@ impl OrbitCounter<'_> {
             let answer = self.run(&Analysis::of_normal(&fixed, control), &symmetry.orbit_leaders(model));
             self.add_fixed(answer.outcome)?;
         }
-        Ok(Some(&self.fixed / (group.len() + 1)))
+        let twice_counted = self.twice_counted(&overlaps, &group, board)?;
+        Ok(Some(&self.fixed / (group.len() + 1) - twice_counted))
+    }
+
+    /// The orbits under `group` that the rest of `board` joins to an earlier one. All are solutions of `overlaps`.
+    fn twice_counted(&mut self, overlaps: &[Model], group: &[&Symmetry], board: &[Symmetry]) -> Counted<u64> {
+        let (model, group) = (self.job.model, group.iter().copied().cloned().collect_vec());
+        let mut twice_counted = 0;
+        for (at, overlap) in overlaps.iter().enumerate() {
+            let listed = Model { query: Query::SolveAll, ..overlap.clone() };
+            let mut compare = |solution| {
+                let Solution::Arrangement(state) = solution else { return ControlFlow::Continue(()) };
+                let is_solution = |image: &State| Ok::<_, Infallible>(model.keeps_rules(image));
+                let is_first = |among| symmetry::is_representative(model, among, &state, is_solution) == Ok(true);
+                let is_new = || overlaps[..at].iter().all(|earlier| !earlier.keeps_rules(&state));
+                twice_counted += u64::from(is_first(&group) && !is_first(board) && is_new());
+                ControlFlow::Continue(())
+            };
+            let (job, analysis) = (Job { model: &listed, ..self.job }, Analysis::of(&listed, self.job.control)?);
+            let outcome = portfolio::run(job, &analysis, &[], &mut compare).outcome;
+            self.states += outcome.states;
+            outcome.stopped.map_or(Ok(()), Err)?;
+        }
+        Ok(twice_counted)
     }
 
     fn run(&self, analysis: &Analysis, twins: &[VarId]) -> Answer<Solution> {

@@ -5,10 +5,11 @@
 //! every option that it excludes, so the first bit left is the marker of the next item to fill, and the bits after it
 //! are its branches.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
+use super::cover_count::{AlignedCover, CoverCount};
 use super::{Branch, Fork, Propagation, Tree};
 use crate::analysis::places;
 use crate::control::Control;
@@ -36,6 +37,7 @@ struct CoverMatrix<'n> {
     /// For each bit, its option; `Lit::TRUE` for a marker.
     options: Vec<Lit>,
     bits: Vec<Option<u32>>,
+    aligned: OnceLock<Arc<AlignedCover>>,
 }
 
 #[derive(Clone)]
@@ -121,7 +123,7 @@ impl CoverProblem {
                 masks.iter().for_each(|(word, mask)| keeps[bit as usize * words + word] &= !mask);
             }
         }
-        CoverMatrix { root: root.clone(), words, keeps, ends, options, bits }
+        CoverMatrix { root: root.clone(), words, keeps, ends, options, bits, aligned: OnceLock::new() }
     }
 }
 
@@ -229,6 +231,20 @@ impl Tree for ExactCover<'_> {
 
     fn work(&self) -> u64 {
         self.work
+    }
+
+    fn bulk_count(&self) -> Option<CoverCount> {
+        let (table, depth) = (&*self.table, self.levels.len() - 1);
+        let aligned = table.aligned.get_or_init(|| {
+            let items = [0].iter().chain(&table.ends).dedup().map(|&end| end as usize).tuple_windows();
+            let keeps = |option: usize| &table.keeps[option * table.words..][..table.words];
+            Arc::new(AlignedCover::new(items.map(|(marker, end)| marker..end), keeps))
+        });
+        let (row, stale) = (&self.rows[depth * table.words..][..table.words], self.levels[depth].1 as usize / 64);
+        Some(CoverCount::new(
+            aligned.clone(),
+            row.iter().enumerate().map(|(at, &word)| if at < stale { 0 } else { word }),
+        ))
     }
 
     fn describe(&self, choice: Branch) -> String {

@@ -5,6 +5,7 @@
 
 mod bisection;
 mod cdcl;
+mod cover_count;
 mod exact_cover;
 mod intervals;
 mod portfolio;

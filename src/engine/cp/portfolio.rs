@@ -17,6 +17,8 @@ use crate::technique::{Technique, Threshold};
 const HEAD_START: Threshold<u64> = Threshold { usual: 300_000, lowered: 0 };
 /// And for this much more for each unit of the network's size: about one descent.
 const DESCENT: Threshold<u64> = Threshold { usual: 4, lowered: 0 };
+/// It goes on alone for as long again, each time that it has come this many Booleans further than ever.
+const HEADWAY: usize = 16;
 /// Loading the CDCL solver takes about this much work for each unit of the network's size.
 const LOADING: u64 = 30;
 /// Short enough that plain search soon gets another turn. Each turn with no verdict doubles the next.
@@ -61,6 +63,8 @@ pub struct Portfolio<'a, 'c> {
     /// The work that the pacer knows of.
     paid: u64,
     plain: Contestant<Propagation<'a>>,
+    /// The most Booleans that it had given values when its work ran out.
+    furthest: usize,
     /// Looked for when plain search has had its head start.
     specialists: Option<Specialists<'a>>,
     /// Made when it is first needed, and kept for later races on the same network.
@@ -175,6 +179,7 @@ impl<'a, 'c> Portfolio<'a, 'c> {
         let head_start = if cdcl.is_some() { 0 } else { control.threshold(HEAD_START) };
         let head_start = head_start + control.threshold(DESCENT) * root.network().size() as u64;
         Self {
+            furthest: root.assigned(),
             plain: Contestant::new(root, head_start),
             assumed,
             control,
@@ -254,11 +259,25 @@ impl<'a, 'c> Portfolio<'a, 'c> {
             }
         }
         let event = match self.plain.run(control)? {
+            PortfolioEvent::Paused if self.makes_headway() => return Ok(PortfolioEvent::Paused),
             PortfolioEvent::Paused => self.specialists()?.run(control)?,
             verdict => verdict,
         };
         self.is_learners_turn = matches!(event, PortfolioEvent::Paused);
         Ok(event)
+    }
+
+    /// A large easy puzzle takes one long descent, which should not wait for the other methods.
+    fn makes_headway(&mut self) -> bool {
+        let (assigned, size) = (self.plain.walker.tree.assigned(), self.root().network().size() as u64);
+        let descent = self.control.threshold(DESCENT) * size;
+        let goes_on =
+            self.cdcl.is_none() && descent > self.control.threshold(HEAD_START) && assigned >= self.furthest + HEADWAY;
+        if goes_on {
+            self.furthest = assigned;
+            self.plain.allowance = self.plain.walker.tree.work() + descent;
+        }
+        goes_on
     }
 
     /// The CDCL solver's turn, which earns the walks theirs.

@@ -4,10 +4,11 @@
 
 use std::sync::Arc;
 
-use super::propagators::{self, Agenda, Contradiction, PartialAssignment, PropagatorScratch};
+use super::propagators::{self, Agenda, Contradiction, NearbyCheck, PartialAssignment, PropagatorScratch};
 use super::{Branch, Fork, Tree};
-use crate::encode::domains::{Lit, Network, Quota, Values};
+use crate::encode::domains::{Global, GlobalRule, Lit, Network, Quota, Values};
 use crate::model::VarId;
+use crate::technique::{Technique, Threshold};
 use crate::util::Lists;
 
 /// Added to a group's count of open literals for each true one, and from the start if it needs none.
@@ -17,6 +18,9 @@ const MET: u64 = 1 << 32;
 const MOST_LOOKS: usize = 1 << 27;
 /// But each decision may look at this many.
 const FEWEST_LOOKS: usize = 64;
+
+/// With more points than this, a tour at each decision would take most of the time.
+const LARGE_GRAPH: Threshold<usize> = Threshold { usual: 500, lowered: 4 };
 
 /// Where each literal occurs.
 struct Occurrences {
@@ -40,6 +44,8 @@ pub struct Propagation<'n> {
     open: Vec<u64>,
     agenda: Agenda,
     scratch: PropagatorScratch,
+    /// For the large graphs that are always connected, with the number of their constraint.
+    nearby: Vec<(usize, NearbyCheck<'n>)>,
     levels: Vec<DecisionLevel>,
     cursors: Cursors,
     /// For each Boolean, whether it may be multiplied out once nothing constrains it. Empty if none may.
@@ -133,6 +139,16 @@ impl<'n> Propagation<'n> {
     /// The root of the tree in which `assumed` hold; `None` if propagation shows that there is no solution, or is stopped.
     pub fn new(network: &'n Network<'n>, assumed: &[Lit]) -> Option<Self> {
         let open = |(quota, lits): (Quota, &[Lit])| lits.len() as u64 + if quota == Quota::AtMostOne { MET } else { 0 };
+        let nearby = |(number, global): (usize, &'n Global)| match &global.rule {
+            GlobalRule::Connected(graph)
+                if global.when == Lit::TRUE
+                    && graph.points.len() > network.control.threshold(LARGE_GRAPH)
+                    && network.control.allows(Technique::NearbyConnectivity) =>
+            {
+                Some((number, NearbyCheck::new(graph, 2 * network.booleans())))
+            }
+            _ => None,
+        };
         let mut domains = Self {
             network,
             index: Arc::new(Occurrences::of(network)),
@@ -141,6 +157,7 @@ impl<'n> Propagation<'n> {
             open: network.groups().map(open).collect(),
             agenda: Agenda::default(),
             scratch: PropagatorScratch::default(),
+            nearby: network.globals.iter().enumerate().filter_map(nearby).collect(),
             levels: Vec::new(),
             cursors: Cursors::default(),
             may_multiply: Arc::default(),
@@ -170,6 +187,11 @@ impl<'n> Propagation<'n> {
         self.network
     }
 
+    /// How many Booleans have a value.
+    pub fn assigned(&self) -> usize {
+        self.trail.lits.len()
+    }
+
     pub fn value(&self, lit: Lit) -> Option<bool> {
         self.trail.value(lit)
     }
@@ -197,8 +219,16 @@ impl<'n> Propagation<'n> {
             // Two sums can push each other on for a very long time.
             self.network.control.check().map_err(|_| Contradiction)?;
             let global = &self.network.globals[number];
+            let mut nearby = self.nearby.iter_mut().find(|own| own.0 == number).map(|own| &mut own.1);
+            let (is_spared, work) = nearby.as_mut().map_or((false, 0), |it| it.holds(&self.trail, &self.trail.lits));
+            self.work += work;
+            if is_spared {
+                self.network.control.record(Technique::NearbyConnectivity);
+                continue;
+            }
             self.work += global.size() as u64;
             let patience = propagators::propagate(global, self.network, &mut self.trail, &mut self.scratch)?;
+            nearby.into_iter().for_each(|check| check.after_tour(&self.trail, self.trail.lits.len()));
             self.agenda.rest(number, patience);
         }
     }
@@ -344,6 +374,7 @@ impl Tree for Propagation<'_> {
             self.trail.is_true[lit.index()] = false;
         }
         self.factors.truncate(level.factors);
+        self.nearby.iter_mut().for_each(|(_, check)| check.back_up(level.trail));
         (self.counted, self.cursors) = (level.trail, level.cursors);
     }
 

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 
+use super::cover_count::CoverCount;
 use super::walk::{TreeWalk, WalkStop};
 use super::{Branch, Fork, Tree};
 use crate::control::{Control, Progress, Stop};
@@ -66,8 +67,13 @@ struct PendingSubtree<T> {
     last: Result<WalkStop, Stop>,
 }
 
-/// A subtree that is being counted, with its walk once that has begun.
-type Task<'s, T> = (&'s Subtree, Option<TreeWalk<T>>);
+/// A subtree that is being counted, and how, once that has begun.
+type Task<'s, T> = (&'s Subtree, Option<Counter<T>>);
+
+enum Counter<T> {
+    Walk(TreeWalk<T>),
+    Bulk(CoverCount),
+}
 
 impl<'c, T: Tree> Subtrees<'c, T> {
     pub fn new(roots: Vec<(T, u32)>, control: &'c Control) -> Result<Self, Stop> {
@@ -130,12 +136,16 @@ impl<'c, T: Tree> Subtrees<'c, T> {
                 other => break other,
             }
         };
-        self.nodes.fetch_add(std::mem::take(&mut walker.nodes), Relaxed);
-        self.finished.fetch_add(u64::from(step == Ok(WalkStop::Done)), Relaxed);
+        self.report(std::mem::take(&mut walker.nodes), step == Ok(WalkStop::Done));
+        step
+    }
+
+    fn report(&self, more_nodes: u64, has_finished_one: bool) {
+        self.nodes.fetch_add(more_nodes, Relaxed);
+        self.finished.fetch_add(has_finished_one.into(), Relaxed);
         let (finished, all) = (self.finished.load(Relaxed), self.subtrees.len());
         let (position, fraction) = (format!("{finished} of {all} branches"), Some(finished as f64 / all as f64));
         self.control.report(Progress { position, states: self.nodes(), fraction });
-        step
     }
 
     /// Counts the solutions by `key`; without one, all have key 0.
@@ -148,13 +158,16 @@ impl<'c, T: Tree> Subtrees<'c, T> {
             let (turn, spent) = (pacer.turn_left().unwrap_or(u64::MAX), AtomicU64::new(0));
             let next = || queue().pop_front_if(|_| spent.load(Relaxed) <= turn);
             let counted = parallel::try_map(histograms.iter_mut(), true, |histogram| {
-                while let Some((subtree, walker)) = next() {
-                    let mut walker = walker.map_or_else(|| self.descend(subtree).map(TreeWalk::new), Ok)?;
-                    let before = walker.tree.work();
-                    let step = self.count_round(&mut walker, self.roots[subtree.root].1, key, histogram)?;
-                    spent.fetch_add(walker.tree.work() - before, Relaxed);
-                    if step != WalkStop::Done {
-                        queue().push_front((subtree, Some(walker)));
+                while let Some((subtree, counter)) = next() {
+                    let mut counter = counter.map_or_else(|| self.counter(subtree, key.is_some()), Ok)?;
+                    let weight = self.roots[subtree.root].1;
+                    let (work, is_done) = match &mut counter {
+                        Counter::Walk(walker) => self.count_by_walking(walker, weight, key, histogram)?,
+                        Counter::Bulk(bulk) => self.count_in_bulk(bulk, weight, histogram)?,
+                    };
+                    spent.fetch_add(work, Relaxed);
+                    if !is_done {
+                        queue().push_front((subtree, Some(counter)));
                     }
                 }
                 Ok(())
@@ -166,15 +179,36 @@ impl<'c, T: Tree> Subtrees<'c, T> {
         PartialCount { histogram, stopped }
     }
 
-    /// Each solution counts `weight` times.
-    fn count_round(
+    fn counter(&self, subtree: &Subtree, needs_values: bool) -> Result<Counter<T>, Stop> {
+        let tree = self.descend(subtree)?;
+        let bulk = || (!needs_values && !self.control.is_tracing()).then(|| tree.bulk_count())?;
+        let bulk = self.control.attempt(Technique::BatchedCover, bulk);
+        Ok(bulk.map_or_else(|| Counter::Walk(TreeWalk::new(tree)), Counter::Bulk))
+    }
+
+    fn count_in_bulk(
+        &self,
+        bulk: &mut CoverCount,
+        weight: u32,
+        histogram: &mut Histogram,
+    ) -> Result<(u64, bool), Stop> {
+        let is_done = bulk.advance(ROUND);
+        if bulk.solutions > 0 {
+            *histogram.entry(0).or_default() += BigUint::from(std::mem::take(&mut bulk.solutions)) * weight;
+        }
+        self.report(std::mem::take(&mut bulk.nodes), is_done);
+        self.control.check().map(|()| (std::mem::take(&mut bulk.work), is_done))
+    }
+
+    /// One round, in which each solution counts `weight` times. Returns its work, and whether it was the last.
+    fn count_by_walking(
         &self,
         walker: &mut TreeWalk<T>,
         weight: u32,
         key: Option<HistogramKey>,
         histogram: &mut Histogram,
-    ) -> Result<WalkStop, Stop> {
-        let keys = histogram.len();
+    ) -> Result<(u64, bool), Stop> {
+        let (keys, before) = (histogram.len(), walker.tree.work());
         let step = self.round(walker, |tree| {
             let count = histogram.entry(key.map_or(0, |key| key(&tree.values()))).or_default();
             let factors = tree.multiplicity();
@@ -190,7 +224,7 @@ impl<'c, T: Tree> Subtrees<'c, T> {
         if histogram.len() > keys {
             self.control.room_for(64 * histogram.len() as u64)?;
         }
-        Ok(step)
+        Ok((walker.tree.work() - before, step == WalkStop::Done))
     }
 
     /// Hands over every solution, in depth-first order, until `found` says `Break`.
@@ -210,9 +244,9 @@ impl<'c, T: Tree> Subtrees<'c, T> {
                 return Ok(());
             }
             parallel::try_map(pending.iter_mut(), true, |subtree| {
- self.drive(subtree);
- Ok::<_, Stop>(())
-})?;
+                self.drive(subtree);
+                Ok::<_, Stop>(())
+            })?;
             while let Some(PendingSubtree { walker, held, paid, last }) = pending.front_mut() {
                 let mut pay = |work: u64| pacer.spend(work - std::mem::replace(paid, work));
                 for (values, work) in held.drain(..) {

@@ -1,5 +1,6 @@
 //! What a depth-first search needs of its tree.
 
+use super::cover_count::CoverCount;
 use crate::encode::domains::Values;
 
 /// One branch of a node; only its tree knows what it means.
@@ -34,6 +35,11 @@ pub trait Tree: Clone + Send + Sync {
 
     /// The effort so far, in the units of a `Pacer`.
     fn work(&self) -> u64;
+
+    /// A way to count all that lies below the current node faster than a walk, if the tree has one.
+    fn bulk_count(&self) -> Option<CoverCount> {
+        None
+    }
 
     /// A choice in the user's words.
     fn describe(&self, choice: Branch) -> String;

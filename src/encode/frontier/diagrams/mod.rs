@@ -10,6 +10,7 @@ mod running;
 
 use ahash::{AHashMap, AHashSet};
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use fold::{Fold, Folded};
 pub use renaming::Renaming;
@@ -73,17 +74,33 @@ impl<'a> Diagrams<'a> {
 
     /// The turns that a diagram reads, in order, and how many nodes it has.
     pub fn extent(&self, root: NodeId) -> (Vec<u32>, usize) {
-        let mut seen = AHashSet::new();
-        let (mut pending, mut turns) = (vec![root], Vec::new());
-        while let Some(node) = pending.pop() {
-            if self.turn(node) != NEVER && seen.insert(node) {
-                turns.push(self.turn(node));
-                pending.extend(self.children(node));
-            }
-        }
+        let nodes = self.inner_nodes(root);
+        let mut turns = nodes.iter().map(|&node| self.turn(node)).collect_vec();
         turns.sort_unstable();
         turns.dedup();
-        (turns, seen.len())
+        (turns, nodes.len())
+    }
+
+    /// The first turn after which a truth can be certain.
+    pub fn first_to_meet(&self, root: NodeId) -> u32 {
+        let nodes = self.inner_nodes(root).into_iter().filter(|&node| self.children(node).contains(&TRUE));
+        nodes.map(|node| self.turn(node)).min().unwrap_or(NEVER)
+    }
+
+    fn inner_nodes(&self, root: NodeId) -> SmallVec<[NodeId; 16]> {
+        /// Most diagrams are so small that a list is the quickest set.
+        const FEW: usize = 16;
+        let (mut found, mut seen) = (SmallVec::from_iter((self.turn(root) != NEVER).then_some(root)), AHashSet::new());
+        let mut next = 0;
+        while let Some(&node) = found.get(next) {
+            for &child in self.children(node).iter().filter(|&&child| self.turn(child) != NEVER) {
+                if !found[..found.len().min(FEW)].contains(&child) && (found.len() < FEW || seen.insert(child)) {
+                    found.push(child);
+                }
+            }
+            next += 1;
+        }
+        found
     }
 
     /// How many values the variable of a turn may take.

@@ -1,38 +1,58 @@
-//! `Connected`, `Acyclic` and `Reach`: each cell holds the label of its component, or 0 if its point is absent.
+//! `Connected`, `Acyclic`, `Tree` and `Reach`: each cell holds the label of its component, or 0 if its point is absent.
 //!
-//! The components of `Reach`'s two points have the labels 1 and 2.
+//! A label names the first cell of the component, so a partition has one spelling. The components of `Reach`'s two
+//! points have the labels 1 and 2.
 
-use super::{FIRST_LABEL, MOST_POINTS, Op, ShapeKind, ShapeProgress};
+use super::{FIRST_LABEL, LANE, Op, ShapeKind, ShapeProgress};
 
+/// `cells` come in whole lanes.
+#[inline]
 pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8]) -> ShapeProgress {
     match op {
         Op::Enter(..) if progress == ShapeProgress::Closed => return ShapeProgress::Broken,
-        Op::Enter(cell, named) => {
-            let unused = FIRST_LABEL + MOST_POINTS as u8 + cell;
-            cells[usize::from(cell)] = named.map_or(unused, |which| 1 + which);
-        }
+        Op::Enter(cell, named) => cells[usize::from(cell)] = named.map_or(FIRST_LABEL + cell, |which| 1 + which),
         Op::Join(a, b) => {
             let (a, b) = (cells[usize::from(a)], cells[usize::from(b)]);
             match (a.min(b), a.max(b)) {
                 (0, _) => {}
                 (1, 2) => return ShapeProgress::Kept,
-                _ if a == b && kind == ShapeKind::Acyclic => return ShapeProgress::Broken,
-                (kept, lost) => cells.iter_mut().for_each(|label| *label = if *label == lost { kept } else { *label }),
+                _ if a == b && matches!(kind, ShapeKind::Acyclic | ShapeKind::Tree) => return ShapeProgress::Broken,
+                (kept, lost) => relabel(cells, lost, kept),
             }
         }
         Op::Leave(cell) => {
             let label = std::mem::take(&mut cells[usize::from(cell)]);
-            if label != 0 && !cells.contains(&label) {
-                return match kind {
-                    ShapeKind::Connected if cells.iter().all(|&other| other == 0) => ShapeProgress::Closed,
-                    ShapeKind::Connected => ShapeProgress::Broken,
-                    _ if label < FIRST_LABEL => ShapeProgress::Broken,
-                    _ => progress,
-                };
+            if label == 0 || label >= FIRST_LABEL && label != FIRST_LABEL + cell {
+                return progress;
+            }
+            match (first_with(cells, label), kind) {
+                (Some(_), _) if label < FIRST_LABEL => {}
+                (Some(heir), _) => relabel(cells, label, FIRST_LABEL + heir),
+                (None, ShapeKind::Connected | ShapeKind::Tree) if cells.iter().all(|&other| other == 0) => {
+                    return ShapeProgress::Closed;
+                }
+                (None, ShapeKind::Connected | ShapeKind::Tree) => return ShapeProgress::Broken,
+                (None, _) if label < FIRST_LABEL => return ShapeProgress::Broken,
+                (None, _) => {}
             }
         }
         Op::Lack => return ShapeProgress::Broken,
         Op::Claim(_) => {}
     }
     progress
+}
+
+#[inline]
+fn relabel(cells: &mut [u8], old: u8, new: u8) {
+    for lane in cells.as_chunks_mut::<LANE>().0 {
+        *lane = lane.map(|label| if label == old { new } else { label });
+    }
+}
+
+#[inline]
+fn first_with(cells: &[u8], label: u8) -> Option<u8> {
+    cells.as_chunks::<LANE>().0.iter().zip((0..).step_by(LANE)).find_map(|(lane, first)| {
+        let hits = u128::from_le_bytes(lane.map(|other| u8::from(other == label)));
+        (hits != 0).then(|| first + (hits.trailing_zeros() / 8) as u8)
+    })
 }

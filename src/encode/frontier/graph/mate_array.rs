@@ -14,6 +14,7 @@ pub fn mate(cell: u8) -> u8 {
     FIRST_LABEL + cell
 }
 
+#[inline]
 pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8]) -> ShapeProgress {
     match op {
         Op::Enter(cell, Some(_)) => cells[usize::from(cell)] = TIED,
@@ -29,6 +30,7 @@ pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8])
     progress
 }
 
+#[inline]
 fn join(kind: ShapeKind, points: [u8; 2], cells: &mut [u8]) -> ShapeProgress {
     let values = points.map(|cell| cells[usize::from(cell)]);
     let closes_a_loop = values[0] == mate(points[1]);

@@ -10,6 +10,8 @@ use crate::model::Shape;
 
 /// The most points that a step can work on.
 pub const MOST_POINTS: usize = 120;
+/// Cells are compared this many at a time, as one vector.
+pub const LANE: usize = 16;
 
 /// A graph during one step. The step works on a row of *cells*: the points that are on the frontier before it or
 /// come onto it, by seat. A cell is 0 until its point enters, and again once it has left.
@@ -35,6 +37,8 @@ pub struct GraphStage {
 pub enum ShapeKind {
     Connected,
     Acyclic,
+    /// Both of those.
+    Tree,
     Reach,
     Loop,
     Path,
@@ -108,6 +112,7 @@ impl GraphStage {
     }
 
     /// Makes a choice. `None` if the claim can no longer be right.
+    #[inline]
     pub fn run(
         &self,
         choice: usize,
@@ -127,7 +132,7 @@ impl GraphStage {
             ShapeProgress::Broken => false,
             _ if !self.is_last => return Some(ShapeVerdict { progress, claim }),
             ShapeProgress::Closed => true,
-            ShapeProgress::Open => matches!(self.kind, ShapeKind::Connected | ShapeKind::Acyclic),
+            ShapeProgress::Open => matches!(self.kind, ShapeKind::Connected | ShapeKind::Acyclic | ShapeKind::Tree),
         };
         cells.fill(0);
         match claim {
@@ -136,35 +141,6 @@ impl GraphStage {
             Some(claim) => {
                 (claim == holds).then_some(ShapeVerdict { progress: ShapeProgress::Kept, claim: Some(true) })
             }
-        }
-    }
-
-    /// Spreads the old state's points over the cells.
-    pub fn load(&self, points: impl Iterator<Item = u8>, cells: &mut [u8]) {
-        cells.fill(0);
-        for (&cell, point) in self.before.iter().zip(points) {
-            let names_a_cell = self.kind.has_mates() && point >= FIRST_LABEL;
-            cells[usize::from(cell)] =
-                if names_a_cell { FIRST_LABEL + self.before[usize::from(point - FIRST_LABEL)] } else { point };
-        }
-    }
-
-    /// Gives the new state's points in their one spelling: each is below `FIRST_LABEL` plus their number.
-    pub fn store(&self, cells: &[u8], mut put: impl FnMut(usize, u8)) {
-        let mut names = [0; 256];
-        let mut next = FIRST_LABEL;
-        if self.kind.has_mates() {
-            for (&cell, name) in self.after.iter().zip(FIRST_LABEL..) {
-                names[usize::from(FIRST_LABEL + cell)] = name;
-            }
-        }
-        for (at, &cell) in self.after.iter().enumerate() {
-            let value = cells[usize::from(cell)];
-            if value >= FIRST_LABEL && names[usize::from(value)] == 0 {
-                names[usize::from(value)] = next;
-                next += 1;
-            }
-            put(at, if value < FIRST_LABEL { value } else { names[usize::from(value)] });
         }
     }
 }

@@ -22,6 +22,7 @@ enum GraphEvent {
 
 pub struct Schedule {
     shape: Shape,
+    kind: ShapeKind,
     is_required: bool,
     /// By turn, each with the truth that it depends on. That truth is constant, or reads the variable of that turn.
     events: Vec<(usize, GraphEvent, Expr)>,
@@ -66,7 +67,16 @@ impl Schedule {
         let start = events.iter().map(|event| event.0).min().unwrap_or(0);
         events.push((turn_of(rule.claim).unwrap_or(start), GraphEvent::Claim, rule.claim));
         events.sort_unstable();
-        Self { shape: rule.shape, is_required: rule.claim == Expr::TRUE, events, done: 0, seats, frontier: Vec::new() }
+        let kind = if rule.is_tree { ShapeKind::Tree } else { ShapeKind::of(rule.shape) };
+        Self {
+            shape: rule.shape,
+            kind,
+            is_required: rule.claim == Expr::TRUE,
+            events,
+            done: 0,
+            seats,
+            frontier: Vec::new(),
+        }
     }
 
     pub fn size(&self) -> usize {
@@ -124,7 +134,7 @@ impl Schedule {
         });
         let lanes_before = |&point: &u32| lanes.partition_point(|&lane| lane < self.seats[point as usize]) as u32;
         Ok(Some(GraphStage {
-            kind: ShapeKind::of(self.shape),
+            kind: self.kind,
             is_required: self.is_required,
             is_first,
             is_last: self.done == self.events.len(),

@@ -126,8 +126,8 @@ impl<'a> Finder<'a> {
             match on.by_root.get(&image).filter(|&other| !automata.contains_key(other)) {
                 Some(&other) => automata.extend([(at, other), (other, at)]),
                 None => {
-                    // Once it has begun, what is left of it may well be symmetric.
-                    from = from.max(automaton.turns[0] + 1);
+                    // Nothing is left of a rule that has been met, as that new values come in order soon is.
+                    from = from.max(diagrams.first_to_meet(automaton.root).saturating_add(1));
                     automata.insert(at, at);
                 }
             }
@@ -179,13 +179,14 @@ impl<'a> Finder<'a> {
 
     fn carry_shapes(&self, swap: &mut Swap, latest: u32, diagrams: &mut Diagrams) -> Result<(), Setback> {
         let shapes = &self.rules.shapes;
+        let kind = |at: usize| (shapes[at].shape, shapes[at].is_tree);
         let mut is_paired = vec![false; shapes.len()];
         for a in 0..shapes.len() {
             if swap.from > latest || is_paired[a] {
                 continue;
             }
             let mut best = (u32::MAX, a);
-            for b in (a..shapes.len()).filter(|&b| !is_paired[b] && shapes[a].shape == shapes[b].shape) {
+            for b in (a..shapes.len()).filter(|&b| !is_paired[b] && kind(a) == kind(b)) {
                 best = best.min((self.agree_from(&shapes[a], &shapes[b], &mut swap.renaming, diagrams)?, b));
             }
             is_paired[best.1] = true;

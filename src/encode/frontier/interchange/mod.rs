@@ -38,7 +38,7 @@ struct Swap {
     automata: AHashMap<usize, usize>,
     /// The shapes that change places.
     shapes: Vec<[usize; 2]>,
-    /// The first layer after which all that has not begun is symmetric.
+    /// The first layer by which each rule that it does not keep has begun, and can have been met.
     from: u32,
     /// The layers, in order, that part a variable from its image.
     parted: Vec<RangeInclusive<u32>>,

@@ -3,7 +3,7 @@
 //! With exchanges of neighbours this is a gnome sort. Where several kinds act at once it may stop short of the very
 //! least state, which costs states and changes no count.
 
-use super::mover::BitField;
+use super::fields::BitField;
 use crate::encode::frontier::stage::DEAD;
 
 /// The field `to` gets what `from` holds, by way of `states` unless that is empty.

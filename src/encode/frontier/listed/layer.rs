@@ -46,12 +46,15 @@ impl Shard {
 }
 
 /// A state while it is being sorted.
-trait SortKey: Ord + Send + Sized {
+trait SortKey: Ord + Send + Clone + Default {
     fn new(words: &[u64]) -> Self;
     fn words(&self) -> &[u64];
 }
 
-impl<const WIDTH: usize> SortKey for [u64; WIDTH] {
+impl<const WIDTH: usize> SortKey for [u64; WIDTH]
+where
+    Self: Default,
+{
     fn new(words: &[u64]) -> Self {
         std::array::from_fn(|at| words[at])
     }
@@ -112,8 +115,9 @@ impl StateLayer {
         for outboxes in scattered {
             inboxes.iter_mut().zip(outboxes).for_each(|(inbox, arrivals)| inbox.push(arrivals));
         }
+        let buckets = self.len() as usize / count + 1;
         let width = if mover.makes_sets() { 0 } else { mover.widths[1] };
-        let gathered = parallel::try_map(inboxes.into_iter(), true, |inbox| gather(inbox, width, control))?;
+        let gathered = parallel::try_map(inboxes.into_iter(), true, |inbox| gather(inbox, buckets, width, control))?;
         let (mut shards, mut parts): (Vec<Shard>, Vec<Part>) = gathered.into_iter().unzip();
         let mut first = 0;
         for (shard, part) in shards.iter_mut().zip(&mut parts) {
@@ -149,12 +153,34 @@ fn scatter<K: SortKey>(
     Ok(outboxes)
 }
 
-fn gather<K: SortKey>(inbox: Vec<Vec<Arrival<K>>>, width: usize, control: &Control) -> Result<(Shard, Part), Stop> {
+/// Sorts by `buckets` ranges of the hash, which leaves little to compare.
+fn sorted<K: SortKey>(inbox: Vec<Vec<Arrival<K>>>, buckets: usize) -> Vec<Arrival<K>> {
+    let bucket = |arrival: &Arrival<K>| (((hash::of_state(arrival.0.words()) >> 32) * buckets as u64) >> 32) as usize;
+    let mut places = vec![0; buckets];
+    inbox.iter().flatten().for_each(|arrival| places[bucket(arrival)] += 1);
+    let total = places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+    let mut arrivals = vec![Arrival::<K>::default(); total];
+    for arrival in inbox.into_iter().flatten() {
+        let place = &mut places[bucket(&arrival)];
+        arrivals[*place] = arrival;
+        *place += 1;
+    }
+    let mut start = 0;
+    for end in places {
+        arrivals[std::mem::replace(&mut start, end)..end].sort_by(|a, b| a.0.cmp(&b.0));
+    }
+    arrivals
+}
+
+fn gather<K: SortKey>(
+    inbox: Vec<Vec<Arrival<K>>>,
+    buckets: usize,
+    width: usize,
+    control: &Control,
+) -> Result<(Shard, Part), Stop> {
     let total = inbox.iter().map(Vec::len).sum::<usize>();
     control.check().and(control.room_for(2 * (total * size_of::<Arrival<K>>()) as u64))?;
-    let mut arrivals = Vec::with_capacity(total);
-    inbox.into_iter().for_each(|some| arrivals.extend(some));
-    arrivals.sort_by(|a, b| a.0.cmp(&b.0));
+    let arrivals = sorted(inbox, buckets);
     let same_state = || arrivals.chunk_by(|a, b| a.0 == b.0);
     let states = same_state().count();
     let mut shard = Shard { width, words: Vec::with_capacity(states * width), ..Shard::default() };

@@ -1,6 +1,8 @@
 //! The general encoding: the states of a layer are found one by one, and stored.
 
 mod canonical;
+mod fields;
+mod graph_mover;
 mod layer;
 mod mover;
 
@@ -118,10 +120,10 @@ impl<'a> Listed<'a> {
 
 /// The work of finding the ways on from so many states.
 fn step_work(stage: &Stage, states: u64, ways: u64) -> u64 {
-    let points = stage.graphs.iter().map(|graph| 8 + graph.cells()).sum::<usize>();
+    let points = stage.graphs.iter().map(|graph| 4 + graph.cells() / 3).sum::<usize>();
     let moves = stage.exchanges.iter().map(|exchange| 1 + exchange.lanes.len().min(8)).sum::<usize>();
     let lanes = stage.lanes.len() as u64;
-    500 + 20 * lanes + states * (4 + lanes / 4) + ways * (12 + lanes / 4 + points as u64 + moves as u64)
+    500 + 20 * lanes + states * (4 + lanes / 4) + ways * (8 + lanes / 4 + points as u64 + moves as u64)
 }
 
 impl Frontier for Listed<'_> {

@@ -1,76 +1,12 @@
 //! A stage applied to one state, packed into words.
 
-use itertools::{Itertools, izip};
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::canonical::{self, FieldMove};
-use crate::encode::frontier::graph::{FIRST_LABEL, GraphStage, MOST_POINTS, ShapeVerdict};
+use super::fields::{BitField, Packer};
+use super::graph_mover::{Cells, GraphMover};
 use crate::encode::frontier::stage::{DEAD, Exchange, Stage};
-
-/// Some bits of one word.
-#[derive(Clone, Copy, Default)]
-pub struct BitField {
-    word: u32,
-    shift: u32,
-    mask: u64,
-}
-
-impl BitField {
-    #[inline]
-    pub fn get(self, state: &[u64]) -> u64 {
-        state[self.word as usize] >> self.shift & self.mask
-    }
-
-    /// The field must be clear.
-    #[inline]
-    fn put(self, state: &mut [u64], value: u64) {
-        state[self.word as usize] |= value << self.shift;
-    }
-
-    #[inline]
-    pub fn replace(self, state: &mut [u64], value: u64) {
-        state[self.word as usize] &= !(self.mask << self.shift);
-        self.put(state, value);
-    }
-}
-
-/// Hands out fields one after another. What takes no room gets none, so the layer that two stages share is packed
-/// alike by both.
-#[derive(Default)]
-struct Packer {
-    word: u32,
-    used: u32,
-}
-
-impl Packer {
-    fn field(&mut self, values: usize) -> BitField {
-        let bits = values.next_power_of_two().ilog2();
-        if bits == 0 {
-            return BitField::default();
-        }
-        if self.used + bits > u64::BITS {
-            (self.word, self.used) = (self.word + 1, 0);
-        }
-        self.used += bits;
-        BitField { word: self.word, shift: self.used - bits, mask: (1 << bits) - 1 }
-    }
-
-    fn graph(&mut self, is_absent: bool, points: usize) -> GraphFields {
-        let verdict = self.field(if is_absent { 1 } else { 1 << ShapeVerdict::BITS });
-        GraphFields { verdict, points: (0..points).map(|_| self.field(usize::from(FIRST_LABEL) + points)).collect() }
-    }
-}
-
-struct GraphFields {
-    verdict: BitField,
-    points: Vec<BitField>,
-}
-
-impl GraphFields {
-    fn all(&self) -> impl Iterator<Item = BitField> {
-        [self.verdict].into_iter().chain(self.points.iter().copied())
-    }
-}
 
 struct Change<'a> {
     from: BitField,
@@ -90,7 +26,7 @@ pub struct Mover<'a> {
     copies: Vec<(BitField, BitField)>,
     changes: Vec<Change<'a>>,
     checks: Vec<Vec<(BitField, &'a [u64])>>,
-    graphs: Vec<(&'a GraphStage, GraphFields, GraphFields)>,
+    graphs: Vec<GraphMover<'a>>,
     exchanges: Vec<Vec<FieldMove<'a>>>,
 }
 
@@ -100,7 +36,7 @@ pub struct MoverScratch {
     next: Vec<u64>,
     room: Vec<u64>,
     open: Vec<u64>,
-    loaded: Vec<[u8; MOST_POINTS]>,
+    loaded: Vec<Cells>,
 }
 
 impl<'a> Mover<'a> {
@@ -108,14 +44,12 @@ impl<'a> Mover<'a> {
         let (mut old, mut new) = (Packer::default(), Packer::default());
         let fields = stage.lanes.iter().map(|lane| (old.field(lane.before as usize), new.field(lane.after as usize)));
         let fields = fields.collect_vec();
-        let graph =
-            |it: &'a GraphStage| (it, old.graph(it.is_first, it.before.len()), new.graph(it.is_last, it.after.len()));
-        let graphs = stage.graphs.iter().map(graph).collect_vec();
+        let graphs = stage.graphs.iter().map(|graph| GraphMover::new(graph, &mut old, &mut new)).collect_vec();
         let exchange = |Exchange { lanes, graphs: pairs }: &'a Exchange| {
             let lanes =
                 lanes.iter().map(|it| FieldMove { from: fields[it.from].1, to: fields[it.to].1, states: &it.states });
             let places = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).sorted();
-            let points = places.flat_map(|(to, from)| graphs[to].2.all().zip(graphs[from].2.all()));
+            let points = places.flat_map(|(to, from)| graphs[to].fields().zip(graphs[from].fields()));
             lanes.chain(points.map(|(to, from)| FieldMove { from, to, states: &[] })).collect()
         };
         let exchanges = stage.exchanges.iter().map(exchange).collect();
@@ -157,7 +91,7 @@ impl<'a> Mover<'a> {
     }
 
     pub fn scratch(&self) -> MoverScratch {
-        let (words, loaded) = (vec![0; self.widths[1]], vec![[0; MOST_POINTS]; self.graphs.len()]);
+        let (words, loaded) = (vec![0; self.widths[1]], vec![[0; _]; self.graphs.len()]);
         MoverScratch { kept: words.clone(), next: words.clone(), room: words, open: self.choices.to_vec(), loaded }
     }
 
@@ -171,9 +105,7 @@ impl<'a> Mover<'a> {
         }
         kept.iter_mut().for_each(|word| *word = 0);
         self.copies.iter().for_each(|&(from, to)| to.put(kept, from.get(state)));
-        for ((graph, old, _), cells) in self.graphs.iter().zip(loaded.iter_mut()) {
-            graph.load(old.points.iter().map(|point| point.get(state) as u8), &mut cells[..graph.cells()]);
-        }
+        self.graphs.iter().zip(loaded.iter_mut()).for_each(|(graph, cells)| graph.load(state, cells));
         for (at, mut open) in open.iter().copied().enumerate() {
             while open != 0 {
                 let choice = 64 * at + open.trailing_zeros() as usize;
@@ -185,7 +117,9 @@ impl<'a> Mover<'a> {
                 for Change { from, to, states, table, .. } in &self.changes {
                     to.put(next, table[choice * states + from.get(state) as usize].into());
                 }
-                if self.leaves_a_value(next) && self.move_graphs(choice, state, loaded, next) {
+                let mut graphs = self.graphs.iter().zip(&*loaded);
+                if self.leaves_a_value(next) && graphs.all(|(graph, &cells)| graph.advance(choice, state, cells, next))
+                {
                     if !self.exchanges.is_empty() {
                         canonical::reduce(&self.exchanges, next, room);
                     }
@@ -199,18 +133,6 @@ impl<'a> Mover<'a> {
     fn leaves_a_value(&self, next: &[u64]) -> bool {
         let allowed = |all: u64, (field, masks): &(BitField, &[u64])| all & masks[field.get(next) as usize];
         self.checks.iter().all(|check| check.iter().fold(u64::MAX, allowed) != 0)
-    }
-
-    fn move_graphs(&self, choice: usize, state: &[u64], loaded: &[[u8; MOST_POINTS]], next: &mut [u64]) -> bool {
-        izip!(&self.graphs, loaded).all(|((graph, old, new), &(mut cells))| {
-            let cells = &mut cells[..graph.cells()];
-            let verdict =
-                if graph.is_first { ShapeVerdict::START } else { ShapeVerdict::unpack(old.verdict.get(state) as u8) };
-            let Some(verdict) = graph.run(choice, verdict, cells) else { return false };
-            new.verdict.put(next, u64::from(verdict.pack()) & new.verdict.mask);
-            graph.store(cells, |at, value| new.points[at].put(next, value.into()));
-            true
-        })
     }
 
     /// Like `successors`, for a set of states written one after another. Choices that show the same lead to one set.

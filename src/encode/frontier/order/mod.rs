@@ -67,7 +67,10 @@ const HEADINGS: [Heading; 4] = [
 pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Control) -> Result<Vec<Order>, Stop> {
     let scopes = scopes(rules, control)?;
     let own = |var: &VarId| var.index() < model.variables.len();
-    let lead = |step: &PrefixStep| rules.exprs.support([step.expr()]).into_iter().find(own);
+    let lead = |step: &PrefixStep| match step {
+        PrefixStep::Take(_, (_, term)) => rules.exprs.support([*term]).into_iter().find(own),
+        PrefixStep::Check(_) => None,
+    };
     let lists = rules.prefixes.iter().map(|prefixes| prefixes.steps.iter().filter_map(lead).collect()).collect();
     let maker = Maker { rules, scopes: &scopes, lists, twins };
     let mut orders = Vec::new();
@@ -213,6 +216,16 @@ impl Maker<'_> {
             changes[first as usize][0] += scope.bits;
             changes[last as usize][0] -= scope.bits;
             scope.vars.iter().for_each(|var| needed_until[var.index()] = needed_until[var.index()].max(last));
+        }
+        // What is decided ahead of its place in a list waits for it, and spoils the sharing.
+        for list in &self.lists {
+            let mut due = 0;
+            for var in list {
+                let (turn, bits) = (turns[var.index()], bits(self.rules.values[var.index()].len().into()));
+                due = due.max(turn);
+                changes[turn as usize].iter_mut().for_each(|change| *change += bits);
+                changes[due as usize].iter_mut().for_each(|change| *change -= bits);
+            }
         }
         for ((&turn, until), values) in turns.iter().zip(needed_until).zip(&self.rules.values) {
             changes[turn as usize][1] += bits(values.len().into());

@@ -20,8 +20,8 @@ use crate::technique::{Technique, Threshold};
 
 /// An expression is wide if more than this many of its operands read several variables...
 const MANY_OPERANDS: Threshold<usize> = Threshold { usual: 8, lowered: 2 };
-/// ...and it reads more than this many in all.
-const MANY_VARIABLES: Threshold<usize> = Threshold { usual: 24, lowered: 3 };
+/// ...and its variables have more than this many bits in all.
+const MANY_BITS: Threshold<u32> = Threshold { usual: 24, lowered: 3 };
 /// Each value of a helper is a choice of its step.
 const LARGEST_HELPER: u64 = 1024;
 /// A state has a count for each total of the costs. Beyond this many, most would be 0, and totals are better as states.
@@ -59,6 +59,8 @@ pub struct Local {
 pub struct ShapeRule {
     pub graph: Expr,
     pub shape: Shape,
+    /// It is required to be connected, and to close no loop as well.
+    pub is_tree: bool,
     pub claim: Expr,
     pub source: RuleNumber,
 }
@@ -250,8 +252,10 @@ impl Cutter<'_> {
     fn is_wide(&self, expr: Expr) -> bool {
         let mut compound = 0;
         self.rules.exprs[expr].for_each_operand(|operand| compound += usize::from(!self.is_simple(operand)));
+        let exprs = &self.rules.exprs;
+        let bits = || exprs.support([expr]).into_iter().map(|var| exprs.domain_size(var).ilog2()).sum::<u32>();
         compound > self.control.threshold(MANY_OPERANDS)
-            && self.rules.exprs.support([expr]).len() > self.control.threshold(MANY_VARIABLES)
+            && bits() > self.control.threshold(MANY_BITS)
             && self.control.fires(Technique::HelperVariables)
     }
 
@@ -300,7 +304,18 @@ impl Cutter<'_> {
 
     fn add_shape(&mut self, graph: Expr, shape: Shape, claim: Expr) -> Result<(), Stop> {
         let graph = self.simple_graph(graph)?;
-        self.rules.shapes.push(ShapeRule { graph, shape, claim, source: self.source });
+        let completes = |other: &&mut ShapeRule| {
+            (other.graph, other.claim) == (graph, claim)
+                && matches!(
+                    [other.shape, shape],
+                    [Shape::Connected, Shape::Acyclic] | [Shape::Acyclic, Shape::Connected]
+                )
+        };
+        let halves = if claim == Expr::TRUE { &mut self.rules.shapes[..] } else { &mut [] };
+        match self.control.attempt(Technique::Trees, || halves.iter_mut().find(completes)) {
+            Some(half) => (half.shape, half.is_tree) = (Shape::Connected, true),
+            None => self.rules.shapes.push(ShapeRule { graph, shape, is_tree: false, claim, source: self.source }),
+        }
         Ok(())
     }
 

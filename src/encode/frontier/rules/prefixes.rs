@@ -15,10 +15,8 @@ use crate::model::{Bounds, Expr, Exprs, Node, ValueSet, VarId};
 use crate::technique::Threshold;
 use crate::util::UnionFind;
 
-/// Shorter prefixes are as cheap by themselves.
-const SHORTEST: Threshold<usize> = Threshold { usual: 4, lowered: 2 };
-/// So are fewer different ones.
-const FEWEST: Threshold<usize> = Threshold { usual: 4, lowered: 2 };
+/// Fewer different prefixes are as cheap by themselves.
+const FEWEST: Threshold<usize> = Threshold { usual: 5, lowered: 2 };
 /// An expression may have this many operands beside its prefix.
 const LONGEST_TAIL: usize = 3;
 /// A rule on a running value has a branch for each value that it can have.
@@ -70,19 +68,6 @@ impl PrefixStep {
 }
 
 impl Accumulator {
-    /// With the terms and the constant.
-    fn of(node: &Node) -> Option<(Self, Vec<Term>, i64)> {
-        let (accumulator, all) = match node {
-            Node::Sum(sum) => return Some((Self::Sum, sum.terms.to_vec(), sum.constant)),
-            Node::Min(all) => (Self::Min, all),
-            Node::Max(all) => (Self::Max, all),
-            Node::And(all) => (Self::And, all),
-            Node::Or(all) => (Self::Or, all),
-            _ => return None,
-        };
-        Some((accumulator, all.iter().map(|&operand| (1, operand)).collect(), 0))
-    }
-
     fn build(self, exprs: &mut Exprs, terms: Vec<Term>, constant: i64) -> Expr {
         let operands = terms.iter().map(|term| term.1).collect_vec();
         match self {
@@ -132,6 +117,33 @@ impl Register {
     }
 }
 
+/// An expression that accumulates its operands.
+struct List {
+    expr: Expr,
+    accumulator: Accumulator,
+    terms: Vec<Term>,
+    constant: i64,
+}
+
+impl List {
+    fn of(exprs: &Exprs, expr: Expr) -> Option<Self> {
+        let plain = |all: &[Expr]| all.iter().map(|&operand| (1, operand)).collect();
+        let (accumulator, terms, constant) = match &exprs[expr] {
+            Node::Sum(sum) => (Accumulator::Sum, sum.terms.to_vec(), sum.constant),
+            Node::Min(all) => (Accumulator::Min, plain(all), 0),
+            Node::Max(all) => (Accumulator::Max, plain(all), 0),
+            Node::And(all) => (Accumulator::And, plain(all), 0),
+            Node::Or(all) => (Accumulator::Or, plain(all), 0),
+            _ => return None,
+        };
+        Some(Self { expr, accumulator, terms, constant })
+    }
+}
+
+fn are_many(lengths: impl Iterator<Item = usize>, control: &Control) -> bool {
+    lengths.unique().nth(control.threshold(FEWEST) - 1).is_some()
+}
+
 struct Chain {
     register: Register,
     terms: Vec<Term>,
@@ -172,44 +184,48 @@ pub fn share(rules: &mut Rules, control: &Control) -> Result<(), Stop> {
 
 impl Chains {
     fn of(rules: &mut Rules, control: &Control) -> Result<Self, Stop> {
-        let (exprs, shortest) = (&rules.exprs, control.threshold(SHORTEST));
+        let exprs = &rules.exprs;
         let parts = exprs.reachable(rules.locals.iter().map(|local| local.holds)).into_iter();
-        let lists = parts.filter_map(|expr| Some((expr, Accumulator::of(&exprs[expr])?)));
-        let mut lists = lists.filter(|(_, (_, terms, _))| terms.len() >= shortest).collect_vec();
+        let mut lists = parts.filter_map(|expr| List::of(exprs, expr)).filter(|it| it.terms.len() > 1).collect_vec();
         let mut chains = Self::default();
-        if lists.iter().map(|(_, (_, terms, _))| terms.len()).unique().count() < control.threshold(FEWEST) {
+        if !are_many(lists.iter().map(|list| list.terms.len()), control) {
             return Ok(chains);
         }
         let mut times = AHashMap::<_, usize>::new();
-        for (_, (accumulator, terms, _)) in &lists {
-            terms.iter().for_each(|&term| *times.entry((*accumulator, term)).or_default() += 1);
+        for list in &lists {
+            list.terms.iter().for_each(|&term| *times.entry((list.accumulator, term)).or_default() += 1);
         }
-        for (_, (accumulator, terms, _)) in &mut lists {
+        for list in &mut lists {
             control.check()?;
-            terms.sort_by_cached_key(|&term| Reverse(times[&(*accumulator, term)]));
+            list.terms.sort_by_cached_key(|&term| Reverse(times[&(list.accumulator, term)]));
         }
-        lists.sort_by_key(|(_, (accumulator, terms, _))| (*accumulator, terms[0], Reverse(terms.len())));
-        for alike in lists.chunk_by(|(_, a), (_, b)| (a.0, a.1[0]) == (b.0, b.1[0])) {
-            let (_, (accumulator, longest, _)) = &alike[0];
-            let shared = |terms: &[Term]| terms.iter().zip(longest).take_while(|(a, b)| a == b).count();
-            let members = alike.iter().map(|(expr, (_, terms, constant))| (*expr, shared(terms), terms, *constant));
-            let members = members.filter(|&(_, length, terms, _)| terms.len() - length <= LONGEST_TAIL).collect_vec();
-            if members.iter().map(|member| member.1).unique().count() >= control.threshold(FEWEST)
-                && let Some(bounds) = accumulator.bounds(&rules.exprs, longest)
-            {
-                let (exprs, size) = (&mut rules.exprs, bounds.max.abs_diff(bounds.min) as u32 + 1);
-                let register = Register { var: exprs.new_var(size), accumulator: *accumulator, bounds };
-                rules.values.push(ValueSet::range(0..size));
-                let position = exprs.var(register.var);
-                let value = exprs.sum([(1, position)], bounds.min);
-                for (expr, length, terms, constant) in members {
-                    let short = accumulator.build(exprs, [&[(1, value)], &terms[length..]].concat(), constant);
-                    chains.members.insert(expr, ((chains.all.len(), length), short));
-                }
-                chains.all.push(Chain { register, terms: longest.clone() });
-            }
-        }
+        let head = |list: &List| (list.accumulator, list.terms[0], list.terms[1]);
+        lists.sort_by_key(|list| (head(list), Reverse(list.terms.len())));
+        lists.chunk_by(|a, b| head(a) == head(b)).for_each(|alike| chains.add(alike, rules, control));
         Ok(chains)
+    }
+
+    /// Makes a chain of the first and longest of lists that begin alike, if enough of them are prefixes of it.
+    fn add(&mut self, alike: &[List], rules: &mut Rules, control: &Control) {
+        let List { accumulator, terms: longest, .. } = &alike[0];
+        let shared = |list: &List| list.terms.iter().zip(longest).take_while(|(a, b)| a == b).count();
+        let members = alike.iter().map(|list| (list, shared(list)));
+        let members = members.filter(|&(list, length)| list.terms.len() - length <= LONGEST_TAIL).collect_vec();
+        if !are_many(members.iter().map(|member| member.1), control) {
+            return;
+        }
+        let exprs = &mut rules.exprs;
+        let Some(bounds) = accumulator.bounds(exprs, longest) else { return };
+        let size = bounds.max.abs_diff(bounds.min) as u32 + 1;
+        let register = Register { var: exprs.new_var(size), accumulator: *accumulator, bounds };
+        rules.values.push(ValueSet::range(0..size));
+        let position = exprs.var(register.var);
+        let value = exprs.sum([(1, position)], bounds.min);
+        for (list, length) in members {
+            let short = accumulator.build(exprs, [&[(1, value)], &list.terms[length..]].concat(), list.constant);
+            self.members.insert(list.expr, ((self.all.len(), length), short));
+        }
+        self.all.push(Chain { register, terms: longest.clone() });
     }
 
     /// Those that are not inside another.

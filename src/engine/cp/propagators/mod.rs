@@ -5,10 +5,12 @@
 mod agenda;
 mod connected;
 mod evaluation;
+mod nearby;
 mod pseudo_boolean;
 mod spanning_forest;
 
 pub use agenda::Agenda;
+pub use nearby::NearbyCheck;
 
 use crate::encode::domains::{Global, GlobalRule, Lit, Network};
 use crate::technique::Technique;
