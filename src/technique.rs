@@ -14,6 +14,7 @@ named_enum! {
         PathSplitting "path-splitting",
 
         // Arrangements, on any engine.
+        Definitions "definitions",
         Cliques "cliques",
         MergedBounds "merged-bounds",
         Pigeonhole "pigeonhole",

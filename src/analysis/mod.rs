@@ -6,6 +6,7 @@ pub mod automata;
 mod cardinality;
 mod cliques;
 mod components;
+mod definitions;
 mod degrees;
 mod distinct;
 pub mod interchange;
@@ -23,6 +24,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 pub use components::Component;
+pub use definitions::Reduced;
 pub use sums::BoundedSum;
 use symmetry::Symmetry;
 

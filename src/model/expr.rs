@@ -10,7 +10,9 @@
 //! - Negation is pushed inwards. `Not` stands only on `Within`, `Distinct`, `Runs` and `Shape`.
 //! - `And`, `Or` and `Sum` are flat and sorted, and hold no constants and no repeats.
 
-use ahash::{AHashMap, AHashSet, RandomState};
+use std::collections::BinaryHeap;
+
+use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 
 use super::{Edge, Graph, Shape, ValueSet};
@@ -195,6 +197,11 @@ impl Exprs {
         VarId(self.domain_sizes.len() as u32 - 1)
     }
 
+    /// Leaves one value to a variable that is no longer read.
+    pub fn retire(&mut self, var: VarId) {
+        (self.domain_sizes[var.index()], self.positions[var.index()]) = (1, None);
+    }
+
     /// The model's variables, then the scratch variables of its loops.
     pub fn var_count(&self) -> usize {
         self.domain_sizes.len()
@@ -262,14 +269,15 @@ impl Exprs {
 
     /// Everything that `roots` are made of, themselves included, operands first.
     pub fn reachable(&self, roots: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
-        let mut seen = AHashSet::new();
-        let mut found: Vec<Expr> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
-        let mut next = 0;
-        while let Some(&expr) = found.get(next) {
-            self[expr].for_each_operand(|operand| found.extend(seen.insert(operand).then_some(operand)));
-            next += 1;
+        // The largest comes out first, so all that use a node have come out before it, and its repeats come together.
+        let (mut waiting, mut found) = (BinaryHeap::from_iter(roots), Vec::new());
+        while let Some(expr) = waiting.pop() {
+            if found.last() != Some(&expr) {
+                found.push(expr);
+                self[expr].for_each_operand(|operand| waiting.push(operand));
+            }
         }
-        found.sort_unstable();
+        found.reverse();
         found
     }
 

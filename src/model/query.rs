@@ -44,6 +44,11 @@ impl Query {
         if matches!(self, Query::Maximize(_)) { value > other } else { value < other }
     }
 
+    /// Whether its answer shows no solution.
+    pub fn only_counts(&self) -> bool {
+        matches!(self, Query::Count | Query::CountBy(_) | Query::CountUpToSymmetry)
+    }
+
     pub fn measure(&self) -> Option<&Measure> {
         match self {
             Query::CountBy(measure) | Query::Minimize(measure) | Query::Maximize(measure) => Some(measure),

@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 pub use crate::engine::search::heuristics::PdbCache;
 use plan::{Driver, Plan};
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, Reduced};
 use crate::control::{Control, Halt, Progress, Stop};
 use crate::diagnostic::{Diagnostic, warning};
 use crate::engine::Alone;
@@ -47,6 +47,10 @@ impl<'a> Job<'a> {
         Self { model, options: Overrides { engine: Some(engine), ..Overrides::default() }, control, tables }
     }
 
+    fn about(self, reduced: Option<&'a Reduced>) -> Self {
+        Self { model: reduced.map_or(self.model, |reduced| &reduced.model), ..self }
+    }
+
     fn seed(&self) -> u64 {
         self.options.seed.or(self.model.strategy.ga.seed).unwrap_or(1)
     }
@@ -59,14 +63,20 @@ type Sink<'a> = &'a mut (dyn FnMut(Solution) -> ControlFlow<()> + Send);
 /// Answers the model's query. `solve all` and `sample` hand their solutions to `stream`, which may end the run.
 pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Send)) -> Result<Answer, Diagnostic> {
     let mut engine = plan::provisional_engine(job);
-    let outcome = Analysis::of(job.model, job.control).map_err(Halt::from).and_then(|analysis| {
-        let plan = Plan::choose(job, &analysis)?;
+    let reduced = Reduced::of(job.model, job.control);
+    let complete = |solution| match &reduced {
+        Some(reduced) => reduced.complete(solution),
+        None => solution,
+    };
+    let work = job.about(reduced.as_ref());
+    let outcome = Analysis::of(work.model, job.control).map_err(Halt::from).and_then(|analysis| {
+        let plan = Plan::choose(work, &analysis)?;
         engine = plan.engine;
-        check::measure_is_defined(job)?;
+        check::measure_is_defined(work)?;
         check::while_streaming(job.model, stream, |sink| {
-            let answer = run(plan, job, &analysis, sink)?;
+            let answer = run(plan, work, &analysis, &mut |solution| sink(complete(solution)))?;
             engine = answer.engine;
-            Ok(answer.outcome)
+            answer.outcome.try_map(|found| Ok(complete(found)), |miss| Ok(complete(miss)))
         })
     });
     let mut outcome = match outcome {
@@ -128,14 +138,17 @@ fn drive(
 
 /// The engine that would run and why, then what it finds in the model.
 pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
+    let reduced = Reduced::of(job.model, job.control);
+    let job = job.about(reduced.as_ref());
     let analysis = Analysis::of(job.model, job.control)?;
     let plan = Plan::choose(job, &analysis)?;
-    let (engine, found) = match plan.route {
-        Driver::Backtrack => (plan.engine, backtrack::explain(job, &analysis)?),
-        Driver::Sweep(mut sweep) => (plan.engine, sweep.explain()?),
+    let engine = if let Driver::Portfolio = plan.route { EngineName::Auto } else { plan.engine };
+    let found = match plan.route {
+        Driver::Backtrack => backtrack::explain(job, &analysis)?,
+        Driver::Sweep(mut sweep) => sweep.explain()?,
         Driver::Portfolio => portfolio::explain(job, &analysis)?,
-        Driver::Search(packed) => (plan.engine, search::explain(job, &packed, plan.engine)?),
-        Driver::Evolve => (plan.engine, evolve::explain(job, &analysis)?),
+        Driver::Search(packed) => search::explain(job, &packed, engine)?,
+        Driver::Evolve => evolve::explain(job, &analysis)?,
     };
     let first = Fact { topic: "engine", text: format!("{}: {}", engine.name(), plan.reason) };
     let last = Fact { topic: "techniques", text: job.control.fired().to_string() };

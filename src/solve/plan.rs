@@ -98,7 +98,7 @@ impl<'a> Plan<'a> {
             Ga => Driver::Evolve,
             Transfer => {
                 let mut sweep = Box::new(Sweep::new(job, analysis, &[]));
-                match sweep.lay_out(u64::MAX, f64::INFINITY) {
+                match sweep.lay_out(u64::MAX) {
                     Ok(()) => Driver::Sweep(sweep),
                     Err(Halt::Errors(mut refusals)) => {
                         return Ok(Err(refusals.swap_remove(0).hint("`dfs` takes every rule: try `--engine dfs`")));
@@ -122,7 +122,7 @@ impl<'a> Plan<'a> {
             return Ok(Plan::new(engine, Driver::Search(Box::new(packed)), reason));
         }
         let first = if portfolio::suits_a_sweep(&job.model.query) { Transfer } else { Dfs };
-        Ok(Plan::new(first, Driver::Portfolio, "it goes first; `dfs` and `transfer` take turns until one finishes"))
+        Ok(Plan::new(first, Driver::Portfolio, "`dfs` and `transfer` take turns, and the first to finish answers"))
     }
 }
 

@@ -1,8 +1,8 @@
 //! `auto` on arrangements: `dfs` and the sweep take turns, and the first to finish answers (Huberman, Lukose and Hogg,
 //! "An Economics Approach to Hard Computational Problems", 1997).
 //!
-//! `dfs` runs, and each time that its work has doubled the sweep may come to twice as much. So neither takes more than
-//! three times the work that it would alone. Turns depend on work only, so the same engine wins on every run.
+//! `dfs` runs, and each time that its work has doubled the sweep may catch up, or get twice as far if the query suits
+//! it. So the two take at most three times the work of the better. Turns depend on work only, so the same engine wins on every run.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ahash::AHashSet;
 
-use super::sweep::{PATIENCE, Sweep};
+use super::sweep::Sweep;
 use super::{Job, Sink, backtrack};
 use crate::analysis::Analysis;
 use crate::control::{Control, Halt, Stop};
@@ -21,17 +21,17 @@ use crate::technique::{Technique, Techniques, Threshold};
 
 /// The first turn of `dfs`, and how much longer it is for each term of the model.
 const FIRST_TURN: Threshold<[u64; 2]> = Threshold { usual: [1 << 20, 50], lowered: [1 << 10, 8] };
-/// The sweep may have this many times the work of `dfs`...
-const SHARE: u64 = 2;
-/// ...or up to this many, if `dfs` expects to take as long.
+/// The sweep may have up to this many times the work of `dfs`, if that expects to take as long.
 const LARGEST_SHARE: Threshold<u64> = Threshold { usual: 32, lowered: 4 };
-/// Where a sweep is the likely winner it goes first, unless its frontier seems to have more bits than this.
-const WIDE: f64 = 64.0;
+/// Where the query suits a sweep it goes first, if its frontier seems to have no more bits than this.
+const NARROW: f64 = 24.0;
 /// Once `solve all` has given this many values, `dfs` is left to give the rest.
 const MOST_REMEMBERED: usize = 1 << 20;
 
 struct Race<'a> {
     control: &'a Control,
+    /// The sweep's work for each unit of that of `dfs`.
+    share: u64,
     /// Solutions are wanted as they come, so it does not matter how long all would take.
     is_streamed: bool,
     /// `dfs` has given solutions that the sweep would give again.
@@ -59,33 +59,22 @@ pub fn suits_a_sweep(query: &Query) -> bool {
     !matches!(query, Query::Solve | Query::SolveUnique | Query::SolveAll)
 }
 
-/// The engine that goes first, and what it finds in the model; then what makes a sweep dear.
-pub fn explain(job: Job, analysis: &Analysis) -> Result<(EngineName, Vec<Fact>), Halt> {
-    let fired = job.control.fired();
-    let (mut sweep, budget) = opening(job, analysis, &[]);
-    if let Ok(1..) = budget {
-        return Ok((EngineName::Transfer, sweep.explain()?));
-    }
-    if budget.is_ok() && suits_a_sweep(&job.model.query) {
-        // It has its say in `blame`, however this ends.
-        let _ = sweep.lay_out(sweep.work() + PATIENCE, f64::INFINITY);
-    }
-    job.control.forget_all_but(fired);
-    let mut facts = backtrack::explain(job, analysis)?;
-    facts.extend(sweep.blame.map(|text| Fact { topic: "cost", text }));
-    Ok((EngineName::Dfs, facts))
+/// What each engine finds in the model.
+pub fn explain(job: Job, analysis: &Analysis) -> Result<Vec<Fact>, Halt> {
+    let heading = |engine: EngineName| vec![Fact { topic: "engine", text: engine.name().into() }];
+    let swept = [heading(EngineName::Transfer), Sweep::new(job, analysis, &[]).explain()?].concat();
+    let searched = [heading(EngineName::Dfs), backtrack::explain(job, analysis)?].concat();
+    Ok(if suits_a_sweep(&job.model.query) { [swept, searched] } else { [searched, swept] }.concat())
 }
 
-/// The sweep, laid out if it is to go first, and its budget for that turn.
-fn opening<'a>(job: Job<'a>, analysis: &'a Analysis<'a>, twins: &'a [VarId]) -> (Sweep<'a>, Result<u64, Halt>) {
-    let mut sweep = Sweep::new(job, analysis, twins);
-    let budget = match job.control.allows(Technique::Portfolio) {
+/// The sweep's budget before `dfs` begins.
+fn head_start(job: Job, sweep: &mut Sweep) -> Result<u64, Stop> {
+    Ok(match job.control.allows(Technique::Portfolio) {
         _ if !suits_a_sweep(&job.model.query) => 0,
+        true if sweep.width()? > NARROW => 0,
         true => job.control.threshold(LARGEST_SHARE) * first_turn(job.model, job.control),
         false => u64::MAX,
-    };
-    let budget = sweep.lay_out(budget, WIDE).map(|()| if sweep.is_laid_out() { budget } else { 0 });
-    (sweep, budget)
+    })
 }
 
 fn first_turn(model: &Model, control: &Control) -> u64 {
@@ -97,16 +86,18 @@ fn first_turn(model: &Model, control: &Control) -> u64 {
 pub fn run(job: Job, analysis: &Analysis, twins: &[VarId], sink: Sink) -> Answer<Solution> {
     let (control, is_settled) = (job.control, &AtomicBool::new(false));
     let (waiting, turn_ends) = (control.fired(), first_turn(job.model, control));
-    let (sweep, budget) = opening(job, analysis, twins);
+    let mut sweep = Sweep::new(job, analysis, twins);
+    let budget = head_start(job, &mut sweep);
     let mut standing =
         Standing { sweep: Some(sweep), last_words: None, is_due: false, waiting, work: 0, turn_ends, expected: 0.0 };
     match budget {
         Ok(budget) => standing.advance(budget),
-        Err(halt) => standing.give_up(halt),
+        Err(stop) => standing.give_up(stop.into()),
     }
     standing.change_sides(control);
     let is_streamed = matches!(job.model.query, Query::SolveAll);
-    let race = Race { control, is_streamed, is_settled, standing: RefCell::new(standing) };
+    let share = if suits_a_sweep(&job.model.query) { 2 } else { 1 };
+    let race = Race { control, share, is_streamed, is_settled, standing: RefCell::new(standing) };
 
     let mut given = Given { job, seen: AHashSet::new(), is_settled };
     loop {
@@ -231,7 +222,7 @@ impl Race<'_> {
     /// The sweep's turn, when `dfs` has done so much work. An error ends the search.
     fn give_way(&self, standing: &mut Standing, work: u64) -> Result<(), Stop> {
         let most = work.saturating_mul(self.control.threshold(LARGEST_SHARE));
-        let budget = (standing.expected as u64).max(work).saturating_mul(SHARE).min(most);
+        let budget = (standing.expected as u64).max(work).saturating_mul(self.share).min(most);
         standing.take_turn(budget, self.control);
         self.verdict(standing)
     }

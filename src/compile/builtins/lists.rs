@@ -56,6 +56,7 @@ pub fn size(compiler: &mut Compiler, args: &Args) -> Eval {
         Val::Kind(classes) if let Some(count) = compiler.pieces.fixed_count(classes.clone()) => {
             return Ok(Val::int(count as i64));
         }
+        Val::List(list) if list.is_certain => return Ok(Val::int(list.entries.len() as i64)),
         Val::Choice(choice) => {
             let of_case = &mut |compiler: &mut Compiler, case: &Val| {
                 size(compiler, &Args { vals: std::slice::from_ref(case), ..*args })
@@ -64,7 +65,7 @@ pub fn size(compiler: &mut Compiler, args: &Args) -> Eval {
         }
         _ => {
             let list = list(compiler, args)?;
-            if list.is_certain() {
+            if list.is_certain {
                 return Ok(Val::int(list.entries.len() as i64));
             }
             compiler.exprs.count(list.entries.iter().map(|(present, _)| *present))

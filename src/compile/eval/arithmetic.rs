@@ -119,8 +119,15 @@ impl Compiler<'_> {
         }
         let (x, y) = (self.number(a, spans[0])?, self.number(b, spans[1])?);
         let (low, high) = if ascends { (x, y) } else { (y, x) };
-        let holds = if is_strict { self.at_most(high, low) } else { self.at_most(low, high) };
-        let holds = if is_strict { self.exprs.not(holds) } else { holds };
+        let holds = match (is_strict, self.exprs.as_const(low), self.exprs.as_const(high)) {
+            (false, ..) => self.at_most(low, high),
+            (true, Some(low), _) if low < i64::MAX => self.exprs.within(high, low + 1, i64::MAX),
+            (true, _, Some(high)) if high > i64::MIN => self.exprs.within(low, i64::MIN, high - 1),
+            _ => {
+                let fails = self.at_most(high, low);
+                self.exprs.not(fails)
+            }
+        };
         Ok(self.truth_val(holds))
     }
 

@@ -26,7 +26,7 @@ impl Compiler<'_> {
             Val::Tuple(parts) => {
                 parts.iter().map(|part| self.sole_value(part)).collect::<Option<_>>().map(Value::Tuple)
             }
-            Val::List(list) if list.is_certain() => {
+            Val::List(list) if list.is_certain => {
                 list.entries.iter().map(|(_, entry)| self.sole_value(entry)).collect::<Option<_>>().map(Value::List)
             }
             _ => None,

@@ -113,7 +113,7 @@ impl<'p> Compiler<'p> {
         match val {
             Val::Known(Value::Tuple(parts) | Value::List(parts)) if parts.len() == of => Ok(parts[at].clone().into()),
             Val::Tuple(parts) if parts.len() == of => Ok(parts[at].clone()),
-            Val::List(list) if list.entries.len() == of && list.is_certain() => Ok(list.entries[at].1.clone()),
+            Val::List(list) if list.entries.len() == of && list.is_certain => Ok(list.entries[at].1.clone()),
             Val::Choice(choice) => self.distribute(choice, span, &mut |this, case| this.part(case, at, of, span)),
             _ if val.sort() == Sort::None => Err(super::Escape::expected("a tuple", val, span)),
             _ => Err(mismatch(format!("this pattern has {of} parts, and does not fit {}", val.describe()), span)),

@@ -129,7 +129,7 @@ impl Compiler<'_> {
             }
         }
         let (a, b) = (self.list(a, span)?, self.list(b, span)?);
-        if a.is_certain() && b.is_certain() {
+        if a.is_certain && b.is_certain {
             if a.entries.len() != b.entries.len() {
                 return Ok(Expr::FALSE);
             }

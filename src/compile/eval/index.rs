@@ -70,7 +70,7 @@ impl Compiler<'_> {
 
     pub fn nth(&mut self, list: &List, key: &Value, span: &Span) -> Eval {
         let at = offset(key, list.entries.len(), span);
-        if list.is_certain() {
+        if list.is_certain {
             return Ok(list.entries[at?].1.clone());
         }
         let at = at.map_err(Escape::here)? as i64;

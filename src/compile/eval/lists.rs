@@ -21,7 +21,9 @@ use crate::technique::Technique;
 pub struct Indexes {
     /// By the address of the items, which the entry keeps alive.
     constants: AHashMap<usize, (Arc<[Value]>, Rc<List>)>,
+    /// Their items, and how many were left when those that nothing else holds were last dropped.
     held: usize,
+    kept: usize,
     /// Texts that served as pictures, by address likewise.
     pictures: RefCell<AHashMap<usize, Drawn>>,
     families: AHashMap<usize, Rc<List>>,
@@ -34,14 +36,17 @@ type Drawn = (Arc<str>, Arc<Picture>);
 impl Indexes {
     fn of_constants(&mut self, items: &Arc<[Value]>) -> Rc<List> {
         const WORTH_KEEPING: usize = 16;
+        const SLACK: usize = 1 << 16;
         let address = items.as_ptr() as usize;
         if let Some((_, list)) = self.constants.get(&address) {
             return list.clone();
         }
         let list = List::of(items.iter().map(|item| (Expr::TRUE, item.clone().into())).collect());
         if items.len() >= WORTH_KEEPING {
-            if self.held > limits::LIST.most / 4 {
-                (self.constants, self.held) = Default::default();
+            if self.held > SLACK + 2 * self.kept {
+                self.constants.retain(|_, (items, _)| Arc::strong_count(items) > 1);
+                self.kept = self.constants.values().map(|(items, _)| items.len()).sum();
+                self.held = self.kept;
             }
             self.held += items.len();
             self.constants.insert(address, (items.clone(), list.clone()));
@@ -53,11 +58,8 @@ impl Indexes {
 impl List {
     pub fn of(mut entries: Vec<Case>) -> Rc<Self> {
         entries.retain(|(present, _)| *present != Expr::FALSE);
-        Rc::new(List { entries, ..List::default() })
-    }
-
-    pub fn is_certain(&self) -> bool {
-        self.entries.iter().all(|(present, _)| *present == Expr::TRUE)
+        let is_certain = entries.iter().all(|(present, _)| *present == Expr::TRUE);
+        Rc::new(List { entries, is_certain, ..List::default() })
     }
 }
 

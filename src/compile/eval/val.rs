@@ -52,6 +52,8 @@ impl Choice {
 #[derive(Default)]
 pub struct List {
     pub entries: Vec<Case>,
+    /// Whether every entry is always present.
+    pub is_certain: bool,
     /// When each value is a member, or `None` if some entries are not constants.
     pub members: OnceCell<Option<AHashMap<Value, Expr>>>,
     /// The list as pairs that join points.

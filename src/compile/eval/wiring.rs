@@ -1,9 +1,9 @@
 //! Lists of points and pairs, as graphs.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use ahash::AHashMap;
+use itertools::Itertools;
 
 use super::{Case, Compiler, Escape, Eval, List, Val};
 use crate::diagnostic::{Diagnostic, Span, warning};
@@ -20,8 +20,8 @@ pub struct Wiring {
     pub incident: Vec<Vec<Expr>>,
 }
 
-/// When each point, or each pair of points, is present.
-type Present<T> = BTreeMap<T, Expr>;
+/// When each point, or each pair of points, is present. They are in order, and each is there once.
+type Present<T> = Vec<(T, Expr)>;
 
 impl Compiler<'_> {
     /// A list, or the indices at which a `bool` variable is true.
@@ -51,8 +51,9 @@ impl Compiler<'_> {
         }
         let mark = self.needs.len();
         let pairs = self.present_pairs(&list, span)?;
-        let points: BTreeSet<Value> = pairs.keys().flatten().cloned().collect();
-        let wiring = self.wire(points.into_iter().map(|point| (point, Expr::TRUE)).collect(), pairs);
+        let ends = [0, 1].into_iter().flat_map(|end| pairs.iter().map(move |(ends, _)| &ends[end]));
+        let points = ends.sorted().dedup().map(|point| (point.clone(), Expr::TRUE)).collect();
+        let wiring = self.wire(points, pairs);
         if self.needs.len() == mark {
             list.as_pairs.get_or_init(|| wiring.clone());
         }
@@ -67,7 +68,7 @@ impl Compiler<'_> {
         let mark = self.needs.len();
         let cells = self.present(&list.entries, span)?;
         let mut pairs = Present::new();
-        for point in cells.keys() {
+        for (point, _) in &cells {
             let &Value::Cell(at) = point else {
                 let hint = "for other points, say what joins them: `connected(POINTS, PAIRS)`";
                 return Err(Escape::expected("a list of cells", &point.clone().into(), span).hint(hint));
@@ -76,7 +77,7 @@ impl Compiler<'_> {
                 pairs.extend(ordered(point.clone(), Value::Cell(self.board.wrap(next))).map(|pair| (pair, Expr::TRUE)));
             }
         }
-        let wiring = self.wire(cells, pairs);
+        let wiring = self.wire(cells, pairs.into_iter().sorted().dedup().collect());
         if self.needs.len() == mark {
             list.as_cells.get_or_init(|| wiring.clone());
         }
@@ -87,14 +88,14 @@ impl Compiler<'_> {
     pub fn wire_points(&mut self, [points, pairs]: [&Val; 2], spans: [&Span; 2]) -> Eval<Rc<Wiring>> {
         let (points, pairs) = (self.set(points, spans[0])?, self.set(pairs, spans[1])?);
         let (points, pairs) = (self.present(&points.entries, spans[0])?, self.present_pairs(&pairs, spans[1])?);
-        if let (Some(point), Some([end, _])) = (points.keys().next(), pairs.keys().next()) {
+        if let (Some((point, _)), Some(([end, _], _))) = (points.first(), pairs.first()) {
             self.equal(&point.clone().into(), &end.clone().into(), &spans[0].to(spans[1]))?;
         }
         Ok(self.wire(points, pairs))
     }
 
     fn present(&mut self, entries: &[Case], span: &Span) -> Eval<Present<Value>> {
-        let mut guards = BTreeMap::<Value, Vec<Expr>>::new();
+        let mut guards = Vec::new();
         for (present, entry) in entries {
             self.spend(1, span)?;
             for (guard, value) in self.constants(entry, span)? {
@@ -107,11 +108,13 @@ impl Compiler<'_> {
                     let is_avoided = self.exprs.not(applies);
                     self.need(is_avoided);
                 } else {
-                    guards.entry(value).or_default().push(applies);
+                    guards.push((value, applies));
                 }
             }
         }
-        Ok(guards.into_iter().map(|(value, guards)| (value, self.exprs.or(guards))).collect())
+        guards.sort();
+        let alike = guards.chunk_by(|a, b| a.0 == b.0);
+        Ok(alike.map(|same| (same[0].0.clone(), self.exprs.or(same.iter().map(|it| it.1)))).collect())
     }
 
     fn present_pairs(&mut self, list: &List, span: &Span) -> Eval<Present<[Value; 2]>> {
@@ -119,30 +122,36 @@ impl Compiler<'_> {
         for (value, present) in self.present(&list.entries, span)? {
             let (Value::Tuple(ends) | Value::List(ends)) = &value else { return Err(not_pairs(value, span)) };
             let [a, b] = &ends[..] else { return Err(not_pairs(value, span)) };
-            if let Some(pair) = ordered(a.clone(), b.clone()) {
-                let when = pairs.entry(pair).or_insert(Expr::FALSE);
-                if *when != present && self.exprs.and([*when, present]) != Expr::FALSE {
-                    self.warn(one_edge_twice(a, b, span));
-                }
-                *when = self.exprs.or([*when, present]);
-            }
+            pairs.extend(ordered(a.clone(), b.clone()).map(|pair| (pair, present)));
         }
+        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        pairs.dedup_by(|(pair, present), (earlier, when)| {
+            if pair == earlier {
+                if when != present && self.exprs.and([*when, *present]) != Expr::FALSE {
+                    self.warn(one_edge_twice(&pair[1], &pair[0], span));
+                }
+                *when = self.exprs.or([*when, *present]);
+            }
+            pair == earlier
+        });
         Ok(pairs)
     }
 
     fn wire(&mut self, points: Present<Value>, pairs: Present<[Value; 2]>) -> Rc<Wiring> {
-        let numbers: AHashMap<Value, u32> = points.keys().cloned().zip(0..).collect();
+        let numbers: AHashMap<Value, u32> = points.iter().map(|point| point.0.clone()).zip(0..).collect();
         let edge = |([a, b], present): ([Value; 2], Expr)| {
             Some(Edge { ends: [*numbers.get(&a)?, *numbers.get(&b)?], present })
         };
-        let graph =
-            Graph { points: points.values().copied().collect(), edges: pairs.into_iter().filter_map(edge).collect() };
+        let graph = Graph {
+            points: points.iter().map(|point| point.1).collect(),
+            edges: pairs.into_iter().filter_map(edge).collect(),
+        };
         let mut incident = vec![Vec::new(); points.len()];
         for edge in &graph.edges {
             edge.ends.iter().for_each(|&end| incident[end as usize].push(edge.present));
         }
         let node = self.exprs.graph(graph.clone());
-        Rc::new(Wiring { points: points.into_keys().collect(), numbers, graph, node, incident })
+        Rc::new(Wiring { points: points.into_iter().map(|point| point.0).collect(), numbers, graph, node, incident })
     }
 }
 

@@ -1,3 +1,4 @@
 mod manual;
 mod meaning;
 mod random;
+mod scaling;

@@ -9,34 +9,19 @@ use itertools::Itertools;
 use super::automata;
 use super::diagrams::Diagrams;
 use super::interchange::{Finder, LARGE_GROUP};
-use super::order;
-use super::rules::{RuleNumber, Rules};
+use super::rules::RuleNumber;
 use super::slicer::Slicer;
 use super::stage::Stage;
 use crate::control::{Control, Stop};
-use crate::model::{Model, State, VarId};
+use crate::model::{Model, Query, State, VarId};
 use crate::technique::{Technique, Threshold};
-
-#[derive(Clone, Copy)]
-pub struct Wishes<'a> {
-    /// Whether solutions that differ only in hidden variables must be told to be one.
-    pub ignore_hidden: bool,
-    /// Whether only counts are wanted, so that one state may stand for others.
-    pub only_counts: bool,
-    /// For each variable, the least of those that it is to be decided with. May be empty.
-    pub twins: &'a [VarId],
-    /// 0 for the order with the best score, 1 for the next, and so on; `None` leaves the choice open.
-    pub order: Option<usize>,
-    /// The most bits that the frontier may seem to have, before any automaton is made.
-    pub widest: f64,
-}
 
 /// Why a layout was not finished.
 #[derive(Debug)]
 pub enum Setback {
     /// This has more states than the sweep can tabulate.
     TooLarge(RuleNumber),
-    /// The frontier is wider than was wished.
+    /// The frontier is wider than that of another order.
     TooWide,
     Stopped(Stop),
 }
@@ -58,16 +43,12 @@ impl Setback {
     }
 }
 
-/// An order is about as promising as the best if its score is within this factor.
-const CLOSE: f64 = 1.3;
-/// A frontier of no more bits than this is quick to sweep in any order.
-const NARROW: Threshold<f64> = Threshold { usual: 16.0, lowered: 2.0 };
-/// In a narrower one, exchanges would save less than it takes to find them.
+/// In a frontier of fewer bits, exchanges would save less than it takes to find them.
 const WORTH_EXCHANGES: Threshold<f64> = Threshold { usual: 8.0, lowered: -1.0 };
 
 pub struct SweepLayout {
     pub order: &'static str,
-    /// The other orders that might do better, as numbers for `Wishes::order`.
+    /// The other orders that might do better, as numbers for `Outline::along`.
     pub rivals: Vec<usize>,
     pub helpers: usize,
     pub automata: usize,
@@ -96,43 +77,11 @@ pub(super) struct SweepLevel {
 }
 
 impl SweepLayout {
-    /// `allowance` is how many more entries the automata and their tables may have.
-    pub fn new(model: &Model, wishes: Wishes, allowance: &mut usize, control: &Control) -> Result<Self, Setback> {
-        let rules = Rules::of(model, control)?;
-        let orders = order::candidates(model, &rules, wishes.twins, control)?;
-        if orders[0].width > wishes.widest {
-            return Err(Setback::TooWide);
-        }
-        let close = 0..orders.partition_point(|order| order.score <= CLOSE * orders[0].score);
-        let mut along = |index: usize, widest: f64| {
-            let mut diagrams = Diagrams::new(&rules, &orders[index], *allowance, control);
-            let layout = Self::along(model, &mut diagrams, Wishes { widest, ..wishes }, control);
-            *allowance = diagrams.allowance;
-            let mut layout = layout?;
-            let is_wide = layout.width() > control.threshold(NARROW);
-            layout.rivals = close.clone().filter(|&other| is_wide && other != index).collect();
-            Ok(layout)
-        };
-        let first = along(wishes.order.unwrap_or(0), f64::INFINITY);
-        // The score cannot see which rules will share a state, and along a row or a column many do.
-        if let Ok(crooked) = &first
-            && wishes.order.is_none()
-            && !orders[0].is_straight
-            && let Some(&straight) = crooked.rivals.iter().find(|&&rival| orders[rival].is_straight)
-        {
-            match along(straight, order::CROOKED * crooked.width()) {
-                Err(Setback::TooWide | Setback::TooLarge(_)) => {}
-                other => return other,
-            }
-        }
-        first
-    }
-
-    /// Here `wishes.widest` bounds the true width.
-    fn along(model: &Model, diagrams: &mut Diagrams, wishes: Wishes, control: &Control) -> Result<Self, Setback> {
+    /// `limit` is the most that `width` may be.
+    pub(super) fn new(model: &Model, diagrams: &mut Diagrams, limit: f64, control: &Control) -> Result<Self, Setback> {
         let (rules, order) = (diagrams.rules, diagrams.order);
-        let is_projected = wishes.ignore_hidden && model.variables.iter().any(|variable| variable.hidden);
-        let may_exchange = wishes.only_counts && !is_projected && control.allows(Technique::CanonicalStates);
+        let is_projected = !is_any_witness(&model.query) && model.variables.iter().any(|variable| variable.hidden);
+        let may_exchange = model.query.only_counts() && !is_projected && control.allows(Technique::CanonicalStates);
         let is_worth_it = order.width > control.threshold(WORTH_EXCHANGES);
         let finder = (may_exchange && is_worth_it).then(|| Finder::new(model, rules, order));
         let (automata, interchanges) = automata::build(rules, order, finder, diagrams, control)?;
@@ -152,7 +101,7 @@ impl SweepLayout {
             variables: model.variables.len(),
         };
         let slicer = Slicer::new(diagrams, &automata, interchanges, control)?;
-        layout.fill(model, slicer, is_projected, wishes.widest)?;
+        layout.fill(model, slicer, is_projected, limit)?;
         layout.is_very_symmetric &= layout.stages.iter().any(|stage| !stage.exchanges.is_empty());
         Ok(layout)
     }
@@ -236,4 +185,9 @@ impl SweepLayout {
         }
         state
     }
+}
+
+/// Whether solutions that differ only in hidden variables need not be told to be one.
+fn is_any_witness(query: &Query) -> bool {
+    matches!(query, Query::Solve | Query::Minimize(_) | Query::Maximize(_))
 }

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use ahash::AHashMap;
 use itertools::Itertools;
 
 use super::diagrams::{Diagrams, FALSE, NodeId};
@@ -19,7 +18,8 @@ type Demands = Rc<[(u32, u64)]>;
 
 #[derive(Default)]
 pub struct Lookahead {
-    known: AHashMap<NodeId, Demands>,
+    /// For each node.
+    known: Vec<Option<Demands>>,
 }
 
 impl Lookahead {
@@ -52,7 +52,8 @@ impl Lookahead {
     }
 
     fn demands(&mut self, diagrams: &Diagrams, node: NodeId) -> Demands {
-        if let Some(demands) = self.known.get(&node) {
+        self.known.resize(self.known.len().max(node as usize + 1), None);
+        if let Some(demands) = &self.known[node as usize] {
             return demands.clone();
         }
         let children = diagrams.children(node);
@@ -69,6 +70,6 @@ impl Lookahead {
             });
         }
         demands.extend(shared.into_iter().take(HORIZON));
-        self.known.entry(node).or_insert(demands.into()).clone()
+        self.known[node as usize].insert(demands.into()).clone()
     }
 }

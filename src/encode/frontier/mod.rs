@@ -16,6 +16,7 @@ mod layout;
 mod listed;
 mod lookahead;
 mod order;
+mod outline;
 mod ranked;
 mod rows;
 mod rules;
@@ -25,8 +26,9 @@ mod step;
 
 use std::sync::Arc;
 
-pub use layout::{Setback, SweepLayout, Wishes};
+pub use layout::{Setback, SweepLayout};
 pub use listed::Listed;
+pub use outline::Outline;
 pub use ranked::{Ranked, Ranking};
 pub use step::{Batch, Blocked, Indexed, LayerStep, Part, Patch};
 

@@ -9,7 +9,8 @@ use hashbrown::hash_table::Entry;
 pub struct Rows {
     items: Vec<u32>,
     ends: Vec<usize>,
-    index: HashTable<u32>,
+    /// Each row's number and half its hash, so that the table grows without reading the rows.
+    index: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
 
@@ -34,11 +35,12 @@ impl Rows {
 
     pub fn intern(&mut self, row: &[u32]) -> u32 {
         let Self { items, ends, index, hasher } = self;
-        let stored = |&id: &u32| &items[start(ends, id)..ends[id as usize]];
-        match index.entry(hasher.hash_one(row), |id| stored(id) == row, |id| hasher.hash_one(stored(id))) {
-            Entry::Occupied(known) => *known.get(),
+        let (half, whole) = (hasher.hash_one(row) as u32, |half: u32| u64::from(half) << 32 | u64::from(half));
+        let is_same = |&(id, own): &(u32, u32)| own == half && items[start(ends, id)..ends[id as usize]] == *row;
+        match index.entry(whole(half), is_same, |&(_, half)| whole(half)) {
+            Entry::Occupied(known) => known.get().0,
             Entry::Vacant(room) => {
-                room.insert(ends.len() as u32);
+                room.insert((ends.len() as u32, half));
                 items.extend_from_slice(row);
                 ends.push(items.len());
                 ends.len() as u32 - 1

@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 use crate::analysis::Analysis;
 use crate::control::{Control, Stop};
 use crate::diagnostic::{Source, Span};
+use crate::engine::Alone;
 use crate::model::{Bound, EngineName, Expr, Measure, Model, Status};
 use crate::solve::{Job, PdbCache};
 use crate::testing::{self, Oracle, RandomModels, brute};
@@ -95,7 +96,7 @@ fn a_stop_in_the_midst_of_propagation_proves_nothing() {
     let model = testing::model("var x[1..3]: 1..9\nrule sum(x) <= 12");
     let (whole, control) = (super::Component::whole(&model), Control::default());
     let analysis = Analysis::of_normal(&model, &control);
-    let search = super::Backtracker::new(&analysis, &control);
+    let search = super::Backtracker::new(&analysis, &control, &Alone);
     let lowering = search.lower(&whole).unwrap();
     control.stop(Stop::Timeout);
     assert_eq!(search.first_solution(&lowering.network, &[], &mut None), Err(Stop::Timeout));
@@ -112,7 +113,7 @@ fn a_stopped_count_is_a_lower_bound() {
     let analysis = Analysis::of(&model, &control).unwrap();
     let tables = PdbCache::default();
     let job = Job::new(&model, EngineName::Dfs, &control, &tables);
-    let outcome = testing::on_threads(1, || super::run(job, &analysis, &mut stop_at_once));
+    let outcome = testing::on_threads(1, || super::run(job, &analysis, &Alone, &mut stop_at_once));
     assert_eq!((outcome.status, outcome.value), (Status::Unknown, None));
     assert_eq!((outcome.stopped, outcome.bound), (Some(Stop::Timeout), Some(Bound::AtLeast(1.into()))));
 }

@@ -3,31 +3,32 @@
 use itertools::Itertools;
 
 use super::{Phase, Sweep};
-use crate::control::Stop;
+use crate::control::{Halt, Stop};
 use crate::encode::frontier::{Listed, SweepLayout};
 use crate::model::{Fact, Model, Origin};
 
 /// The work that planning may take for the sake of an explanation: a second or two.
-pub const PATIENCE: u64 = 1 << 29;
+const PATIENCE: u64 = 1 << 28;
 /// The rules that are named.
 const DEAREST: usize = 3;
 
 impl Sweep<'_> {
-    /// It must be laid out.
     pub fn explain(&mut self) -> Result<Vec<Fact>, Stop> {
-        match self.encode(self.work() + PATIENCE) {
-            Ok(()) | Err(Stop::Memory) => {}
-            Err(stop) => return Err(stop),
+        let budget = self.work() + 8 * self.outlining() + PATIENCE;
+        match self.lay_out(budget).and_then(|()| Ok(self.encode(budget)?)) {
+            Err(Halt::Stopped(stop)) if stop != Stop::Memory => return Err(stop),
+            _ => {}
         }
+        let cost = self.blame.clone().map(|text| Fact { topic: "cost", text });
         let (layout, widest) = match &self.phase {
-            Phase::New => return Ok(Vec::new()),
+            Phase::New => return Ok(Vec::from_iter(cost)),
             Phase::LaidOut(layout) => (&**layout, None),
             Phase::Ranked(engine, _) | Phase::Listing(engine, _) => {
                 (engine.frontier.layout(), engine.frontier.widest())
             }
         };
         let mut facts = facts(self.job.model, layout, widest);
-        facts.extend(self.blame.clone().map(|text| Fact { topic: "cost", text }));
+        facts.extend(cost);
         Ok(facts)
     }
 }

@@ -5,13 +5,11 @@ mod queries;
 #[cfg(test)]
 mod tests;
 
-pub use explain::PATIENCE;
-
 use super::{Job, Sink};
 use crate::analysis::Analysis;
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error};
-use crate::encode::frontier::{Listed, Ranked, Ranking, Setback, SweepLayout, Wishes};
+use crate::encode::frontier::{Listed, Outline, Ranked, Ranking, Setback, SweepLayout};
 use crate::engine::transfer::Transfer;
 use crate::model::{Model, Outcome, Query, VarId};
 use crate::technique::Threshold;
@@ -34,6 +32,7 @@ pub struct Sweep<'a> {
     analysis: &'a Analysis<'a>,
     /// Variables with the same one of these are decided together.
     twins: &'a [VarId],
+    outline: Option<Outline<'a>>,
     phase: Phase<'a>,
     /// The work of laying out and ranking.
     planning: u64,
@@ -61,7 +60,7 @@ struct Listing {
 
 impl<'a> Sweep<'a> {
     pub fn new(job: Job<'a>, analysis: &'a Analysis<'a>, twins: &'a [VarId]) -> Self {
-        Self { job, analysis, twins, phase: Phase::New, planning: 0, too_little: 0, blame: None }
+        Self { job, analysis, twins, outline: None, phase: Phase::New, planning: 0, too_little: 0, blame: None }
     }
 
     pub fn work(&self) -> u64 {
@@ -79,7 +78,7 @@ impl<'a> Sweep<'a> {
     /// Goes on while the work so far, and that which it can foresee, is within `budget`. Returns whether all of it is,
     /// so that `answer` is due. An error is a refusal, which points at what the sweep cannot take.
     pub fn advance(&mut self, budget: u64) -> Result<bool, Halt> {
-        self.lay_out(budget, f64::INFINITY)?;
+        self.lay_out(budget)?;
         self.encode(budget)?;
         let (left, query) = (budget.saturating_sub(self.planning), &self.job.model.query);
         Ok(match &mut self.phase {
@@ -88,7 +87,7 @@ impl<'a> Sweep<'a> {
                 self.job.control.room_for(engine.frontier.widest().unwrap_or(0).saturating_mul(8))?;
                 *price <= left || budget == u64::MAX
             }
-            Phase::Listing(engine, listing) => listing.advance(engine, only_counts(query), left)?,
+            Phase::Listing(engine, listing) => listing.advance(engine, query.only_counts(), left)?,
         })
     }
 
@@ -118,26 +117,47 @@ impl<'a> Sweep<'a> {
         Outcome { notes, states: self.engine().map_or(0, Transfer::states), ..Outcome::stopped(stop) }
     }
 
-    /// Makes the stages, unless the budget is too small or the frontier seems to have more bits than `widest`.
-    pub fn lay_out(&mut self, budget: u64, widest: f64) -> Result<(), Halt> {
-        let (control, size) = (self.job.control, self.analysis.normal.exprs.size());
-        let ample = AMPLE_TABLES + TABLES_FOR_A_TERM * size;
-        let given = self.allowance(budget.saturating_sub(TERM_WORK * size as u64)).min(ample);
-        if self.is_laid_out() || given < ample.min(size.max(2 * self.too_little)) {
+    /// About the bits of the frontier, from above. It must not be laid out yet.
+    pub fn width(&mut self) -> Result<f64, Stop> {
+        Ok(self.outline()?.width())
+    }
+
+    fn outline(&mut self) -> Result<&Outline<'a>, Stop> {
+        let outline = match self.outline.take() {
+            Some(outline) => outline,
+            None => {
+                self.planning += self.outlining();
+                Outline::new(self.analysis.without_distinct()?, self.twins, self.job.control)?
+            }
+        };
+        Ok(self.outline.insert(outline))
+    }
+
+    fn outlining(&self) -> u64 {
+        TERM_WORK * self.analysis.normal.exprs.size() as u64
+    }
+
+    /// Makes the stages, unless the budget is too small.
+    pub fn lay_out(&mut self, budget: u64) -> Result<(), Halt> {
+        if self.is_laid_out() || budget < 2 * self.outlining() {
             return Ok(());
         }
-        let (model, mut left) = (self.analysis.without_distinct()?, given);
-        let layout = SweepLayout::new(&model, Wishes { widest, ..wishes(&model, self.twins) }, &mut left, control);
-        self.planning += TERM_WORK * size as u64 + ENTRY_WORK * (given - left) as u64;
-        match layout {
+        let ample = AMPLE_TABLES + TABLES_FOR_A_TERM * self.outline()?.model.exprs.size();
+        let given = self.allowance(budget).min(ample);
+        let (Some(outline), mut left) =
+            (self.outline.as_ref().filter(|_| given >= ample.min(2 * self.too_little)), given)
+        else {
+            return Ok(());
+        };
+        let layout = outline.lay_out(&mut left);
+        self.planning += ENTRY_WORK * (given - left) as u64;
+        match Setback::unless_stopped(layout)? {
             Ok(layout) => {
-                self.blame = explain::burdens(&model, &layout);
+                self.blame = explain::burdens(&outline.model, &layout);
                 (self.phase, self.too_little) = (Phase::LaidOut(Box::new(layout)), 0);
             }
-            Err(Setback::Stopped(stop)) => return Err(stop.into()),
-            Err(Setback::TooWide) => self.blame = Some("the frontier of a sweep would be very wide".into()),
-            Err(Setback::TooLarge(rule)) => {
-                let refusal = refusal(&model, rule);
+            Err(setback) => {
+                let refusal = refusal(&outline.model, setback);
                 (self.blame, self.too_little) = (Some(refusal.title.clone()), given);
                 if given == ample || left > 0 {
                     return Err(refusal.into());
@@ -167,6 +187,7 @@ impl<'a> Sweep<'a> {
             return Ok(());
         }
         let Phase::LaidOut(layout) = std::mem::replace(&mut self.phase, Phase::New) else { return Ok(()) };
+        self.outline = None;
         let (layout, ranking) = other.map_or((*layout, ranking), |(layout, ranking)| (layout, Some(ranking)));
         self.phase = match ranking {
             Some(ranking) => {
@@ -191,13 +212,12 @@ impl<'a> Sweep<'a> {
         let control = self.job.control;
         let states = |ranking: &Ranking| ranking.sizes().fold(0, u64::saturating_add);
         let (mut best, mut fewest) = (None, states(ranking));
-        for order in layout.rivals.iter().copied().map(Some) {
+        for &order in &layout.rivals {
             if fewest <= control.threshold(LONG_SWEEP) {
                 break;
             }
-            let (model, mut tables) = (self.analysis.without_distinct()?, AMPLE_TABLES.min(*allowance));
-            let other = SweepLayout::new(&model, Wishes { order, ..wishes(&model, self.twins) }, &mut tables, control);
-            if let Ok(other) = Setback::unless_stopped(other)?
+            if let Some(outline) = &self.outline
+                && let Ok(other) = Setback::unless_stopped(outline.along(order, &mut AMPLE_TABLES.min(*allowance)))?
                 && let Some(ranking) = Ranking::of(&other, allowance, control)?
                 && (states(&ranking) as f64) < WORTH_CHANGING * fewest as f64
             {
@@ -211,13 +231,13 @@ impl<'a> Sweep<'a> {
 impl Listing {
     /// Returns whether it has come to the end.
     fn advance(&mut self, engine: &mut Transfer, only_counts: bool, budget: u64) -> Result<bool, Stop> {
-        /// Layers are taken to stay as large as they are for so many steps, and half as many again as are done.
-        const HORIZON: usize = 4;
+        /// Layers are taken to stay as large as they are for so many steps, and a quarter as many again as are done.
+        const HORIZON: usize = 2;
         let depth = engine.frontier.layout().depth();
         while self.level < depth {
             let (before, units) =
                 (engine.work(), self.states as f64 * engine.frontier.layout().choices(self.level) as f64);
-            let ahead = (depth - self.level).min(HORIZON + self.level / 2);
+            let ahead = (depth - self.level).min(HORIZON + self.level / 4);
             if before.saturating_add((self.unit_work * units * ahead as f64) as u64) > budget {
                 return Ok(false);
             }
@@ -227,15 +247,6 @@ impl Listing {
         }
         Ok(true)
     }
-}
-
-fn only_counts(query: &Query) -> bool {
-    matches!(query, Query::Count | Query::CountBy(_) | Query::CountUpToSymmetry)
-}
-
-fn wishes<'a>(model: &Model, twins: &'a [VarId]) -> Wishes<'a> {
-    let ignore_hidden = !matches!(model.query, Query::Solve | Query::Minimize(_) | Query::Maximize(_));
-    Wishes { ignore_hidden, only_counts: only_counts(&model.query), twins, order: None, widest: f64::INFINITY }
 }
 
 /// About the work of answering from ranked layers.
@@ -258,8 +269,9 @@ fn price(layout: &SweepLayout, ranking: &Ranking, query: &Query) -> u64 {
     price as u64
 }
 
-fn refusal(model: &Model, rule: Option<usize>) -> Diagnostic {
+fn refusal(model: &Model, setback: Setback) -> Diagnostic {
     const WHY: &str = "a sweep would have to remember too much for this";
+    let rule = if let Setback::TooLarge(rule) = setback { rule } else { None };
     let Some(origin) = rule.map(|index| &model.constraints[index].origin) else {
         let refusal = Diagnostic::error("the puzzle has too many values for a sweep to keep track of");
         let span = model.query.measure().map(|measure| &measure.span).or(model.query_span.as_ref());

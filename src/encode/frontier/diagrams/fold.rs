@@ -57,7 +57,7 @@ impl Diagrams<'_> {
         let mut ends = Vec::with_capacity(operands.len());
         for (at, &operand) in operands.iter().enumerate() {
             let mut turns = self.turns(operand);
-            turns.retain(|&turn| turn < fold.digits.first().map_or(NEVER, |digit| digit.turn));
+            turns.retain(|&mut turn| turn < fold.digits.first().map_or(NEVER, |digit| digit.turn));
             self.spend(turns.len())?;
             ends.push(turns.last().copied());
             events.extend(turns.into_iter().map(|turn| (turn, at)));

@@ -8,9 +8,9 @@ mod fold;
 mod renaming;
 mod running;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashSet;
 use itertools::Itertools;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use fold::{Fold, Folded};
 pub use renaming::Renaming;
@@ -37,16 +37,18 @@ pub struct Diagrams<'a> {
     control: &'a Control,
     /// The turn of the node's variable, then a child for each value that it may take; or `NEVER`, then a number.
     nodes: Rows,
-    built: AHashMap<Expr, NodeId>,
+    /// For each expression.
+    built: Vec<Option<NodeId>>,
     /// How many more children may be worked out.
     pub allowance: usize,
 }
 
 impl<'a> Diagrams<'a> {
     pub fn new(rules: &'a Rules, order: &'a Order, allowance: usize, control: &'a Control) -> Self {
-        let mut diagrams = Self { rules, order, control, nodes: Rows::default(), built: AHashMap::new(), allowance };
-        diagrams.leaf(0);
-        diagrams.leaf(1);
+        let built = vec![None; rules.exprs.node_count()];
+        let mut diagrams = Self { rules, order, control, nodes: Rows::default(), built, allowance };
+        diagrams.nodes.intern(&[NEVER, 0, 0]);
+        diagrams.nodes.intern(&[NEVER, 1, 0]);
         diagrams
     }
 
@@ -109,8 +111,10 @@ impl<'a> Diagrams<'a> {
     }
 
     fn leaf(&mut self, number: i64) -> NodeId {
-        let [low, high] = split(number);
-        self.nodes.intern(&[NEVER, low, high])
+        match split(number) {
+            [truth @ (FALSE | TRUE), 0] => truth,
+            [low, high] => self.nodes.intern(&[NEVER, low, high]),
+        }
     }
 
     fn branch(&mut self, row: &[u32]) -> NodeId {
@@ -131,11 +135,11 @@ impl<'a> Diagrams<'a> {
     }
 
     pub fn of(&mut self, expr: Expr) -> Result<NodeId, Setback> {
-        if let Some(&node) = self.built.get(&expr) {
+        if let Some(node) = self.built[expr.index()] {
             return Ok(node);
         }
         let node = self.build(expr)?;
-        self.built.insert(expr, node);
+        self.built[expr.index()] = Some(node);
         Ok(node)
     }
 
@@ -205,14 +209,28 @@ impl<'a> Diagrams<'a> {
     ) -> Result<NodeId, Setback> {
         let mut operands = self.all_of(operands.iter().copied())?;
         operands.sort_by_cached_key(|&operand| self.turns(operand).last().copied());
+        if let Some(chained) = decisive.and_then(|decisive| self.chain(&operands, decisive)) {
+            return Ok(chained);
+        }
         self.fold(&operands, Fold { decisive, ..Fold::new(0, absorb) })
     }
 
-    fn turns(&self, root: NodeId) -> Vec<u32> {
+    /// "And" or "or" of tests of different variables, in order. Most rules are such, and need no states.
+    fn chain(&mut self, tests: &[NodeId], decisive: NodeId) -> Option<NodeId> {
+        let is_test = |&node: &NodeId| node > TRUE && self.children(node).iter().all(|&child| child <= TRUE);
+        (tests.iter().all(is_test) && tests.is_sorted_by(|&a, &b| self.turn(a) < self.turn(b))).then_some(())?;
+        tests.iter().rev().copied().reduce(|rest, test| {
+            let mut row = SmallVec::<[u32; 8]>::from(self.nodes.get(test));
+            row[1..].iter_mut().filter(|child| **child != decisive).for_each(|child| *child = rest);
+            self.branch(&row)
+        })
+    }
+
+    fn turns(&self, root: NodeId) -> SmallVec<[u32; 4]> {
         match self.children(root) {
-            [] => Vec::new(),
-            children if children.iter().all(|&child| self.turn(child) == NEVER) => vec![self.turn(root)],
-            _ => self.extent(root).0,
+            [] => SmallVec::new(),
+            children if children.iter().all(|&child| self.turn(child) == NEVER) => smallvec![self.turn(root)],
+            _ => self.extent(root).0.into(),
         }
     }
 

@@ -136,7 +136,7 @@ fn scatter<K: SortKey>(
     control: &Control,
 ) -> Result<Vec<Vec<Arrival<K>>>, Stop> {
     const INSTALMENT: usize = 1 << 20;
-    let expected = shard.len() * 2 / count;
+    let expected = shard.len() * 3 / count;
     control.room_for((expected * count * size_of::<Arrival<K>>()) as u64)?;
     let mut outboxes: Vec<Vec<Arrival<K>>> = (0..count).map(|_| Vec::with_capacity(expected)).collect();
     let (mut scratch, mut unpaid) = (mover.scratch(), if count > 32 { INSTALMENT } else { 0 });
@@ -181,15 +181,20 @@ fn gather<K: SortKey>(
     let total = inbox.iter().map(Vec::len).sum::<usize>();
     control.check().and(control.room_for(2 * (total * size_of::<Arrival<K>>()) as u64))?;
     let arrivals = sorted(inbox, buckets);
-    let same_state = || arrivals.chunk_by(|a, b| a.0 == b.0);
-    let states = same_state().count();
-    let mut shard = Shard { width, words: Vec::with_capacity(states * width), ..Shard::default() };
-    let mut part = Part { ends: Vec::with_capacity(states), ways: Vec::with_capacity(total), first: 0 };
-    for same in same_state() {
-        shard.words.extend(same[0].0.words());
-        shard.ends.extend((width == 0).then_some(shard.words.len()));
-        part.ways.extend(same.iter().map(|&(_, from, choice)| (from, choice)));
-        part.ends.push(u32::try_from(part.ways.len()).map_err(|_| Stop::Memory)?);
+    u32::try_from(total).map_err(|_| Stop::Memory)?;
+    // Without a branch, which could not be predicted.
+    let (mut ends, mut states) = (vec![0; total], 0);
+    for (end, pair) in (1..).zip(arrivals.windows(2)) {
+        ends[states] = end;
+        states += usize::from(pair[0].0 != pair[1].0);
     }
-    Ok((shard, part))
+    ends.truncate(states);
+    ends.extend((total > 0).then_some(total as u32));
+    ends.shrink_to_fit();
+    let mut shard = Shard { width, words: Vec::with_capacity(ends.len() * width), ..Shard::default() };
+    for &end in &ends {
+        shard.words.extend(arrivals[end as usize - 1].0.words());
+        shard.ends.extend((width == 0).then_some(shard.words.len()));
+    }
+    Ok((shard, Part { ends, ways: arrivals.iter().map(|&(_, from, choice)| (from, choice)).collect(), first: 0 }))
 }

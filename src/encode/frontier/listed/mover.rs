@@ -104,7 +104,7 @@ impl<'a> Mover<'a> {
             *open = self.changes.iter().fold(self.choices[at], |open, change| open & survives(change));
         }
         kept.iter_mut().for_each(|word| *word = 0);
-        self.copies.iter().for_each(|&(from, to)| to.put(kept, from.get(state)));
+        BitField::put_all(kept, self.copies.iter().map(|&(from, to)| (to, from.get(state))));
         self.graphs.iter().zip(loaded.iter_mut()).for_each(|(graph, cells)| graph.load(state, cells));
         for (at, mut open) in open.iter().copied().enumerate() {
             while open != 0 {
@@ -112,11 +112,11 @@ impl<'a> Mover<'a> {
                 open &= open - 1;
                 match (&mut next[..], &kept[..]) {
                     ([next], [kept]) => *next = *kept,
+                    ([a, b], [kept_a, kept_b]) => (*a, *b) = (*kept_a, *kept_b),
                     (next, kept) => next.copy_from_slice(kept),
                 }
-                for Change { from, to, states, table, .. } in &self.changes {
-                    to.put(next, table[choice * states + from.get(state) as usize].into());
-                }
+                let changed = |it: &Change| (it.to, it.table[choice * it.states + it.from.get(state) as usize].into());
+                BitField::put_all(next, self.changes.iter().map(changed));
                 let mut graphs = self.graphs.iter().zip(&*loaded);
                 if self.leaves_a_value(next) && graphs.all(|(graph, &cells)| graph.advance(choice, state, cells, next))
                 {

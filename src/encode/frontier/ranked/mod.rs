@@ -55,6 +55,7 @@ impl Ranking {
         for level in &layout.levels {
             if level.stage == ranking.relations.len() {
                 let Some(relation) = Relation::of(&layout.stages[level.stage]) else { return Ok(None) };
+                *pass.allowance = pass.allowance.saturating_sub(relation.work);
                 ranking.relations.push(relation);
             }
             let from = ranking.layers[ranking.layers.len() - 1];
@@ -105,6 +106,9 @@ impl ImageCache<'_> {
         control.check()?;
         let relation = &relations[stage];
         let Some(start) = relation.start else { return Ok(Some(NOTHING)) };
+        if *self.allowance == 0 {
+            return Ok(None);
+        }
         if let Some(&result) = self.done.get(&(stage, from, to)) {
             return Ok(Some(result));
         }

@@ -38,6 +38,8 @@ pub struct Relation {
     pub start: Option<Mode>,
     /// The column, and then each move, in the order of what they write.
     modes: Rows,
+    /// What it took to make, in nodes of a layer.
+    pub work: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -79,7 +81,8 @@ impl Relation {
         contents.insert(choice_column, (Content::Choice, false, false));
 
         let columns = contents.iter().map(|&(_, reads, writes)| Column { reads, writes }).collect();
-        let mut relation = Relation { columns, choice_column, start: None, modes: Rows::default() };
+        let mut relation =
+            Relation { columns, choice_column, start: None, modes: Rows::default(), work: 8 * cases.len() };
         relation.modes.intern(&[]);
         let contents = contents.into_iter().map(|entry| entry.0).collect_vec();
         let all = (0..cases.len() as u32).map(|case| Thread { case, mark: 0, depth: 0 }).collect();
@@ -144,6 +147,7 @@ impl TransducerBuilder<'_> {
         if let Some(&mode) = self.known.get(&key) {
             return mode;
         }
+        self.relation.work += 4 + key.1.len();
         let mut row = vec![column as u32];
         if let Content::Lane(Lane { table: None, before, .. }) = content {
             let next = self.mode(column + 1, key.1.clone());

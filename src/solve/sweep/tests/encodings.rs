@@ -3,10 +3,9 @@
 use super::swept;
 use crate::analysis::Analysis;
 use crate::control::Control;
-use crate::encode::frontier::{Listed, Ranked, Ranking, SweepLayout, Wishes};
+use crate::encode::frontier::{Listed, Outline, Ranked, Ranking, SweepLayout};
 use crate::engine::transfer::{Counts, Transfer};
 use crate::model::{EngineName, Model};
-use crate::solve::sweep::wishes;
 use crate::testing::{Dice, Oracle, model, model_with, puzzle};
 
 fn counts(engine: &mut Transfer) -> Counts {
@@ -19,19 +18,21 @@ fn residues(engine: &mut Transfer) -> Counts {
 
 fn layout(model: &Model, order: Option<usize>) -> SweepLayout {
     let control = Control::default();
-    let model = &Analysis::of(model, &control).unwrap().normal;
-    SweepLayout::new(model, Wishes { order, ..wishes(model, &[]) }, &control).unwrap()
+    let outline = Outline::new(Analysis::of(model, &control).unwrap().normal, &[], &control).unwrap();
+    let mut allowance = usize::MAX;
+    if let Some(order) = order { outline.along(order, &mut allowance) } else { outline.lay_out(&mut allowance) }
+        .unwrap()
 }
 
 fn listed<T>(model: &Model, ask: impl Fn(&mut Transfer) -> T) -> T {
     let control = Control::default();
-    ask(&mut Transfer::new(&mut Listed::new(&layout(model, None), &control), &control))
+    ask(&mut Transfer::new(Listed::new(layout(model, None), &control), &control))
 }
 
 fn ranked<T>(model: &Model, ask: impl Fn(&mut Transfer) -> T) -> Option<T> {
     let (control, layout) = (Control::default(), layout(model, None));
-    let ranking = Ranking::of(&layout, &control).unwrap()?;
-    Some(ask(&mut Transfer::new(&mut Ranked::new(&layout, &ranking, &control), &control)))
+    let ranking = Ranking::of(&layout, &mut { usize::MAX }, &control).unwrap()?;
+    Some(ask(&mut Transfer::new(Ranked::new(layout, ranking, &control), &control)))
 }
 
 /// Returns how many of the puzzles could be ranked.
@@ -107,7 +108,7 @@ fn every_order_gives_the_same_count() {
     for seed in 0..8 {
         let model = model(&Dice::new(seed).planar().0.replace(", wrap cols", ""));
         for order in (0..4).map(Some) {
-            let found = counts(&mut Transfer::new(&mut Listed::new(&layout(&model, order), &control), &control));
+            let found = counts(&mut Transfer::new(Listed::new(layout(&model, order), &control), &control));
             assert_eq!(found, listed(&model, counts));
         }
     }

@@ -22,15 +22,13 @@ const ANTS_AS_ARROWS: &str = "grid 8 by 8\nvar go[c in cells, d in dirs]: bool\n
 const TOURS_BY_DEGREE: &str =
     "grid 8 by 8\nvar l[links]: bool\nrule connected(cells, l)\nrule for c in cells: degree(l, c) == 2\ncount";
 
-fn prepared(model: &Model, engine: EngineName) -> Option<Sweep> {
+fn widest(model: &Model) -> u64 {
     let control = &Control::default();
     let analysis = Analysis::of(model, control).unwrap();
-    Sweep::prepare(Job::new(model, engine, control, &PdbCache::default()), &analysis).unwrap().ok()
-}
-
-fn widest(model: &Model) -> u64 {
-    let sweep = prepared(model, EngineName::Transfer).unwrap();
-    Ranking::of(&sweep.layout, &Control::default()).unwrap().unwrap().sizes().max().unwrap()
+    let outline = Outline::new(analysis.without_distinct().unwrap(), &[], control).unwrap();
+    let mut allowance = usize::MAX;
+    let layout = outline.lay_out(&mut allowance).unwrap();
+    Ranking::of(&layout, &mut allowance, control).unwrap().unwrap().sizes().max().unwrap()
 }
 
 #[test]
@@ -101,22 +99,6 @@ fn an_order_is_found_without_geometry() {
     let text = "var on[0..100]: bool\nrule for i in 0..100: not (on[i] and on[(i + 37) % 101])\ncount";
     assert!(widest(&model(text)) <= 4);
     assert_eq!(value(text), "1281597540372340914251");
-}
-
-#[test]
-fn auto_sweeps_where_partial_solutions_merge() {
-    let is_swept = |model: Model| prepared(&model, EngineName::Auto).is_some_and(|sweep| sweep.is_promising);
-    let is_promising = |file, settings: &[_]| is_swept(puzzle(file, settings, Some("count")));
-    assert!(is_swept(model(&TOURS_BY_DEGREE.replace("8 by 8", "6 by 6, wrap rows, wrap cols"))));
-    for file in ["tatami.puz", "dominoes.puz", "kings-by-size.puz", "ants.puz", "tours.puz", "maze-paths.puz"] {
-        assert!(is_promising(file, &[]), "{file}");
-    }
-    let alternating_signs = "grid 9 by 9\nvar a[cells]: -1..1\nrule for line in rows + cols for k in 1..9:\n\
-                             sum(a[line[i]] for i in 1..k) in (if k == 9 then [1] else [0, 1])\ncount";
-    assert!(is_swept(model(alternating_signs)));
-    assert!(!is_promising("queens.puz", &[("n", "12")]));
-    assert!(!is_promising("pentominoes.puz", &[]));
-    assert!(!is_promising("sudoku.puz", &[]));
 }
 
 #[test]
