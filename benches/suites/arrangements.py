@@ -82,7 +82,7 @@ def queens_beside_solvers(bench):
 
 def queens_beside_bitmasks(bench):
     peer = bench.run("by hand", [bench.baseline("queens"), 15]).expect(QUEENS[15])
-    bench.report.ratio(queens(bench, 15), peer, within=10)
+    bench.report.ratio(queens(bench, 15), peer, within=2)
 
 
 def queens_reworded(file):
