@@ -9,7 +9,8 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use super::plan::Driver;
-use super::{Job, backtrack, portfolio};
+use super::portfolio::{self, Prior};
+use super::{Job, backtrack};
 use crate::analysis::Analysis;
 use crate::analysis::symmetry::{self, Symmetry};
 use crate::control::{Halt, Stop};
@@ -98,7 +99,7 @@ impl OrbitCounter<'_> {
                 None => return Err(Outcome { states: 0, ..carried }.into()),
                 Some(carried) if carried == BigInt::ZERO => {}
                 Some(carried) if carried == self.fixed => group.push(symmetry),
-                Some(_) => overlaps.push(overlap),
+                Some(carried) => overlaps.push((overlap, carried)),
             }
         }
         control.record(Technique::Burnside);
@@ -113,22 +114,25 @@ impl OrbitCounter<'_> {
         Ok(Some(&self.fixed / (group.len() + 1) - twice_counted))
     }
 
-    /// The orbits under `group` that the rest of `board` joins to an earlier one. All are solutions of `overlaps`.
-    fn twice_counted(&mut self, overlaps: &[Model], group: &[&Symmetry], board: &[Symmetry]) -> Counted<u64> {
+    /// The orbits under `group` that the rest of `board` joins to an earlier one. All are solutions of `overlaps`,
+    /// which have been counted.
+    fn twice_counted(&mut self, overlaps: &[(Model, BigInt)], group: &[&Symmetry], board: &[Symmetry]) -> Counted<u64> {
         let (model, group) = (self.job.model, group.iter().copied().cloned().collect_vec());
         let mut twice_counted = 0;
-        for (at, overlap) in overlaps.iter().enumerate() {
+        for (at, (overlap, count)) in overlaps.iter().enumerate() {
             let listed = Model { query: Query::SolveAll, ..overlap.clone() };
+            let mut left = count.clone();
             let mut compare = |solution| {
                 let Solution::Arrangement(state) = solution else { return ControlFlow::Continue(()) };
                 let is_solution = |image: &State| Ok::<_, Infallible>(model.keeps_rules(image));
                 let is_first = |among| symmetry::is_representative(model, among, &state, is_solution) == Ok(true);
-                let is_new = || overlaps[..at].iter().all(|earlier| !earlier.keeps_rules(&state));
+                let is_new = || overlaps[..at].iter().all(|(earlier, _)| !earlier.keeps_rules(&state));
                 twice_counted += u64::from(is_first(&group) && !is_first(board) && is_new());
-                ControlFlow::Continue(())
+                left -= 1;
+                if left == BigInt::ZERO { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
             let (job, analysis) = (Job { model: &listed, ..self.job }, Analysis::of(&listed, self.job.control)?);
-            let outcome = portfolio::run(job, &analysis, &[], &mut compare).outcome;
+            let outcome = portfolio::run(job, &analysis, Prior::default(), &mut compare).outcome;
             self.states += outcome.states;
             outcome.stopped.map_or(Ok(()), Err)?;
         }
@@ -138,7 +142,12 @@ impl OrbitCounter<'_> {
     fn run(&self, analysis: &Analysis, twins: &[VarId]) -> Answer<Solution> {
         let sink = &mut |_| ControlFlow::Continue(());
         match self.may_sweep {
-            true => portfolio::run(self.job, analysis, twins, sink),
+            true => portfolio::run(
+                self.job,
+                analysis,
+                Prior { twins, favours_search: self.engine == EngineName::Dfs },
+                sink,
+            ),
             false => Answer { engine: EngineName::Dfs, outcome: backtrack::run(self.job, analysis, &Alone, sink) },
         }
     }

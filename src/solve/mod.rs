@@ -15,6 +15,7 @@ use std::ops::ControlFlow;
 
 pub use crate::engine::search::heuristics::PdbCache;
 use plan::{Driver, Plan};
+use portfolio::Prior;
 
 use crate::analysis::{Analysis, Reduced};
 use crate::control::{Control, Halt, Progress, Stop};
@@ -129,7 +130,7 @@ fn drive(
     let outcome = match route {
         Driver::Backtrack => backtrack::run(job, analysis, &Alone, sink),
         Driver::Sweep(mut sweep) => sweep.answer(sink),
-        Driver::Portfolio => return Ok(portfolio::run(job, analysis, &[], sink)),
+        Driver::Portfolio => return Ok(portfolio::run(job, analysis, Prior::default(), sink)),
         Driver::Search(packed) => search::run(job, &packed, engine, sink)?,
         Driver::Evolve => evolve::run(job, analysis)?,
     };

@@ -28,6 +28,15 @@ const NARROW: f64 = 24.0;
 /// Once `solve all` has given this many values, `dfs` is left to give the rest.
 const MOST_REMEMBERED: usize = 1 << 20;
 
+/// What the caller knows beforehand.
+#[derive(Clone, Copy, Default)]
+pub struct Prior<'a> {
+    /// Variables with the same one of these are best swept together.
+    pub twins: &'a [VarId],
+    /// `dfs` has won on a model like this one.
+    pub favours_search: bool,
+}
+
 struct Race<'a> {
     control: &'a Control,
     /// The sweep's work for each unit of that of `dfs`.
@@ -82,12 +91,11 @@ fn first_turn(model: &Model, control: &Control) -> u64 {
     least + for_a_term * model.exprs.size() as u64
 }
 
-/// Variables with the same one of `twins` are swept together.
-pub fn run(job: Job, analysis: &Analysis, twins: &[VarId], sink: Sink) -> Answer<Solution> {
+pub fn run(job: Job, analysis: &Analysis, prior: Prior, sink: Sink) -> Answer<Solution> {
     let (control, is_settled) = (job.control, &AtomicBool::new(false));
     let (waiting, turn_ends) = (control.fired(), first_turn(job.model, control));
-    let mut sweep = Sweep::new(job, analysis, twins);
-    let budget = head_start(job, &mut sweep);
+    let mut sweep = Sweep::new(job, analysis, prior.twins);
+    let budget = if prior.favours_search { Ok(0) } else { head_start(job, &mut sweep) };
     let mut standing =
         Standing { sweep: Some(sweep), last_words: None, is_due: false, waiting, work: 0, turn_ends, expected: 0.0 };
     match budget {

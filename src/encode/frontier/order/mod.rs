@@ -17,6 +17,9 @@ use crate::technique::{Technique, Threshold};
 /// A frontier of no more bits than this is not worth narrowing.
 const NARROW_ENOUGH: Threshold<f64> = Threshold { usual: 8.0, lowered: 0.0 };
 
+/// One of this many is beyond the help of a beam search.
+const HOPELESS: f64 = 64.0;
+
 /// Where a variable stands: how far the sweep has come, and then where across the frontier.
 pub type Anchor = (i64, i64);
 
@@ -98,6 +101,7 @@ pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Contr
         orders.extend(all.min_by(|a, b| a.score.total_cmp(&b.score)));
         let seed = &orders[orders.len() - 1].vars[..count];
         if is_wide(&orders)
+            && orders.iter().any(|order| order.width < HOPELESS)
             && let Some(vars) = beam::search(seed, &scopes, control)?
         {
             orders.push(along("as a beam search found", &singly(vars)));

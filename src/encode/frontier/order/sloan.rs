@@ -16,7 +16,7 @@ use crate::util::Lists;
 /// How much a smaller front counts for, against a step towards the far end.
 const FRONT_WEIGHTS: [i64; 2] = [2, 16];
 /// The graph may have this many edges for each member of a group. The largest groups are left out to keep it so.
-const DENSITY: usize = 24;
+const DENSITY: usize = 16;
 /// The variables that one rule adds share a step, if they are no more than this.
 const MOST_IN_A_STEP: usize = 4;
 
@@ -91,6 +91,7 @@ fn number(graph: &Lists<u32>, weight: i64, control: &Control) -> Result<Vec<u32>
     let mut gains = graph.iter().map(|near| near.len() as i64).collect_vec();
     let (mut is_met, mut is_done) = (vec![false; graph.len()], vec![false; graph.len()]);
     let (mut order, mut arrivals) = (Vec::new(), 0..u64::MAX);
+    let (mut changed, mut changed_by) = (Vec::new(), vec![usize::MAX; graph.len()]);
     for root in 0..graph.len() as u32 {
         if is_done[root as usize] {
             continue;
@@ -110,10 +111,11 @@ fn number(graph: &Lists<u32>, weight: i64, control: &Control) -> Result<Vec<u32>
             for &new in graph[vertex].iter().filter(|&&it| !std::mem::replace(&mut is_met[it as usize], true)) {
                 for other in graph[new as usize].iter().map(|&it| it as usize).filter(|&it| !is_done[it]) {
                     gains[other] -= 1;
-                    let priority = i64::from(distances[other]) - weight * gains[other];
-                    waiting.push((priority, Reverse(arrivals.next()), other));
+                    changed.extend((std::mem::replace(&mut changed_by[other], vertex) != vertex).then_some(other));
                 }
             }
+            let priority = |other: usize| i64::from(distances[other]) - weight * gains[other];
+            waiting.extend(changed.drain(..).map(|other| (priority(other), Reverse(arrivals.next()), other)));
         }
     }
     Ok(order)

@@ -147,7 +147,7 @@ impl TransducerBuilder<'_> {
         if let Some(&mode) = self.known.get(&key) {
             return mode;
         }
-        self.relation.work += 4 + key.1.len();
+        self.relation.work += 12 + 2 * key.1.len();
         let mut row = vec![column as u32];
         if let Content::Lane(Lane { table: None, before, .. }) = content {
             let next = self.mode(column + 1, key.1.clone());
