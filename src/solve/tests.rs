@@ -15,8 +15,8 @@ use crate::technique::{Switches, Technique, Techniques};
 use crate::testing::random::{moves, structured, ugly};
 use crate::testing::{self, Dice, StateGraph, brute};
 
-/// Programs of each family, and how many of them each technique must fire on.
-const PROGRAMS: u64 = 660;
+/// Arrangements and move puzzles, and how many of them each technique must fire on.
+const PROGRAMS: [u64; 2] = [900, 660];
 const OFTEN_ENOUGH: usize = 10;
 const MOST_STATES: usize = 750;
 
@@ -66,7 +66,8 @@ impl Ablation {
     /// Holds every engine to the answer with no technique: as usual, with small thresholds, and with some off.
     fn check(&mut self, query: &str) -> Result<Gist, String> {
         let model = self.compile(query, &Control::default());
-        let engines = plan::able_engines(&model);
+        let mut engines = plan::able_engines(&model);
+        engines.extend(model.dynamics.is_none().then_some(EngineName::Auto));
         let (plain, fired) = self.ask(query, engines[0], Switches::without(Techniques::ALL));
         assert_eq!(fired, Techniques::default(), "these fired though they were off:\n{}\n{query}", self.text);
         for engine in engines {
@@ -134,10 +135,9 @@ fn check_move_puzzle(seed: u64) -> Techniques {
 #[test]
 fn every_technique_fires_often_and_changes_no_answer() {
     let checks: [fn(u64) -> Techniques; 2] = [check_arrangement, check_move_puzzle];
-    let fired_in =
-        |check: fn(u64) -> Techniques| testing::on_threads(2, || testing::seeds(PROGRAMS).map(check).collect_vec());
+    let fired_in = |at: usize| testing::on_threads(2, || testing::seeds(PROGRAMS[at]).map(checks[at]).collect_vec());
     let fired = std::thread::scope(|scope| {
-        let families = checks.map(|check| scope.spawn(move || fired_in(check)));
+        let families = [0, 1].map(|at| scope.spawn(move || fired_in(at)));
         families.map(|family| family.join().unwrap()).concat()
     });
     let times = |technique: Technique| fired.iter().filter(|fired| fired.contains(technique)).count();

@@ -142,7 +142,7 @@ impl CoverCount {
         let (mut left, mut found) = (untried.len(), [0, 0]);
         while left > 0 {
             self.nodes += left as u64;
-            self.work += left as u64 / 2 + 4;
+            self.work += left as u64 + 4;
             near.resize(near.len().max(found[0] + left), (0, 0));
             far.resize(far.len().max(found[1] + left), (0, 0));
             for index in 0..std::mem::take(&mut left) {

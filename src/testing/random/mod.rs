@@ -1,13 +1,14 @@
 //! Small random programs of both families, as text.
 //!
-//! `Author` writes anything that the language allows. The families in `moves`, `structured` and `arrangements` aim
-//! at the analyses, and `ugly` spoils their programs.
+//! `Author` writes anything that the language allows. The families in `moves`, `structured`, `repetitive` and
+//! `arrangements` aim at the analyses, and `ugly` spoils their programs.
 
 mod arrangements;
 mod dice;
 mod expressions;
 pub mod models;
 pub mod moves;
+mod repetitive;
 mod statements;
 pub mod structured;
 pub mod ugly;

@@ -7,8 +7,23 @@ use super::Dice;
 
 type Writer = fn(&mut Dice) -> (String, String);
 
-const FAMILIES: [Writer; 11] =
-    [quotas, Dice::tiny, sums, lines, quotas, Dice::tiny, sums, areas, packings, strips, indices];
+const FAMILIES: [Writer; 15] = [
+    quotas,
+    Dice::tiny,
+    sums,
+    lines,
+    quotas,
+    Dice::tiny,
+    sums,
+    areas,
+    packings,
+    strips,
+    indices,
+    results,
+    Dice::prefixes,
+    Dice::interchangeable_values,
+    Dice::interchangeable_indices,
+];
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> (String, String) {
@@ -17,7 +32,7 @@ pub fn puzzle(seed: u64) -> (String, String) {
 
 impl Dice {
     /// Between `least` and `most` of the rules.
-    fn some_rules(&mut self, least: usize, most: usize, rules: &[String]) -> String {
+    pub(super) fn some_rules(&mut self, least: usize, most: usize, rules: &[String]) -> String {
         let count = self.between(least, most);
         self.shuffled(rules).into_iter().take(count).map(|rule| format!("rule {rule}\n")).join("")
     }
@@ -77,6 +92,23 @@ fn sums(dice: &mut Dice) -> (String, String) {
     (text + &dice.some_rules(1, 3, &others), measure.into())
 }
 
+/// A variable with many values that an equation fixes.
+fn results(dice: &mut Dice) -> (String, String) {
+    let value = dice.pick(&["3 * x[1] + x[2] - x[3]", "x[1] * x[2] + x[3]", "20 - 2 * max(x)", "sum(x)"]);
+    let (first, second) = (dice.rarely(5, "hidden "), dice.rarely(4, "hidden "));
+    let text = format!("{first}var x[1..3]: 0..4\n{second}var total: 2..17\nvar other: 0..3\nrule total == {value}\n");
+    let others = [
+        "total % 3 != 1",
+        "total >= 6",
+        "x[1] < x[2]",
+        "total != 2 * other",
+        "other == x[3] - 1",
+        "total + other == 9",
+    ];
+    let measure = if second.is_empty() { dice.pick(&["total", "total * other", "abs(total - 8)"]) } else { "other" };
+    (text + &dice.some_rules(0, 2, &others.map(String::from)), measure.into())
+}
+
 fn indices(dice: &mut Dice) -> (String, String) {
     let rules = ["on[to[1]]", "not on[to[2]]", "for i in 1..4: on[i] or on[to[i]]", "to[to[1]] == 2", "distinct(to)"];
     let text = format!("var to[1..4]: 1..4\n{}var on[1..4]: bool\n", dice.rarely(4, "hidden "));
@@ -88,6 +120,7 @@ fn lines(dice: &mut Dice) -> (String, String) {
     let shape = dice.pick(&[
         "loop(drawn)",
         "loop(drawn)",
+        "connected(cells, drawn) and acyclic(drawn)\nrule for c in cells: degree(drawn, c) <= 2",
         "path(drawn, first(cells), last(cells))",
         "connected(cells, drawn)\nrule for c in cells: degree(drawn, c) == 2",
         "connected([c for c in cells if degree(drawn, c) > 0], drawn)\nrule for c in cells: degree(drawn, c) in [0, 2]\nrule any(drawn)",

@@ -2,13 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::{swept, value};
-use crate::analysis::Analysis;
+use super::{swept, value, widest};
 use crate::control::{Control, MemoryLimit, Stop};
-use crate::encode::frontier::Ranking;
-use crate::model::{EngineName, Model, Status};
-use crate::solve::sweep::Sweep;
-use crate::solve::{Job, PdbCache};
+use crate::model::{EngineName, Status};
 use crate::testing::{self, model, model_with, puzzle};
 
 const ANTS_BY_DIRECTION: &str = "grid 8 by 8\nvar go[c in cells]: [d for d in dirs if c + d in cells]\n\
@@ -21,15 +17,6 @@ const ANTS_AS_ARROWS: &str = "grid 8 by 8\nvar go[c in cells, d in dirs]: bool\n
     rule for c in cells for d in dirs: go[c, d] implies c + d in cells and not go[c + d, -d]\ncount";
 const TOURS_BY_DEGREE: &str =
     "grid 8 by 8\nvar l[links]: bool\nrule connected(cells, l)\nrule for c in cells: degree(l, c) == 2\ncount";
-
-fn widest(model: &Model) -> u64 {
-    let control = &Control::default();
-    let analysis = Analysis::of(model, control).unwrap();
-    let outline = Outline::new(analysis.without_distinct().unwrap(), &[], control).unwrap();
-    let mut allowance = usize::MAX;
-    let layout = outline.lay_out(&mut allowance).unwrap();
-    Ranking::of(&layout, &mut allowance, control).unwrap().unwrap().sizes().max().unwrap()
-}
 
 #[test]
 fn published_counts() {

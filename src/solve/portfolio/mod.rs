@@ -4,6 +4,9 @@
 //! `dfs` runs, and each time that its work has doubled the sweep may catch up, or get twice as far if the query suits
 //! it. So the two take at most three times the work of the better. Turns depend on work only, so the same engine wins on every run.
 
+#[cfg(test)]
+mod tests;
+
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -230,8 +233,8 @@ impl Race<'_> {
     /// The sweep's turn, when `dfs` has done so much work. An error ends the search.
     fn give_way(&self, standing: &mut Standing, work: u64) -> Result<(), Stop> {
         let most = work.saturating_mul(self.control.threshold(LARGEST_SHARE));
-        let budget = (standing.expected as u64).max(work).saturating_mul(self.share).min(most);
-        standing.take_turn(budget, self.control);
+        let budget = if standing.expected >= work as f64 { standing.expected as u64 } else { work * self.share };
+        standing.take_turn(budget.min(most), self.control);
         self.verdict(standing)
     }
 
