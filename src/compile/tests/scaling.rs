@@ -30,6 +30,11 @@ fn written_out(model: &Model) -> usize {
 
 /// The steps that one term takes.
 fn cost(program: &Program, settings: &[(&str, &str)]) -> f64 {
+    let blank = settings.iter().find(|(name, _)| *name == "box").map(|(_, side)| {
+        let side = side.parse::<usize>().unwrap().pow(2);
+        vec![".".repeat(side); side].join("/")
+    });
+    let settings = &[settings, &Vec::from_iter(blank.as_deref().map(|picture| ("given", picture)))].concat();
     let (request, control) = (testing::request(settings, None), Control::default());
     let cost = program.declared(&request, &control, |compiler, parts| {
         let steps = compiler.steps + compiler.exprs.size();
