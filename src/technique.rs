@@ -11,6 +11,7 @@ named_enum! {
         // The compiler.
         LoopInvariants "loop-invariants",
         ListCache "list-cache",
+        HashJoins "hash-joins",
         PathSplitting "path-splitting",
 
         // Arrangements, on any engine.

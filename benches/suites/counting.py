@@ -46,7 +46,7 @@ def beside_ggcount(bench):
     ours = count(bench, "paths", 16, cap=LONG)
     bench.report.limit(ours, by="megabytes", under=1000)
     peer = bench.run("GGCount", [bench.given("ggcount"), "-q", 16], cap=LONG).expect(ANSWERS["paths", 16])
-    bench.report.ratio(ours, peer, within=2)
+    bench.report.ratio(ours, peer, better=5)
     bench.report.ratio(ours, peer, by="megabytes")
 
 
@@ -85,7 +85,7 @@ def on_two_threads(file, *flags):
     def case(bench):
         one = bench.puz(file, *flags, status="counted", name="one thread", cap=LONG)
         two = bench.puz(file, *flags, value=one.records[0]["value"], threads=2, cap=LONG)
-        bench.report.ratio(two, one, by="wall", better=1.6)
+        bench.report.ratio(two, one, by="wall", better=1.8)
 
     return case
 

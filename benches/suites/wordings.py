@@ -102,7 +102,8 @@ def scrambled(items: str) -> str:
 def shuffled(text: str, seed: int) -> str:
     """The rules in another order, every list of indices and of a rule's instances scrambled, and the axes exchanged."""
     lists = r"cells|links|edges|pairs\(dirs8\)|pairs\(leaps\(1, 2\)\)|rows \+ cols \+ diagonals|windows\(2, 2\)"
-    text = re.sub(rf"(?m)^(var \w+\[(?:\w+ in )?|rule .*?for [\w(), ]+? in )({lists})", lambda found: found[1] + scrambled(found[2]), text)
+    heads = r"var \w+\[(?:\w+ in )?|rule .*?for [\w(), ]+? in "
+    text = re.sub(rf"(?m)^({heads})({lists})", lambda found: found[1] + scrambled(found[2]), text)
     text = text.replace("grid height by width", "grid width by height")
     parts = re.split(r"\n(?=\S)", text)
     places = [at for at, part in enumerate(parts) if part.startswith("rule")]

@@ -1,5 +1,6 @@
 //! The tree that the parser builds. Every node knows its span.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -269,11 +270,13 @@ pub struct ExprTree {
     pub span: Span,
     /// It stands in a loop or a function, and reads none of their names. Set when names are resolved.
     pub is_invariant: bool,
+    /// From the first to the last of the locals outside it that it reads; `0..0` if none. Set likewise.
+    pub locals: Range<usize>,
 }
 
 impl ExprTree {
     pub fn new(kind: ExprKind, span: Span) -> Self {
-        Self { kind, span, is_invariant: false }
+        Self { kind, span, is_invariant: false, locals: 0..0 }
     }
 }
 

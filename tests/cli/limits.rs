@@ -87,7 +87,10 @@ fn search_takes_over_an_optimisation_whose_sweep_lacks_memory() {
     let folder = folder::with_program("use \"paths.puz\" with n = 18\n@engine(auto)\nminimize count(walked)");
     folder.write("paths.puz", include_str!("../../puzzles/paths.puz"));
     let object = folder.puz("run p.puz --memory 100M --timeout 5 --json").exits(0).object();
-    assert!(object["engine"] == "dfs" && object["notes"].to_string().contains("`dfs` took over"), "{object}");
+    assert!(
+        object["engine"] == "dfs" && object["notes"].to_string().contains("the sweep ran out of memory"),
+        "{object}"
+    );
 }
 
 #[cfg(target_os = "linux")]

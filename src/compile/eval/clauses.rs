@@ -24,7 +24,10 @@ impl<'p> Compiler<'p> {
             this.guarded(guard, |this| this.each(rest, Some(reached), visit))?.map_or(GO_ON, Ok)
         };
         match clause {
-            Clause::For(generator) => with_stack(|| self.each_of(generator, &mut go_on)),
+            Clause::For(generator) => {
+                let filter = if let Some(Clause::If(filter)) = rest.first() { Some(filter) } else { None };
+                with_stack(|| self.each_of(generator, filter, &mut go_on))
+            }
             Clause::If(condition) => match self.condition(condition)? {
                 Val::Truth(truth) => go_on(self, Some(truth)),
                 Val::Known(Value::Bool(true)) => go_on(self, None),
@@ -33,12 +36,21 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    /// Binds the pattern to each entry of the list in turn.
-    pub fn each_of(&mut self, generator: &Generator, visit: Visit<'_, 'p>) -> Eval<ControlFlow<()>> {
+    /// Binds the pattern to each entry of the list in turn. It may leave out those that fail `filter`.
+    fn each_of(
+        &mut self,
+        generator: &Generator,
+        filter: Option<&ast::ExprTree>,
+        visit: Visit<'_, 'p>,
+    ) -> Eval<ControlFlow<()>> {
         let (pattern, span) = (&generator.pattern, &generator.list.span);
         let list = self.eval(&generator.list)?;
         if let Val::Known(value) = &list {
-            for item in self.items(value, span)?.iter() {
+            let mut items = self.items(value, span)?;
+            if let Some(places) = filter.and_then(|filter| self.candidates(generator, &items, filter)) {
+                items = places.into_iter().map(|place| items[place].clone()).collect();
+            }
+            for item in items.iter() {
                 self.spend(1, span)?;
                 if self.bound(pattern, item.clone().into(), |this| visit(this, None))?.is_break() {
                     return Ok(ControlFlow::Break(()));

@@ -8,12 +8,13 @@ use std::sync::Arc;
 use ahash::AHashMap;
 use itertools::Itertools;
 
+use super::joins::JoinIndex;
 use super::{Case, Compiler, Escape, Eval, List, Sort, Val};
 use crate::compile::picture;
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::model::{Expr, Picture, Value};
-use crate::syntax::ast::Symbols;
+use crate::syntax::ast::{ExprTree, Symbols};
 use crate::technique::Technique;
 
 /// Lists that are asked for again and again, kept for the sake of the indexes that they build.
@@ -29,6 +30,8 @@ pub struct Indexes {
     families: AHashMap<usize, Rc<List>>,
     /// The indices at which each `bool` variable is true.
     pub true_indices: AHashMap<usize, Rc<List>>,
+    /// By the address of the expression that gives the keys; `None` if it gives none.
+    pub(super) joins: AHashMap<*const ExprTree, Option<Rc<JoinIndex>>>,
 }
 
 type Drawn = (Arc<str>, Arc<Picture>);

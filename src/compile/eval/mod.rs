@@ -8,6 +8,7 @@ mod compare;
 mod expression;
 mod fault;
 mod index;
+mod joins;
 mod lists;
 mod pieces;
 mod val;

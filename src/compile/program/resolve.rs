@@ -42,7 +42,8 @@ pub struct Resolver<'a> {
     /// The names that this file has yet to declare.
     ahead: &'a [Name],
     pub(super) locals: Vec<Arc<str>>,
-    lowest_local_read: usize,
+    /// Those that the expressions at hand have read.
+    locals_read: Vec<usize>,
     /// Invariants are remembered by their address, so only what lasts as long as the program is marked as one.
     is_in_program: bool,
     /// The name of the declaration at hand.
@@ -53,9 +54,8 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
-        let (locals, used, errors) = Default::default();
-        let (lowest_local_read, is_in_program) = (usize::MAX, false);
-        Self { declarations, scope, ahead, locals, lowest_local_read, is_in_program, own: None, used, errors }
+        let (locals, locals_read, used, errors) = Default::default();
+        Self { declarations, scope, ahead, locals, locals_read, is_in_program: false, own: None, used, errors }
     }
 
     pub fn declaration(&mut self, declaration: &mut Declaration) {
@@ -137,10 +137,12 @@ impl<'a> Resolver<'a> {
 
     /// Resolves the expression, and says whether it reads a local that is bound outside it.
     fn reads_locals(&mut self, expr: &mut ExprTree) -> bool {
-        let before = std::mem::replace(&mut self.lowest_local_read, usize::MAX);
+        let mark = self.locals_read.len();
         self.parts(expr);
-        let reads = self.lowest_local_read < self.locals.len();
-        self.lowest_local_read = self.lowest_local_read.min(before);
+        let outer = self.locals_read.drain(mark..).filter(|&slot| slot < self.locals.len()).unique().collect_vec();
+        expr.locals = outer.iter().minmax().into_option().map_or(0..0, |(&first, &last)| first..last + 1);
+        let reads = !outer.is_empty();
+        self.locals_read.extend(outer);
         expr.is_invariant = self.is_in_program && !reads && !self.locals.is_empty();
         reads
     }
@@ -226,7 +228,7 @@ impl<'a> Resolver<'a> {
             error.hint(format!("write `{usage}`"))
         };
         if let Some(slot) = self.locals.iter().rposition(|local| *local == name.text) {
-            self.lowest_local_read = self.lowest_local_read.min(slot);
+            self.locals_read.push(slot);
             name.binding = Binding::Local(slot);
             return;
         }

@@ -69,6 +69,8 @@ fn every_bundled_program_with_a_size_compiles_in_linear_steps() {
 fn lists_that_each_rule_asks_for_are_made_once() {
     for rule in [
         "for c in cells: degree(step, c) == 2",
+        "for c in cells: count(step[l] for l in links if c in l) == 2",
+        "for c in cells: any(step[(a, b)] for (a, b) in links if a == c or b == c)",
         "for i in 1..size(all_steps): all_steps[i] or step[first(links)]",
         "for (a, b) in links if a in cells and a.row in [k for k in 1..a.row % 2 + 16]: step[link(b, a)]",
     ] {

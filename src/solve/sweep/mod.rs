@@ -112,7 +112,7 @@ impl<'a> Sweep<'a> {
         }
         notes.extend(self.blame.clone());
         if stop == Stop::Memory {
-            notes.push("try more `--memory`, a narrower board, or `--engine dfs`".into());
+            notes.push("the sweep ran out of memory: try more `--memory`, or a narrower board".into());
         }
         Outcome { notes, states: self.engine().map_or(0, Transfer::states), ..Outcome::stopped(stop) }
     }
