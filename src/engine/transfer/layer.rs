@@ -235,6 +235,10 @@ fn run<T: Semiring>(
         };
         for feed in feeds {
             let (source, patch) = (&mut sources[feed.source as usize], &patches[feed.patch as usize]);
+            if patch.singles.len() * 8 > source.len() / semiring.width() {
+                warm(source);
+                warm(&block);
+            }
             apply(patch, source, &mut block, feed.cost + patch.cost, semiring);
             if feed.is_last {
                 spares.give(std::mem::take(source));
@@ -246,6 +250,11 @@ fn run<T: Semiring>(
         blocks.push(block);
     }
     Ok((blocks, top))
+}
+
+#[inline(never)]
+fn warm(block: &[u64]) {
+    std::hint::black_box(block.iter().step_by(8).fold(0, |all, word| all | word));
 }
 
 fn apply(patch: &Patch, source: &[u64], target: &mut [u64], cost: u64, semiring: impl Semiring) {

@@ -136,20 +136,30 @@ fn scatter<K: SortKey>(
     control: &Control,
 ) -> Result<Vec<Vec<Arrival<K>>>, Stop> {
     const INSTALMENT: usize = 1 << 20;
+    // Writes to the outboxes miss the cache. In a loop of their own, they wait together.
+    const POSTED_AT_ONCE: usize = 256;
     let expected = shard.len() * 3 / count;
-    control.room_for((expected * count * size_of::<Arrival<K>>()) as u64)?;
+    control.check().and(control.room_for((expected * count * size_of::<Arrival<K>>()) as u64))?;
     let mut outboxes: Vec<Vec<Arrival<K>>> = (0..count).map(|_| Vec::with_capacity(expected)).collect();
     let (mut scratch, mut unpaid) = (mover.scratch(), if count > 32 { INSTALMENT } else { 0 });
+    let mut pending = Vec::<Arrival<K>>::new();
+    let mut post = |pending: &mut Vec<Arrival<K>>| {
+        pending.drain(..).for_each(|it| outboxes[hash::of_state(it.0.words()) as usize & (count - 1)].push(it));
+    };
     for (state, from) in shard.states().zip(shard.first as u32..) {
-        control.check()?;
+        if pending.len() >= POSTED_AT_ONCE {
+            control.check()?;
+            post(&mut pending);
+        }
         if unpaid >= INSTALMENT {
             control.room_for(2 * std::mem::take(&mut unpaid) as u64)?;
         }
         mover.expand(state, &mut scratch, |choice, next| {
             unpaid += size_of_val(next) + 8;
-            outboxes[hash::of_state(next) as usize & (count - 1)].push((K::new(next), from, choice));
+            pending.push((K::new(next), from, choice));
         });
     }
+    post(&mut pending);
     Ok(outboxes)
 }
 

@@ -23,7 +23,8 @@ pub struct Mover<'a> {
     pub widths: [usize; 2],
     /// The bit set of all choices.
     choices: SmallVec<[u64; 2]>,
-    copies: Vec<(BitField, BitField)>,
+    /// For each word of the new state, the fields that move to it unchanged.
+    copies: Vec<Vec<(BitField, BitField)>>,
     changes: Vec<Change<'a>>,
     checks: Vec<Vec<(BitField, &'a [u64])>>,
     graphs: Vec<GraphMover<'a>>,
@@ -78,6 +79,8 @@ impl<'a> Mover<'a> {
         let checks =
             stage.checks.iter().map(|check| check.iter().map(|(lane, it)| (fields[*lane].1, &it[..])).collect());
         let widths = [old.word as usize + 1, new.word as usize + 1];
+        let into = |word: u32| copies.iter().copied().filter(|(_, to)| to.word == word).collect();
+        let copies = (0..=new.word).map(into).collect();
         Self {
             stage,
             widths,
@@ -103,8 +106,9 @@ impl<'a> Mover<'a> {
             let survives = |change: &Change| change.survives[change.from.get(state) as usize * self.choices.len() + at];
             *open = self.changes.iter().fold(self.choices[at], |open, change| open & survives(change));
         }
-        kept.iter_mut().for_each(|word| *word = 0);
-        BitField::put_all(kept, self.copies.iter().map(|&(from, to)| (to, from.get(state))));
+        for (word, copies) in kept.iter_mut().zip(&self.copies) {
+            *word = copies.iter().fold(0, |word, &(from, to)| word | from.get(state) << to.shift);
+        }
         self.graphs.iter().zip(loaded.iter_mut()).for_each(|(graph, cells)| graph.load(state, cells));
         for (at, mut open) in open.iter().copied().enumerate() {
             while open != 0 {
