@@ -99,3 +99,10 @@ pub struct Patch {
     /// From, to and length.
     pub runs: Vec<[u32; 3]>,
 }
+
+impl Patch {
+    /// Whether it jumps about in a block of so many states, and reads a good part of it.
+    pub fn is_scattered(&self, states: usize) -> bool {
+        8 * self.singles.len() + 100 * self.runs.len() > states
+    }
+}

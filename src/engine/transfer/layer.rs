@@ -235,7 +235,7 @@ fn run<T: Semiring>(
         };
         for feed in feeds {
             let (source, patch) = (&mut sources[feed.source as usize], &patches[feed.patch as usize]);
-            if patch.singles.len() * 8 > source.len() / semiring.width() {
+            if patch.is_scattered(source.len() / semiring.width()) {
                 warm(source);
                 warm(&block);
             }
@@ -252,7 +252,7 @@ fn run<T: Semiring>(
     Ok((blocks, top))
 }
 
-#[inline(never)]
+/// Reads a word of each cache line. Memory streams much faster than it serves the jumps of a patch.
 fn warm(block: &[u64]) {
     std::hint::black_box(block.iter().step_by(8).fold(0, |all, word| all | word));
 }

@@ -17,10 +17,13 @@ use crate::technique::Threshold;
 use crate::util::UnionFind;
 
 /// Shorter runs are listed state by state.
-const SHORTEST_RUN: u32 = 4;
+const SHORTEST_RUN: u32 = 8;
 const STATES_IN_A_BATCH: Threshold<u64> = Threshold { usual: 1 << 13, lowered: 2 };
 /// What one block costs to plan and run, in entries of a patch.
 const BLOCK_COST: Threshold<u64> = Threshold { usual: 10, lowered: 1 };
+/// A layer of more states than this is not in the cache, so each of its blocks also costs a wait for memory.
+const CACHED_STATES: u64 = 1 << 18;
+const WAIT_COST: u64 = 140;
 
 type Junction = (Mode, Set, Set);
 
@@ -85,8 +88,10 @@ impl Planner<'_> {
     /// The column to cut at, the symbols before it in the old and the new word, and about what the plan will cost.
     fn choose_cut(&self, strata: &[Vec<Vec<(Set, u64)>>; 2], depth: usize) -> (usize, [usize; 2], u64) {
         let block_cost = self.control.threshold(BLOCK_COST);
-        let cost_of = |stratum: &[(Set, u64)]| {
-            let costs = stratum.iter().map(|&(set, blocks)| [self.words.size(set), blocks.saturating_mul(block_cost)]);
+        let wait = if self.words.size(self.from) > CACHED_STATES { WAIT_COST } else { 0 };
+        let cost_of = |depths: [usize; 2], block_cost: u64| {
+            let sets = strata[0][depths[0]].iter().chain(&strata[1][depths[1]]);
+            let costs = sets.map(|&(set, blocks)| [self.words.size(set), blocks.saturating_mul(block_cost)]);
             costs.flatten().fold(0, u64::saturating_add)
         };
         let mut cuts = vec![[0, 0]];
@@ -94,13 +99,13 @@ impl Planner<'_> {
             let [read, written] = cuts[cuts.len() - 1];
             cuts.push([read + usize::from(column.reads), written + usize::from(column.writes)]);
         }
-        let price = |(cut, depths): (usize, [usize; 2])| {
-            (cut, depths, cost_of(&strata[0][depths[0]]).saturating_add(cost_of(&strata[1][depths[1]])))
-        };
         let cutting_anew = |depths: [usize; 2]| if depths[0] == depth { 0 } else { self.words.size(self.from) / 8 };
-        let priced = cuts.into_iter().enumerate().map(price);
-        let total = |&(_, depths, cost): &(usize, [usize; 2], u64)| cost.saturating_add(cutting_anew(depths).min(cost));
-        priced.min_by_key(total).unwrap_or_default()
+        let total = |&(_, depths): &(usize, [usize; 2])| {
+            let cost = cost_of(depths, block_cost + wait);
+            cost.saturating_add(cutting_anew(depths).min(cost))
+        };
+        let (cut, depths) = cuts.into_iter().enumerate().min_by_key(total).unwrap_or_default();
+        (cut, depths, cost_of(depths, block_cost))
     }
 
     /// Gives each move that leads from a word of the old layer to one of the new, with how many it passes over in each.
