@@ -64,6 +64,7 @@ named_enum! {
         CanonicalStates "canonical-states",
         RankedStates "ranked-states",
         MotzkinWords "motzkin-words",
+        StepFusion "step-fusion",
         StepReplay "step-replay",
         ChineseRemainders "chinese-remainders",
         Checkpoints "checkpoints",

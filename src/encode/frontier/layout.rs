@@ -10,7 +10,7 @@ use super::automata;
 use super::diagrams::Diagrams;
 use super::interchange::{Finder, LARGE_GROUP};
 use super::rules::RuleNumber;
-use super::slicer::Slicer;
+use super::slicer::{Slicer, Stride};
 use super::stage::Stage;
 use crate::control::{Control, Stop};
 use crate::model::{Model, Query, State, VarId};
@@ -48,7 +48,8 @@ const WORTH_EXCHANGES: Threshold<f64> = Threshold { usual: 8.0, lowered: -1.0 };
 
 pub struct SweepLayout {
     pub order: &'static str,
-    /// The other orders that might do better, as numbers for `Outline::along`.
+    /// That order, and the others that might do better, as numbers for `Outline::along`.
+    pub number: usize,
     pub rivals: Vec<usize>,
     pub helpers: usize,
     pub automata: usize,
@@ -78,7 +79,13 @@ pub(super) struct SweepLevel {
 
 impl SweepLayout {
     /// `limit` is the most that `width` may be.
-    pub(super) fn new(model: &Model, diagrams: &mut Diagrams, limit: f64, control: &Control) -> Result<Self, Setback> {
+    pub(super) fn new(
+        model: &Model,
+        diagrams: &mut Diagrams,
+        stride: Stride,
+        limit: f64,
+        control: &Control,
+    ) -> Result<Self, Setback> {
         let (rules, order) = (diagrams.rules, diagrams.order);
         let is_projected = !is_any_witness(&model.query) && model.variables.iter().any(|variable| variable.hidden);
         let may_exchange = model.query.only_counts() && !is_projected && control.allows(Technique::CanonicalStates);
@@ -87,6 +94,7 @@ impl SweepLayout {
         let (automata, interchanges) = automata::build(rules, order, finder, diagrams, control)?;
         let mut layout = SweepLayout {
             order: order.name,
+            number: 0,
             rivals: Vec::new(),
             helpers: rules.helpers.len(),
             automata: automata.len() - 1,
@@ -101,17 +109,24 @@ impl SweepLayout {
             variables: model.variables.len(),
         };
         let slicer = Slicer::new(diagrams, &automata, interchanges, control)?;
-        layout.fill(model, slicer, is_projected, limit)?;
+        layout.fill(model, slicer, stride, is_projected, limit)?;
         layout.is_very_symmetric &= layout.stages.iter().any(|stage| !stage.exchanges.is_empty());
         Ok(layout)
     }
 
-    fn fill(&mut self, model: &Model, mut slicer: Slicer, is_projected: bool, limit: f64) -> Result<(), Setback> {
+    fn fill(
+        &mut self,
+        model: &Model,
+        mut slicer: Slicer,
+        stride: Stride,
+        is_projected: bool,
+        limit: f64,
+    ) -> Result<(), Setback> {
         let is_hidden = |var: VarId| model.variables.get(var.index()).is_none_or(|variable| variable.hidden);
         let (order, mut widest) = (slicer.order, 0.0);
         while self.levels.is_empty() || slicer.turn < order.decided() {
             let first = slicer.turn;
-            let (mut stage, values) = slicer.next_stage()?;
+            let (mut stage, values) = slicer.next_stage(stride)?;
             if stage.width() > widest {
                 (widest, self.burdens) = (stage.width(), slicer.burdens());
             }

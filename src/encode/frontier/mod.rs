@@ -30,6 +30,7 @@ pub use layout::{Setback, SweepLayout};
 pub use listed::Listed;
 pub use outline::Outline;
 pub use ranked::{Ranked, Ranking};
+pub use slicer::Stride;
 pub use step::{Batch, Blocked, Indexed, LayerStep, Part, Patch};
 
 use crate::control::Stop;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::diagrams::Diagrams;
 use super::order::{self, Order};
 use super::rules::Rules;
-use super::{Setback, SweepLayout};
+use super::{Setback, Stride, SweepLayout};
 use crate::control::{Control, Stop};
 use crate::model::{Model, VarId};
 use crate::technique::Threshold;
@@ -38,28 +38,30 @@ impl<'a> Outline<'a> {
 
     /// `allowance` is how many more entries the automata and their tables may have.
     pub fn lay_out(&self, allowance: &mut usize) -> Result<SweepLayout, Setback> {
-        let first = self.along(0, allowance)?;
+        let first = self.along(0, Stride::Single, allowance)?;
         // The score cannot see which rules will share a state, and along a row or a column many do.
         let straight =
             first.rivals.iter().find(|&&rival| self.orders[rival].is_straight && !self.orders[0].is_straight);
-        match straight.map(|&straight| self.within(straight, order::CROOKED * first.width(), allowance)) {
+        match straight.map(|&straight| self.within(straight, Stride::Single, order::CROOKED * first.width(), allowance))
+        {
             None | Some(Err(Setback::TooWide | Setback::TooLarge(_))) => Ok(first),
             Some(second) => second,
         }
     }
 
     /// Order 0 has the best score, 1 the next, and so on.
-    pub fn along(&self, order: usize, allowance: &mut usize) -> Result<SweepLayout, Setback> {
-        self.within(order, f64::INFINITY, allowance)
+    pub fn along(&self, order: usize, stride: Stride, allowance: &mut usize) -> Result<SweepLayout, Setback> {
+        self.within(order, stride, f64::INFINITY, allowance)
     }
 
-    fn within(&self, order: usize, widest: f64, allowance: &mut usize) -> Result<SweepLayout, Setback> {
+    fn within(&self, order: usize, stride: Stride, widest: f64, allowance: &mut usize) -> Result<SweepLayout, Setback> {
         let mut diagrams = Diagrams::new(&self.rules, &self.orders[order], *allowance, self.control);
-        let layout = SweepLayout::new(&self.model, &mut diagrams, widest, self.control);
+        let layout = SweepLayout::new(&self.model, &mut diagrams, stride, widest, self.control);
         *allowance = diagrams.allowance;
         let mut layout = layout?;
         let close = 0..self.orders.partition_point(|other| other.score <= CLOSE * self.orders[0].score);
         let is_wide = layout.width() > self.control.threshold(NARROW);
+        layout.number = order;
         layout.rivals = close.filter(|&other| is_wide && other != order).collect();
         Ok(layout)
     }

@@ -21,6 +21,16 @@ use crate::technique::Technique;
 
 /// Variables of one anchor share a step while they have no more choices than this between them.
 const MOST_CHOICES: usize = 128;
+/// With more choices than this, a fused step would add more transitions than it saves passes over the layer.
+const MOST_FUSED_CHOICES: usize = 16;
+
+/// How far along a line of the board one step goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stride {
+    Single,
+    /// Two anchors, as in loop fusion: a large layer then comes from memory half as often.
+    Fused,
+}
 
 /// Values for the variables of a step so far, and where they lead each state of each automaton that they touch.
 #[derive(Clone, Default)]
@@ -103,9 +113,9 @@ impl<'a, 'd> Slicer<'a, 'd> {
     }
 
     /// The stage, and the values of its choices.
-    pub fn next_stage(&mut self) -> Result<(Stage, Vec<u32>), Setback> {
+    pub fn next_stage(&mut self, stride: Stride) -> Result<(Stage, Vec<u32>), Setback> {
         let first = self.turn;
-        let (choices, touched) = self.choices()?;
+        let (choices, touched) = self.choices(stride)?;
         if choices.is_empty() {
             return Ok(Default::default());
         }
@@ -167,14 +177,30 @@ impl<'a, 'd> Slicer<'a, 'd> {
     }
 
     /// Takes the next step's variables.
-    fn choices(&mut self) -> Result<(Vec<StepChoice>, Touched), Setback> {
-        let first = self.turn;
+    fn choices(&mut self, stride: Stride) -> Result<(Vec<StepChoice>, Touched), Setback> {
+        let (first, anchors) = (self.turn, &self.order.anchors);
         let is_broken = |it: &Automaton| it.root == FALSE && !it.is_measure;
-        let mut choices = Vec::from_iter((first > 0 || !self.automata.iter().any(is_broken)).then(StepChoice::default));
-        let mut touched = BTreeMap::new();
-        while !choices.is_empty()
-            && self.order.anchors.get(self.turn).is_some_and(|&it| it == self.order.anchors[first])
-        {
+        let start = Vec::from_iter((first > 0 || !self.automata.iter().any(is_broken)).then(StepChoice::default));
+        let single = self.take_anchor(first, (start, BTreeMap::new()))?;
+        let second = self.turn;
+        if stride == Stride::Fused && anchors.get(second).is_some_and(|next| next.0 == anchors[first].0) {
+            let fused = self.take_anchor(first, single.clone())?;
+            if self.turn > second && fused.0.len() <= MOST_FUSED_CHOICES {
+                return Ok(fused);
+            }
+            self.turn = second;
+        }
+        Ok(single)
+    }
+
+    /// Adds the variables of the next anchor to the step that began at the turn `first`.
+    fn take_anchor(
+        &mut self,
+        first: usize,
+        (mut choices, mut touched): (Vec<StepChoice>, Touched),
+    ) -> Result<(Vec<StepChoice>, Touched), Setback> {
+        let anchor = self.order.anchors.get(self.turn);
+        while !choices.is_empty() && anchor.is_some() && self.order.anchors.get(self.turn) == anchor {
             let values = &self.rules.values[self.order.vars[self.turn].index()];
             let (mut also_touched, mut fresh) = (touched.clone(), Vec::new());
             for &index in self.readers[self.turn].iter().filter(|&index| !touched.contains_key(index)) {

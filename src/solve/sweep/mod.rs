@@ -2,6 +2,7 @@
 
 mod explain;
 mod queries;
+mod rivals;
 #[cfg(test)]
 mod tests;
 
@@ -12,7 +13,6 @@ use crate::diagnostic::{Diagnostic, error};
 use crate::encode::frontier::{Listed, Outline, Ranked, Ranking, Setback, SweepLayout};
 use crate::engine::transfer::Transfer;
 use crate::model::{Model, Outcome, Query, VarId};
-use crate::technique::Threshold;
 
 /// The most entries that the automata and their tables may have, and how many more for each term of the model.
 const AMPLE_TABLES: usize = 1 << 27;
@@ -21,11 +21,6 @@ const TABLES_FOR_A_TERM: usize = 256;
 /// The work of one entry or one node of a ranking, and that of cutting and ordering one term of the model.
 const ENTRY_WORK: u64 = 12;
 const TERM_WORK: u64 = 100;
-
-/// With more states than this in all its layers, a sweep is worth laying out along other orders too.
-const LONG_SWEEP: Threshold<u64> = Threshold { usual: 1 << 27, lowered: 0 };
-/// Another order must save a fifth of the states, since a state costs more in some orders than in others.
-const WORTH_CHANGING: f64 = 0.8;
 
 pub struct Sweep<'a> {
     job: Job<'a>,
@@ -180,7 +175,10 @@ impl<'a> Sweep<'a> {
         }
         let mut left = given;
         let ranking = if layout.is_very_symmetric { None } else { Ranking::of(layout, &mut left, control)? };
-        let other = ranking.as_ref().map_or(Ok(None), |ranking| self.better_than(layout, ranking, &mut left))?;
+        let other = match (&self.outline, &ranking) {
+            (Some(outline), Some(ranking)) => rivals::better_than(outline, layout, ranking, &mut left, control)?,
+            _ => None,
+        };
         self.planning += ENTRY_WORK * (given - left) as u64;
         if left == 0 {
             self.too_little = given;
@@ -200,31 +198,6 @@ impl<'a> Sweep<'a> {
             }
         };
         Ok(())
-    }
-
-    /// A ranking knows its exact number of states, so for a long sweep the orders can be compared by that.
-    fn better_than(
-        &self,
-        layout: &SweepLayout,
-        ranking: &Ranking,
-        allowance: &mut usize,
-    ) -> Result<Option<(SweepLayout, Ranking)>, Stop> {
-        let control = self.job.control;
-        let states = |ranking: &Ranking| ranking.sizes().fold(0, u64::saturating_add);
-        let (mut best, mut fewest) = (None, states(ranking));
-        for &order in &layout.rivals {
-            if fewest <= control.threshold(LONG_SWEEP) {
-                break;
-            }
-            if let Some(outline) = &self.outline
-                && let Ok(other) = Setback::unless_stopped(outline.along(order, &mut AMPLE_TABLES.min(*allowance)))?
-                && let Some(ranking) = Ranking::of(&other, allowance, control)?
-                && (states(&ranking) as f64) < WORTH_CHANGING * fewest as f64
-            {
-                (fewest, best) = (states(&ranking), Some((other, ranking)));
-            }
-        }
-        Ok(best)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::swept;
 use crate::analysis::Analysis;
 use crate::control::Control;
-use crate::encode::frontier::{Listed, Outline, Ranked, Ranking, SweepLayout};
+use crate::encode::frontier::{Listed, Outline, Ranked, Ranking, Stride, SweepLayout};
 use crate::engine::transfer::{Counts, Transfer};
 use crate::model::{EngineName, Model};
 use crate::testing::{Dice, Oracle, model, model_with, puzzle};
@@ -20,8 +20,12 @@ fn layout(model: &Model, order: Option<usize>) -> SweepLayout {
     let control = Control::default();
     let outline = Outline::new(Analysis::of(model, &control).unwrap().normal, &[], &control).unwrap();
     let mut allowance = usize::MAX;
-    if let Some(order) = order { outline.along(order, &mut allowance) } else { outline.lay_out(&mut allowance) }
-        .unwrap()
+    if let Some(order) = order {
+        outline.along(order, Stride::Single, &mut allowance)
+    } else {
+        outline.lay_out(&mut allowance)
+    }
+    .unwrap()
 }
 
 fn listed<T>(model: &Model, ask: impl Fn(&mut Transfer) -> T) -> T {
