@@ -85,7 +85,9 @@ def on_two_threads(file, *flags):
     def case(bench):
         one = bench.puz(file, *flags, status="counted", name="one thread", cap=LONG)
         two = bench.puz(file, *flags, value=one.records[0]["value"], threads=2, cap=LONG)
-        bench.report.ratio(two, one, by="wall", better=1.8)
+        alone = [bench.binary, "run", PUZZLES / file, "--threads", 1, *flags]
+        both = bench.run("two processes", ["sh", "-c", '"$@" & "$@" && wait $!', "sh", *alone], cap=LONG)
+        bench.report.ratio(two, one, by="wall", better=min(1.8, round(2 * one.wall / both.wall, 2)))
 
     return case
 
