@@ -19,15 +19,28 @@ pub struct GraphMover<'a> {
 
 struct GraphFields {
     verdict: BitField,
-    /// Each with its cell.
-    points: Vec<(BitField, u8)>,
+    rows: Vec<FieldRow>,
+}
+
+/// The points that lie side by side in one word.
+struct FieldRow {
+    first: BitField,
+    bits: u32,
+    cells: Vec<u8>,
 }
 
 impl GraphFields {
     fn new(packer: &mut Packer, is_absent: bool, cells: &[u8]) -> Self {
         let verdict = packer.field(if is_absent { 1 } else { 1 << ShapeVerdict::BITS });
-        let points = cells.iter().map(|&cell| (packer.field(usize::from(FIRST_LABEL) + cells.len()), cell)).collect();
-        Self { verdict, points }
+        let mut rows = Vec::<FieldRow>::new();
+        for &cell in cells {
+            let first = packer.field(usize::from(FIRST_LABEL) + cells.len());
+            match rows.last_mut().filter(|row| row.first.word == first.word) {
+                Some(row) => row.cells.push(cell),
+                None => rows.push(FieldRow { first, bits: first.mask.count_ones(), cells: vec![cell] }),
+            }
+        }
+        Self { verdict, rows }
     }
 }
 
@@ -47,14 +60,21 @@ impl<'a> GraphMover<'a> {
 
     /// Those of the new state.
     pub fn fields(&self) -> impl Iterator<Item = BitField> {
-        [self.new.verdict].into_iter().chain(self.new.points.iter().map(|point| point.0))
+        let points = self.new.rows.iter().flat_map(|row| {
+            (0..row.cells.len() as u32).map(|at| BitField { shift: row.first.shift + at * row.bits, ..row.first })
+        });
+        [self.new.verdict].into_iter().chain(points)
     }
 
     /// `cells` must be 0 but for those of the old state.
     #[inline]
     pub fn load(&self, state: &[u64], cells: &mut Cells) {
-        for &(field, cell) in &self.old.points {
-            cells[usize::from(cell) % ROOM] = self.loading[field.get(state) as usize % ROOM];
+        for row in &self.old.rows {
+            let mut rest = state[row.first.word as usize] >> row.first.shift;
+            for &cell in &row.cells {
+                cells[usize::from(cell) % ROOM] = self.loading[(rest & row.first.mask) as usize % ROOM];
+                rest >>= row.bits;
+            }
         }
     }
 
@@ -69,12 +89,13 @@ impl<'a> GraphMover<'a> {
         else {
             return false;
         };
-        let value = |cell: u8| self.storing[usize::from(cells[usize::from(cell) % ROOM]) % ROOM].into();
-        let points = self.new.points.iter().map(|&(field, cell)| (field, value(cell)));
         if !self.stage.is_last {
             self.new.verdict.put(next, verdict.pack().into());
         }
-        BitField::put_all(next, points);
+        let value = |&cell: &u8| u64::from(self.storing[usize::from(cells[usize::from(cell) % ROOM]) % ROOM]);
+        for row in &self.new.rows {
+            row.first.put(next, row.cells.iter().rev().map(value).fold(0, |rest, value| rest << row.bits | value));
+        }
         true
     }
 }

@@ -17,6 +17,8 @@ use crate::util::{hash, parallel};
 const STATES_IN_A_LONE_SHARD: Threshold<u64> = Threshold { usual: 64, lowered: 1 };
 /// Each shard has an outbox for each other, so their cost grows with the square of this.
 const MOST_SHARDS: usize = 1024;
+/// So that few states share one.
+const BUCKETS_FOR_A_STATE: usize = 4;
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct StateLayer {
@@ -115,7 +117,7 @@ impl StateLayer {
         for outboxes in scattered {
             inboxes.iter_mut().zip(outboxes).for_each(|(inbox, arrivals)| inbox.push(arrivals));
         }
-        let buckets = self.len() as usize / count + 1;
+        let buckets = BUCKETS_FOR_A_STATE * self.len() as usize / count + 1;
         let width = if mover.makes_sets() { 0 } else { mover.widths[1] };
         let gathered = parallel::try_map(inboxes.into_iter(), true, |inbox| gather(inbox, buckets, width, control))?;
         let (mut shards, mut parts): (Vec<Shard>, Vec<Part>) = gathered.into_iter().unzip();
@@ -165,19 +167,28 @@ fn scatter<K: SortKey>(
 
 /// Sorts by `buckets` ranges of the hash, which leaves little to compare.
 fn sorted<K: SortKey>(inbox: Vec<Vec<Arrival<K>>>, buckets: usize) -> Vec<Arrival<K>> {
-    let bucket = |arrival: &Arrival<K>| (((hash::of_state(arrival.0.words()) >> 32) * buckets as u64) >> 32) as usize;
-    let mut places = vec![0; buckets];
-    inbox.iter().flatten().for_each(|arrival| places[bucket(arrival)] += 1);
-    let total = places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
-    let mut arrivals = vec![Arrival::<K>::default(); total];
-    for arrival in inbox.into_iter().flatten() {
-        let place = &mut places[bucket(&arrival)];
-        arrivals[*place] = arrival;
+    let bucket = |arrival: &Arrival<K>| (((hash::of_state(arrival.0.words()) >> 32) * buckets as u64) >> 32) as u32;
+    let ranges = Vec::from_iter(inbox.iter().flatten().map(bucket));
+    let mut places = vec![0u32; buckets];
+    ranges.iter().for_each(|&range| places[range as usize] += 1);
+    places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+    let (mut arrivals, mut sorted_ranges) = (vec![Arrival::<K>::default(); ranges.len()], vec![0; ranges.len()]);
+    for (arrival, range) in inbox.into_iter().flatten().zip(ranges) {
+        let place = &mut places[range as usize];
+        (arrivals[*place as usize], sorted_ranges[*place as usize]) = (arrival, range);
         *place += 1;
     }
-    let mut start = 0;
-    for end in places {
-        arrivals[std::mem::replace(&mut start, end)..end].sort_by(|a, b| a.0.cmp(&b.0));
+    // Most ranges hold one state, so the test is easy to predict.
+    let mut sorted_until = 0;
+    for at in 1..arrivals.len() {
+        let range = sorted_ranges[at] as usize;
+        if (range == sorted_ranges[at - 1] as usize) & (arrivals[at].0 != arrivals[at - 1].0) {
+            let (start, end) = (range.checked_sub(1).map_or(0, |last| places[last]) as usize, places[range] as usize);
+            if sorted_until < end {
+                arrivals[start..end].sort_by(|a, b| a.0.cmp(&b.0));
+                sorted_until = end;
+            }
+        }
     }
     arrivals
 }
@@ -190,8 +201,8 @@ fn gather<K: SortKey>(
 ) -> Result<(Shard, Part), Stop> {
     let total = inbox.iter().map(Vec::len).sum::<usize>();
     control.check().and(control.room_for(2 * (total * size_of::<Arrival<K>>()) as u64))?;
-    let arrivals = sorted(inbox, buckets);
     u32::try_from(total).map_err(|_| Stop::Memory)?;
+    let arrivals = sorted(inbox, buckets);
     // Without a branch, which could not be predicted.
     let (mut ends, mut states) = (vec![0; total], 0);
     for (end, pair) in (1..).zip(arrivals.windows(2)) {
