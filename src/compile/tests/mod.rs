@@ -1,3 +1,4 @@
+mod joins;
 mod manual;
 mod meaning;
 mod random;
