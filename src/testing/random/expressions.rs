@@ -128,9 +128,6 @@ const SIMPLE_CELL_LISTS: &[&str] = &["cells", "rows[1]", "neighbors($C)", "lit =
 const CELL_LISTS: &[&str] = &[
     "$<for $c in $L if $B$>$C",
     "$<for $c in cells if $B$>$C",
-    "[b for c in $L for (a, b) in links if a == c or b in neighbors(c)]",
-    "[w[1] for c in $L for w in links if c in w and $B]",
-    "[d for c in $L for d in cells if (d.row % 2, 1) == (c.col, $N)]",
     "ray($C, $D)",
     "region($C, $L)",
     "[$C, $C]",

@@ -66,8 +66,24 @@ fn quotas(dice: &mut Dice) -> (String, String) {
         ),
     ];
     let measure = dice.pick(&["count(on)", "sum(c.row * c.col * c.col for c in cells if on[c])"]);
-    (text + &dice.some_rules(0, 2, &others), measure.into())
+    text += &dice.some_rules(0, 2, &others);
+    if dice.chance(0.6) {
+        text += &format!("rule for c in cells: count(on[b] for (a, b) in links if {}) <= 1\n", dice.pick(FILTERS));
+    }
+    (text, measure.into())
 }
+
+/// Tests of a link `(a, b)` against a cell `c`.
+const FILTERS: &[&str] = &[
+    "a == c or c == b",
+    "c in (a, b) and on[a]",
+    "a in neighbors(c) and b.col > 2",
+    "(a.row % 2, b.col) == (c.col, c.row) or b == c + right",
+    "b - a == c - first(cells) and a.row == 1",
+    "c.row in [k + a.col for k in 1..b.row - 2] and a.row == c.col",
+    "a == c or b.row + c.row == 8",
+    "(if on[a] then a else b) == c",
+];
 
 fn sums(dice: &mut Dice) -> (String, String) {
     let (count, most) = dice.pick(&[(3, 6), (4, 5), (4, 6), (5, 5)]);

@@ -69,7 +69,7 @@ fn interchangeable_values_and_indices_leave_few_states() {
 
 #[test]
 fn the_dearest_rule_is_named_at_its_line() {
-    let text = "grid 9 by 9\nvar on[cells]: bool\nrule count(on) >= 3\nrule \"one piece\": connected(on)\ncount";
+    let text = "grid 9 by 9\nvar on[cells]: bool\nrule count(on) % 4 == 3\nrule \"one piece\": connected(on)\ncount";
     for engine in [EngineName::Auto, EngineName::Transfer] {
         let cost = testing::explain(&model(text), engine).into_iter().find(|fact| fact.topic == "cost").unwrap().text;
         assert!(cost.contains(": 18 for the rule at test.puz:4 (one piece), 2 for the rule at test.puz:3"), "{cost}");
