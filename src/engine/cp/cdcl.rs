@@ -181,7 +181,7 @@ impl<'c> Cdcl<'c> {
         self.reasoner.agenda.wake_all();
         let assumed = assumed.iter().copied().map(foreign).collect_vec();
         let result = self.solver.solve_limited_th(&mut TheoryCall { network, reasoner: &mut self.reasoner }, &assumed);
-        if self.reasoner.reasons.is_refuted {
+        if self.reasoner.reasons.is_refuted || !self.solver.is_ok() {
             return Ok(Satisfiability::Refuted(Vec::new()));
         }
         if result == lbool::TRUE {
@@ -201,7 +201,8 @@ impl<'c> Cdcl<'c> {
 impl Callbacks for ConflictBudget<'_> {
     fn on_new_clause(&mut self, clause: &[batsat::Lit], _: ClauseKind) {
         const OVERHEAD: u64 = 6;
-        self.conflicts_left = self.conflicts_left.saturating_sub(1);
+        // The solver would search on after it has learnt the empty clause, and a restart then fails its assertions.
+        self.conflicts_left = if clause.is_empty() { 0 } else { self.conflicts_left.saturating_sub(1) };
         self.learnt_literals += clause.len() as u64 + OVERHEAD;
         if self.learnt_literals > self.literals_with_room {
             self.literals_with_room = self.learnt_literals + self.learnt_literals / 8;
