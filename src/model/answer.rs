@@ -107,6 +107,13 @@ impl<S> Outcome<S> {
         Self { value: Some(count.into()), ..Self::new(Status::Counted) }
     }
 
+    /// A count from its parts, in order of key. They are shown if the query is `count by`.
+    pub fn tallied(parts: impl IntoIterator<Item = (i64, BigUint)>, is_by_measure: bool) -> Self {
+        let parts = Vec::from_iter(parts);
+        let total = Self::counted(parts.iter().map(|(_, count)| count).sum::<BigUint>());
+        Self { histogram: is_by_measure.then_some(parts), ..total }
+    }
+
     pub fn stopped(stop: Stop) -> Self {
         Self { stopped: Some(stop), ..Self::new(Status::Unknown) }
     }

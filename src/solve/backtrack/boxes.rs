@@ -115,8 +115,7 @@ impl<'a> BoxSearch<'a, '_> {
                 ControlFlow::Continue(())
             })?;
         }
-        let total = Outcome::counted(histogram.values().sum::<BigUint>());
-        Ok(Outcome { histogram: measure.map(|_| histogram.into_iter().collect()), ..total })
+        Ok(Outcome::tallied(histogram, measure.is_some()))
     }
 
     /// Binary search on the objective.

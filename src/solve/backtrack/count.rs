@@ -16,9 +16,10 @@ use crate::technique::Technique;
 impl Backtracker<'_> {
     pub(super) fn count(&self, measure: Option<Expr>) -> Outcome {
         let PartialCount { histogram, stopped } = self.tally_parts(measure);
-        let outcome = counted(histogram.values().sum::<BigUint>(), stopped);
-        let is_wanted = measure.is_some() && stopped.is_none();
-        Outcome { histogram: is_wanted.then(|| histogram.into_iter().collect()), ..outcome }
+        match stopped {
+            None => Outcome::tallied(histogram, measure.is_some()),
+            Some(stop) => Outcome::at_least(histogram.values().sum::<BigUint>(), stop),
+        }
     }
 
     /// If it is stopped, only the total means anything.

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
 use crate::control::Stop;
 use crate::engine::transfer::Transfer;
 use crate::model::{Outcome, Query, Solution, Status};
@@ -44,10 +42,8 @@ pub fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop>
             }
         },
         query => {
-            let counts = engine.count()?;
-            let total = Outcome::counted(counts.values().sum::<BigUint>());
-            let histogram = counts.into_iter().map(|(measure, count)| (measure as i64, count));
-            Outcome { histogram: query.measure().map(|_| histogram.collect()), ..total }
+            let counts = engine.count()?.into_iter().map(|(measure, count)| (measure as i64, count));
+            Outcome::tallied(counts, query.measure().is_some())
         }
     })
 }
