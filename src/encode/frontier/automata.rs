@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::Setback;
 use super::diagrams::{Diagrams, NodeId, TRUE};
 use super::interchange::{Finder, Interchanges, LARGE_GROUP};
-use super::order::{Anchor, Order};
-use super::rules::{RuleNumber, Rules};
+use super::order::Anchor;
+use super::rules::RuleNumber;
 use crate::control::Control;
 use crate::technique::Technique;
 
@@ -36,16 +36,15 @@ pub struct Automaton {
 
 /// Sorted by seat, and there is always one for the measure. With a `finder`, also the exchanges that keep them.
 pub fn build(
-    rules: &Rules,
-    order: &Order,
     finder: Option<Finder>,
     diagrams: &mut Diagrams,
     control: &Control,
 ) -> Result<(Vec<Automaton>, Interchanges), Setback> {
-    let mut singles = singles(rules, order, diagrams, control)?;
+    let (rules, order) = (diagrams.rules, diagrams.order);
+    let mut singles = singles(diagrams, control)?;
     let root = diagrams.of(rules.measure.rest)?;
     let last = seat((i64::MIN, i64::MAX));
-    singles.push(Automaton { is_measure: true, seat: last, ..Automaton::new(root, order, diagrams, None) });
+    singles.push(Automaton { is_measure: true, seat: last, ..Automaton::new(root, diagrams, None) });
     let find = |automata: &[Automaton], diagrams: &mut Diagrams| match &finder {
         Some(finder) => finder.find(automata, diagrams),
         None => Ok(Interchanges::default()),
@@ -59,7 +58,7 @@ pub fn build(
             continue;
         }
         let (end, source) = (single.turns.last().map(|&turn| order.anchors[turn as usize]), single.source);
-        bundle(bundles.entry(end).or_default(), single, order, diagrams, control).map_err(|it| it.blaming(source))?;
+        bundle(bundles.entry(end).or_default(), single, diagrams, control).map_err(|it| it.blaming(source))?;
     }
     automata.extend(bundles.into_values().flatten());
     automata.sort_by_key(|automaton| (automaton.is_measure, automaton.seat));
@@ -68,12 +67,8 @@ pub fn build(
 }
 
 /// One for each different rule, or for all those on some running values.
-fn singles(
-    rules: &Rules,
-    order: &Order,
-    diagrams: &mut Diagrams,
-    control: &Control,
-) -> Result<Vec<Automaton>, Setback> {
+fn singles(diagrams: &mut Diagrams, control: &Control) -> Result<Vec<Automaton>, Setback> {
+    let rules = diagrams.rules;
     let (mut roots, mut locals) = (Vec::new(), rules.locals.iter().collect_vec());
     for prefixes in &rules.prefixes {
         let source = prefixes.written[0].source;
@@ -86,13 +81,13 @@ fn singles(
         roots.push((diagrams.of(local.holds).map_err(|it| it.blaming(local.source))?, local.source));
     }
     let roots = roots.into_iter().filter(|&(root, _)| root != TRUE).unique_by(|&(root, _)| root);
-    Ok(roots.map(|(root, source)| Automaton::new(root, order, diagrams, source)).collect())
+    Ok(roots.map(|(root, source)| Automaton::new(root, diagrams, source)).collect())
 }
 
 impl Automaton {
-    fn new(root: NodeId, order: &Order, diagrams: &Diagrams, source: RuleNumber) -> Self {
+    fn new(root: NodeId, diagrams: &Diagrams, source: RuleNumber) -> Self {
         let (turns, nodes) = diagrams.extent(root);
-        let end = turns.last().map_or((0, 0), |&turn| order.anchors[turn as usize]);
+        let end = turns.last().map_or((0, 0), |&turn| diagrams.order.anchors[turn as usize]);
         Self { root, turns, nodes, is_measure: false, seat: seat(end), source }
     }
 }
@@ -102,7 +97,6 @@ impl Automaton {
 fn bundle(
     bundles: &mut Vec<Automaton>,
     new: Automaton,
-    order: &Order,
     diagrams: &mut Diagrams,
     control: &Control,
 ) -> Result<(), Setback> {
@@ -113,7 +107,7 @@ fn bundle(
     let is_small = |automaton: &Automaton| automaton.nodes <= LARGEST_BUNDLED;
     let tries = if control.allows(Technique::RuleBundling) { TRIES } else { 0 };
     for old in bundles.iter_mut().rev().take(tries).filter(|old| is_small(old) && is_small(&new)) {
-        let both = Automaton::new(diagrams.both(old.root, new.root)?, order, diagrams, old.source);
+        let both = Automaton::new(diagrams.both(old.root, new.root)?, diagrams, old.source);
         if both.nodes <= GROWTH * (old.nodes + new.nodes) + FREE_NODES {
             control.record(Technique::RuleBundling);
             *old = both;

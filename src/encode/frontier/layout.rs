@@ -91,7 +91,7 @@ impl SweepLayout {
         let may_exchange = model.query.only_counts() && !is_projected && control.allows(Technique::CanonicalStates);
         let is_worth_it = order.width > control.threshold(WORTH_EXCHANGES);
         let finder = (may_exchange && is_worth_it).then(|| Finder::new(model, rules, order));
-        let (automata, interchanges) = automata::build(rules, order, finder, diagrams, control)?;
+        let (automata, interchanges) = automata::build(finder, diagrams, control)?;
         let mut layout = SweepLayout {
             order: order.name,
             number: 0,

@@ -62,10 +62,6 @@ impl<'a> Sweep<'a> {
         self.planning + self.engine().map_or(0, Transfer::work)
     }
 
-    pub fn is_laid_out(&self) -> bool {
-        !matches!(self.phase, Phase::New)
-    }
-
     fn engine(&self) -> Option<&Transfer<'a>> {
         if let Phase::Ranked(engine, _) | Phase::Listing(engine, _) = &self.phase { Some(engine) } else { None }
     }
@@ -134,7 +130,7 @@ impl<'a> Sweep<'a> {
 
     /// Makes the stages, unless the budget is too small.
     pub fn lay_out(&mut self, budget: u64) -> Result<(), Halt> {
-        if self.is_laid_out() || budget < 2 * self.outlining() {
+        if !matches!(self.phase, Phase::New) || budget < 2 * self.outlining() {
             return Ok(());
         }
         let ample = AMPLE_TABLES + TABLES_FOR_A_TERM * self.outline()?.model.exprs.size();
