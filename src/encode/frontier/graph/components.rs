@@ -3,9 +3,9 @@
 //! A label names the first cell of the component, so a partition has one spelling. The components of `Reach`'s two
 //! points have the labels 1 and 2.
 
-use super::{FIRST_LABEL, LANE, Op, ShapeKind, ShapeProgress};
+use super::{FIRST_LABEL, Op, ShapeKind, ShapeProgress, VECTOR};
 
-/// `cells` come in whole lanes.
+/// `cells` come in whole vectors.
 #[inline]
 pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8]) -> ShapeProgress {
     match op {
@@ -44,15 +44,15 @@ pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8])
 
 #[inline]
 fn relabel(cells: &mut [u8], old: u8, new: u8) {
-    for lane in cells.as_chunks_mut::<LANE>().0 {
-        *lane = lane.map(|label| if label == old { new } else { label });
+    for vector in cells.as_chunks_mut::<VECTOR>().0 {
+        *vector = vector.map(|label| if label == old { new } else { label });
     }
 }
 
 #[inline]
 fn first_with(cells: &[u8], label: u8) -> Option<u8> {
-    cells.as_chunks::<LANE>().0.iter().zip((0..).step_by(LANE)).find_map(|(lane, first)| {
-        let hits = u128::from_le_bytes(lane.map(|other| u8::from(other == label)));
+    cells.as_chunks::<VECTOR>().0.iter().zip((0..).step_by(VECTOR)).find_map(|(vector, first)| {
+        let hits = u128::from_le_bytes(vector.map(|other| u8::from(other == label)));
         (hits != 0).then(|| first + (hits.trailing_zeros() / 8) as u8)
     })
 }

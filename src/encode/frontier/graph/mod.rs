@@ -11,7 +11,7 @@ use crate::model::Shape;
 /// The most points that a step can work on.
 pub const MOST_POINTS: usize = 120;
 /// Cells are compared this many at a time, as one vector.
-pub const LANE: usize = 16;
+pub const VECTOR: usize = 16;
 
 /// A graph during one step. The step works on a row of *cells*: the points that are on the frontier before it or
 /// come onto it, by seat. A cell is 0 until its point enters, and again once it has left.

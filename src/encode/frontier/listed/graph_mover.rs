@@ -1,7 +1,7 @@
 //! A graph's part of a step, on packed states.
 
 use super::fields::{BitField, Packer};
-use crate::encode::frontier::graph::{FIRST_LABEL, GraphStage, LANE, ShapeVerdict};
+use crate::encode::frontier::graph::{FIRST_LABEL, GraphStage, ShapeVerdict, VECTOR};
 
 /// Room for the cells of any step, and for any value of one.
 const ROOM: usize = 128;
@@ -85,7 +85,7 @@ impl<'a> GraphMover<'a> {
             true => ShapeVerdict::START,
             false => ShapeVerdict::unpack(self.old.verdict.get(state) as u8),
         };
-        let Some(verdict) = self.stage.run(choice, verdict, &mut cells[..self.stage.cells().next_multiple_of(LANE)])
+        let Some(verdict) = self.stage.run(choice, verdict, &mut cells[..self.stage.cells().next_multiple_of(VECTOR)])
         else {
             return false;
         };

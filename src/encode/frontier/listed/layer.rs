@@ -165,25 +165,25 @@ fn scatter<K: SortKey>(
     Ok(outboxes)
 }
 
-/// Sorts by `buckets` ranges of the hash, which leaves little to compare.
+/// A bucket sort by the hash, which leaves little to compare.
 fn sorted<K: SortKey>(inbox: Vec<Vec<Arrival<K>>>, buckets: usize) -> Vec<Arrival<K>> {
-    let bucket = |arrival: &Arrival<K>| (((hash::of_state(arrival.0.words()) >> 32) * buckets as u64) >> 32) as u32;
-    let ranges = Vec::from_iter(inbox.iter().flatten().map(bucket));
+    let bucket_of = |it: &Arrival<K>| (((hash::of_state(it.0.words()) >> 32) * buckets as u64) >> 32) as u32;
+    let unsorted = Vec::from_iter(inbox.iter().flatten().map(bucket_of));
     let mut places = vec![0u32; buckets];
-    ranges.iter().for_each(|&range| places[range as usize] += 1);
+    unsorted.iter().for_each(|&bucket| places[bucket as usize] += 1);
     places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
-    let (mut arrivals, mut sorted_ranges) = (vec![Arrival::<K>::default(); ranges.len()], vec![0; ranges.len()]);
-    for (arrival, range) in inbox.into_iter().flatten().zip(ranges) {
-        let place = &mut places[range as usize];
-        (arrivals[*place as usize], sorted_ranges[*place as usize]) = (arrival, range);
+    let (mut arrivals, mut bucket_at) = (vec![Arrival::<K>::default(); unsorted.len()], vec![0; unsorted.len()]);
+    for (arrival, bucket) in inbox.into_iter().flatten().zip(unsorted) {
+        let place = &mut places[bucket as usize];
+        (arrivals[*place as usize], bucket_at[*place as usize]) = (arrival, bucket);
         *place += 1;
     }
-    // Most ranges hold one state, so the test is easy to predict.
+    // Most buckets hold one state, so the test is easy to predict.
     let mut sorted_until = 0;
     for at in 1..arrivals.len() {
-        let range = sorted_ranges[at] as usize;
-        if (range == sorted_ranges[at - 1] as usize) & (arrivals[at].0 != arrivals[at - 1].0) {
-            let (start, end) = (range.checked_sub(1).map_or(0, |last| places[last]) as usize, places[range] as usize);
+        let bucket = bucket_at[at] as usize;
+        if (bucket == bucket_at[at - 1] as usize) & (arrivals[at].0 != arrivals[at - 1].0) {
+            let (start, end) = (bucket.checked_sub(1).map_or(0, |last| places[last]) as usize, places[bucket] as usize);
             if sorted_until < end {
                 arrivals[start..end].sort_by(|a, b| a.0.cmp(&b.0));
                 sorted_until = end;
