@@ -17,6 +17,13 @@ fn the_sweep_wins_where_partial_solutions_merge() {
     for file in ["tatami.puz", "dominoes.puz", "kings-by-size.puz", "ants.puz", "tours.puz", "maze-paths.puz"] {
         assert_eq!(winner(&puzzle(file, &[], Some("count"))), Transfer, "{file}");
     }
+    let torus_tours = "grid 6 by 6, wrap rows, wrap cols\nvar l[links]: bool\nrule connected(cells, l)\n\
+                       rule for c in cells: degree(l, c) == 2\ncount";
+    let alternating_signs = "grid 9 by 9\nvar a[cells]: -1..1\nrule for line in rows + cols for k in 1..9:\n\
+                             sum(a[line[i]] for i in 1..k) in (if k == 9 then [1] else [0, 1])\ncount";
+    for text in [torus_tours, alternating_signs] {
+        assert_eq!(winner(&model(text)), Transfer, "{text}");
+    }
 }
 
 #[test]
