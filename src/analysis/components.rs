@@ -24,12 +24,16 @@ impl Component {
 
     /// The parts, smallest first. Their terms add up to `measure`.
     pub fn all(model: &Model, measure: Option<Expr>, control: &Control) -> Vec<Self> {
-        let exprs = &model.exprs;
-        let conjuncts = model.conjuncts();
-        let terms = measure.map_or(Vec::new(), |measure| match &exprs[measure] {
+        let terms = measure.map_or(Vec::new(), |measure| match &model.exprs[measure] {
             Node::Sum(sum) => sum.terms.iter().copied().chain([(sum.constant, Expr::TRUE)]).collect(),
             _ => vec![(1, measure)],
         });
+        Self::sharing(model, terms, control)
+    }
+
+    /// The parts, smallest first, with each of the terms in one of them.
+    pub fn sharing(model: &Model, terms: Vec<(i64, Expr)>, control: &Control) -> Vec<Self> {
+        let (exprs, conjuncts) = (&model.exprs, model.conjuncts());
         // Variables, then expressions. Constants join nothing, and are parts with no variable.
         let element = |expr: Expr| exprs.sole_var(expr).map_or(model.variables.len() + expr.index(), VarId::index);
         let mut sets = UnionFind::new(model.variables.len() + exprs.node_count());

@@ -2,17 +2,18 @@
 //!
 //! An `Analysis` holds the rules in their normal form, and the other modules recognise facts in them.
 
+mod arrows;
 pub mod automata;
 mod cardinality;
 mod cliques;
 mod components;
-mod definitions;
 mod degrees;
 mod distinct;
 pub mod interchange;
 mod pigeonhole;
 pub mod places;
 pub mod planarity;
+mod reduction;
 pub mod regions;
 mod rewrite;
 mod sums;
@@ -24,12 +25,34 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 pub use components::Component;
-pub use definitions::Reduced;
+pub use reduction::Reduced;
 pub use sums::BoundedSum;
 use symmetry::Symmetry;
 
 use crate::control::{Control, Stop};
-use crate::model::Model;
+use crate::model::{Model, Node, Shape};
+
+/// The same arrangement, with its arrows and regions in the forms that the engines take. It comes before all else.
+pub fn restated<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, Model>, Stop> {
+    let mut model = restated_rule_by_rule(model, control)?;
+    if let Cow::Owned(model) = &mut model {
+        regions::combine_rules(model, control)?;
+    }
+    Ok(model)
+}
+
+/// As far as that goes while each rule keeps its own meaning.
+pub fn restated_rule_by_rule<'a>(model: &'a Model, control: &Control) -> Result<Cow<'a, Model>, Stop> {
+    let is_at_issue =
+        |node: &Node| matches!(node, Node::Region(..) | Node::Shape(_, Shape::Reach(..) | Shape::Directed(_)));
+    if model.dynamics.is_some() || !model.exprs.nodes().any(is_at_issue) {
+        return Ok(Cow::Borrowed(model));
+    }
+    let mut model = model.clone();
+    arrows::undirect(&mut model, control)?;
+    regions::normalise(&mut model, control)?;
+    Ok(Cow::Owned(model))
+}
 
 pub struct Analysis<'a> {
     /// As the compiler made it.

@@ -3,7 +3,35 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Constraint, Expr, Model};
+use ahash::AHashMap;
+
+use crate::control::{Control, Stop};
+use crate::model::{Constraint, Expr, Exprs, Model};
+
+/// All that the rules and the query are made of, operands first.
+pub fn expressions(model: &Model) -> Vec<Expr> {
+    model.exprs.reachable(model.constraints.iter().map(|rule| rule.holds).chain(model.query.exprs()))
+}
+
+/// Puts `rewrite`'s answer, if it has one, in place of each expression, whose operands it has had already.
+/// It changes nothing if that could overflow.
+pub fn bottom_up(
+    model: &mut Model,
+    control: &Control,
+    mut rewrite: impl FnMut(&mut Exprs, Expr) -> Option<Expr>,
+) -> Result<(), Stop> {
+    let mut images = AHashMap::new();
+    for expr in expressions(model) {
+        control.check()?;
+        let rebuilt = model.exprs.substitute(expr, &mut images, &mut |_, _| None);
+        images.extend(rewrite(&mut model.exprs, rebuilt).map(|image| (expr, image)));
+    }
+    if !model.exprs.take_overflow() {
+        let rules = model.constraints.iter_mut().map(|rule| &mut rule.holds);
+        rules.chain(model.query.exprs_mut()).for_each(|root| *root = images[root]);
+    }
+    Ok(())
+}
 
 /// Replaces some of the conjuncts by others, which keep their origin.
 pub fn replace_conjuncts(model: &mut Model, mut replacements: BTreeMap<Expr, Vec<Expr>>) {

@@ -36,8 +36,7 @@ impl Answer {
         let solutions =
             model.iter().flat_map(|model| outcome.solutions.iter().map(|found| Solution::new(model, found)));
         let (params, seconds) = (&inputs.params(compiled), run.began.elapsed().as_secs_f64());
-        let (solutions, value) =
-            (solutions.collect::<Result<_, _>>()?, outcome.value.as_ref().map(ToString::to_string));
+        let (solutions, value) = (solutions.collect::<Result<_, _>>()?, outcome.value_text());
         let json = JsonWriter::default().answer(model, answer, &Circumstances { params, seconds, ..<_>::default() })?;
         Ok(Self { status: outcome.status, value, solutions, json })
     }
@@ -48,6 +47,7 @@ impl Answer {
     }
 
     /// The count, the cost, the objective or the number of states, in decimal: a count may have any size.
+    /// A mean that is not whole is `p/q`.
     pub fn value(&self) -> Option<&str> {
         self.value.as_deref()
     }
@@ -67,7 +67,7 @@ impl Solution {
     pub(super) fn new(model: &Model, solution: &Checked) -> Result<Self, Diagnostic> {
         let printed = model.families.iter().filter(|family| !family.hidden);
         let entries =
-            |family: &model::Family| family.vars().map(|var| model.value(var, &solution.state).to_string()).collect();
+            |family: &model::Family| model.entries(family, &solution.state).iter().map(ToString::to_string).collect();
         Ok(Self {
             board: model.board(&solution.state)?,
             variables: printed.map(|family| (family.name.to_string(), entries(family))).collect(),

@@ -9,7 +9,7 @@ use super::instance::solve_fully;
 use super::{Inputs, Instance};
 use crate::control::{Control, Halt, Stop};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Checked, EngineName, Model, Outcome, Query, Status};
+use crate::model::{Answer, Checked, EngineName, Model, Outcome, Status};
 use crate::report::{CrossCheck, verdict};
 use crate::runtime::{Watch, WatchedRun};
 use crate::solve::{self, Job, PdbCache};
@@ -45,7 +45,7 @@ pub struct Testimony {
 
 impl Testimony {
     pub fn new(model: &Model, control: &Control, answer: Answer, streamed: Fingerprint) -> Self {
-        let mut solutions = if matches!(model.query, Query::SolveAll) { streamed } else { Fingerprint::default() };
+        let mut solutions = if model.query.lists() { streamed } else { Fingerprint::default() };
         if answer.outcome.status == Status::Unique {
             answer.outcome.solutions.iter().for_each(|only| solutions.add(model, only));
         }
@@ -167,7 +167,8 @@ fn compare(model: &Model, first: &Testimony, second: &Testimony) -> Opinion {
         (Status::Solved, _) => is_no_better(a, b),
         (_, Status::Solved) => is_no_better(b, a),
         (one, other) => {
-            (one, &a.value, &a.histogram, first.solutions) == (other, &b.value, &b.histogram, second.solutions)
+            (one, a.value_text(), &a.objective, &a.histogram, first.solutions)
+                == (other, b.value_text(), &b.objective, &b.histogram, second.solutions)
         }
     };
     let (engine, techniques) = (second.answer.engine, first.techniques.intersection(second.techniques));

@@ -26,7 +26,7 @@ impl Puzzle {
             let Answer { engine, outcome } = known.map_or_else(|| solve_fully(job, drop), Ok)?;
             let (holds, expected) = match expected {
                 Expected::Status(status) => (outcome.status == *status, status.name().to_owned()),
-                Expected::Value(value) => (outcome.value.as_ref() == Some(value), value.to_string()),
+                Expected::Value(value) => (outcome.value_text().as_ref() == Some(value), value.clone()),
             };
             let found = verdict::headline(Some(job.model), &outcome);
             let miss = error!("expected {expected}, but `{}` says {found}", engine.name());

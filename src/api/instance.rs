@@ -78,7 +78,7 @@ impl Instance<'_> {
     /// The solutions behind a count: all of them if they fit on a sheet, or else the first few, if those come quickly.
     pub fn behind_count(&self, outcome: &Outcome<Checked>, watch: &Watch, run: &WatchedRun) -> Vec<Checked> {
         let query = &self.model().query;
-        let is_count = matches!(query, Query::Count | Query::CountUpToSymmetry);
+        let is_count = matches!(query, Query::Count | Query::CountUpToSymmetry) && self.model().modulus.is_none();
         let Some(count) = outcome.value.as_ref().filter(|count| is_count && count.is_positive()) else {
             return Vec::new();
         };

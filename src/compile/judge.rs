@@ -22,8 +22,12 @@ impl Program {
                 let (known, mut broken) = (compiler.fixed(state), Vec::new());
                 compiler.begin_run(Detail::Joined, &known);
                 for item in self.declarations.iter().map(|declaration| &declaration.item) {
-                    let (ItemKind::Rule(rule), mut constraints) = (&item.kind, Vec::new()) else { continue };
-                    compiler.rule(rule, &item.span, &mut constraints)?;
+                    let mut constraints = Vec::new();
+                    match &item.kind {
+                        ItemKind::Rule(rule) => compiler.rule(rule, &item.span, &mut constraints)?,
+                        ItemKind::Clues(clues) => compiler.clues(clues, &item.span, &mut constraints)?,
+                        _ => continue,
+                    }
                     let fails = constraints.iter().any(|rule| compiler.settle(rule.holds) != true.into());
                     broken.extend(fails.then(|| item.span.line()));
                 }

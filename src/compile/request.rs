@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigInt;
-
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::model::{Model, Picture, Status, Value};
 use crate::syntax::ast::{self, Symbols};
@@ -74,5 +72,6 @@ pub struct Expectation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expected {
     Status(Status),
-    Value(BigInt),
+    /// As `Outcome::value_text` gives it.
+    Value(String),
 }

@@ -1,6 +1,7 @@
 //! What an engine found (`Outcome`), and the same once the checker has passed it (`Answer`).
 
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 
 use super::{EngineName, OperatorId, Origin, State};
 use crate::control::Stop;
@@ -69,6 +70,10 @@ pub struct Outcome<S = Solution> {
     pub status: Status,
     /// The count, the cost, the objective or the number of states. `None` when `Unknown`.
     pub value: Option<BigInt>,
+    /// For `mean`, what the value is to be divided by, in lowest terms; `None` for 1.
+    pub denominator: Option<BigInt>,
+    /// What the solutions of `solve all minimizing` or `maximizing` reach.
+    pub objective: Option<BigInt>,
     /// For `explore` and `count by`, in order of key and without zeros.
     pub histogram: Option<Vec<(i64, BigUint)>>,
     /// Two if `Multiple`; for `explore`, the way to a farthest state. `solve all` and `sample` stream theirs instead.
@@ -91,6 +96,8 @@ impl<S> Outcome<S> {
         Self {
             status,
             value: None,
+            denominator: None,
+            objective: None,
             histogram: None,
             solutions: Vec::new(),
             nearest_miss: None,
@@ -112,6 +119,18 @@ impl<S> Outcome<S> {
         let parts = Vec::from_iter(parts);
         let total = Self::counted(parts.iter().map(|(_, count)| count).sum::<BigUint>());
         Self { histogram: is_by_measure.then_some(parts), ..total }
+    }
+
+    /// `below` is positive.
+    pub fn ratio(above: BigInt, below: BigInt) -> Self {
+        let common = above.gcd(&below);
+        Self { denominator: (below != common).then(|| below / &common), ..Self::counted(above / common) }
+    }
+
+    /// In decimal, or as `p/q`.
+    pub fn value_text(&self) -> Option<String> {
+        let value = self.value.as_ref()?;
+        Some(self.denominator.as_ref().map_or_else(|| value.to_string(), |below| format!("{value}/{below}")))
     }
 
     pub fn stopped(stop: Stop) -> Self {
@@ -139,6 +158,8 @@ impl<S> Outcome<S> {
             nearest_miss: self.nearest_miss.map(miss).transpose()?,
             status: self.status,
             value: self.value,
+            denominator: self.denominator,
+            objective: self.objective,
             histogram: self.histogram,
             stopped: self.stopped,
             bound: self.bound,

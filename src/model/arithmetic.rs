@@ -5,7 +5,7 @@ use num_integer::Integer;
 use smallvec::SmallVec;
 
 use super::expr::Reads;
-use super::{Bounds, Expr, Exprs, Linear, Node, ValueSet, VarId};
+use super::{Bounds, Combine, Expr, Exprs, Linear, Node, ValueSet, VarId};
 
 /// Functions of one variable are tabulated up to this size of domain.
 const TABULATED_DOMAIN: u32 = 4096;
@@ -304,6 +304,11 @@ impl Exprs {
             Node::Max(all) => all.iter().map(wide).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))?,
             Node::Lookup(_, table) => hull(&mut table.iter().map(|&entry| entry.into()))?,
             Node::Select(_, options) => options.iter().map(wide).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?,
+            Node::Weighing(weighing) => {
+                let most = weighing.weights.iter().map(|weight| wide(weight).1);
+                (0, if weighing.combine == Combine::Sum { most.sum() } else { most.max().unwrap_or(0) })
+            }
+            Node::Region(weighing, _) => wide(weighing),
             _ => (0, 1),
         };
         Some(Bounds { min: min.try_into().ok()?, max: max.try_into().ok()? })

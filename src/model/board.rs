@@ -46,11 +46,11 @@ impl Model {
     fn default_symbols(&self, grid: &Grid, state: &[u32]) -> Vec<String> {
         let mut symbols = vec![String::from("."); grid.holes.len()];
         if let Some(family) = self.drawn_family() {
-            for (index, var) in family.indices.iter().zip(family.vars()) {
+            for (index, value) in family.keys().iter().zip(self.entries(family, state)) {
                 if let Value::Cell(pos) = index
                     && let Some(at) = grid.position_index(*pos)
                 {
-                    symbols[at] = self.value(var, state).symbol();
+                    symbols[at] = value.symbol();
                 }
             }
         }
@@ -66,6 +66,6 @@ impl Model {
     pub fn drawn_family(&self) -> Option<&super::Family> {
         let by_cells =
             |indices: &[Value]| !indices.is_empty() && indices.iter().all(|index| matches!(index, Value::Cell(_)));
-        self.families.iter().find(|family| !family.hidden && by_cells(&family.indices))
+        self.families.iter().find(|family| !family.hidden && by_cells(family.keys()))
     }
 }

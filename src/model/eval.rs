@@ -44,8 +44,22 @@ impl Exprs {
                 let runs = stretches.filter(|&(_, item)| item == 1).map(|(length, _)| length as u32);
                 runs.eq(lengths.iter().copied()).into()
             }
-            Node::Graph(_) => 0,
+            Node::Graph(_) | Node::Weighing(_) => 0,
+            Node::Region(weighing, point) => self.totals(*weighing, of)[*point as usize],
             Node::Shape(graph, shape) => self.as_graph(*graph).draw(|truth| of(truth) == 1).has(*shape).into(),
+        }
+    }
+
+    /// The value of each `Region` node of a weighing.
+    pub fn totals(&self, weighing: Expr, of: &mut dyn FnMut(Expr) -> i64) -> Vec<i64> {
+        let weighing = self.as_weighing(weighing);
+        self.as_graph(weighing.graph).draw(|truth| of(truth) == 1).totals(weighing, of)
+    }
+
+    pub fn as_weighing(&self, weighing: Expr) -> &super::Weighing {
+        match &self[weighing] {
+            Node::Weighing(weighing) => weighing,
+            other => unreachable!("a region's operand is a weighing, not {other:?}"),
         }
     }
 
@@ -73,11 +87,12 @@ pub struct Evaluator<'a> {
     state: &'a [u32],
     values: AHashMap<Expr, i64>,
     graphs: AHashMap<Expr, DrawnGraph>,
+    totals: AHashMap<Expr, Vec<i64>>,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(exprs: &'a Exprs, state: &'a [u32]) -> Self {
-        Self { exprs, state, values: AHashMap::new(), graphs: AHashMap::new() }
+        Self { exprs, state, values: AHashMap::new(), graphs: AHashMap::new(), totals: AHashMap::new() }
     }
 
     pub fn holds(&mut self, truth: Expr) -> bool {
@@ -102,6 +117,13 @@ impl<'a> Evaluator<'a> {
                     self.graphs.insert(*graph, drawn);
                 }
                 self.graphs[graph].has(*shape).into()
+            }
+            Node::Region(weighing, point) => {
+                if !self.totals.contains_key(weighing) {
+                    let totals = exprs.totals(*weighing, &mut |operand| self.value(operand));
+                    self.totals.insert(*weighing, totals);
+                }
+                self.totals[weighing][*point as usize]
             }
             node => exprs.compute(node, |var| state[var.index()], &mut |operand| self.value(operand)),
         };

@@ -15,7 +15,7 @@ use std::collections::BinaryHeap;
 use ahash::{AHashMap, RandomState};
 use indexmap::IndexSet;
 
-use super::{Edge, Graph, Shape, ValueSet};
+use super::{Edge, Graph, Shape, ValueSet, Weighing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct VarId(pub u32);
@@ -82,6 +82,10 @@ pub enum Node {
     Graph(Box<Graph>),
     /// Whether the `Graph` node has the shape.
     Shape(Expr, Shape),
+    /// Not a number: the operand that many `Region` nodes can share.
+    Weighing(Box<Weighing>),
+    /// The total, in the `Weighing` node, of the part that holds the point; 0 if that is absent.
+    Region(Expr, u32),
 }
 
 /// `constant + coefficient * expr + ...`
@@ -102,7 +106,8 @@ impl Node {
     pub fn for_each_operand(&self, mut visit: impl FnMut(Expr)) {
         match self {
             Node::Const(_) | Node::Var(_) | Node::In(..) => {}
-            Node::Not(a) | Node::Within(a, ..) | Node::Abs(a) | Node::Lookup(a, _) | Node::Shape(a, _) => visit(*a),
+            Node::Not(a) | Node::Within(a, ..) | Node::Abs(a) | Node::Lookup(a, _) => visit(*a),
+            Node::Shape(a, _) | Node::Region(a, _) => visit(*a),
             Node::Iff(a, b) | Node::Mul(a, b) | Node::Div(a, b) | Node::Mod(a, b) => {
                 [*a, *b].into_iter().for_each(visit)
             }
@@ -115,6 +120,7 @@ impl Node {
             Node::Graph(graph) => {
                 graph.points.iter().copied().chain(graph.edges.iter().map(|edge| edge.present)).for_each(visit)
             }
+            Node::Weighing(weighing) => [&weighing.graph].into_iter().chain(&weighing.weights).copied().for_each(visit),
         }
     }
 
@@ -214,6 +220,11 @@ impl Exprs {
     /// One more than the largest `Expr::index`. Many nodes are leftovers that nothing uses.
     pub fn node_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Leftovers too.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter()
     }
 
     /// Nodes and their operands: a measure of the memory held.
@@ -352,6 +363,8 @@ impl Exprs {
                 self.graph(Graph { points: all(&graph.points).into(), edges })
             }
             Node::Shape(graph, shape) => self.shape(new(*graph), *shape),
+            Node::Weighing(weighing) => self.weighing(new(weighing.graph), weighing.combine, all(&weighing.weights)),
+            Node::Region(weighing, point) => self.region(new(*weighing), *point),
         }
     }
 

@@ -1,8 +1,8 @@
-//! Builders of truths. Each simplifies as it builds.
+//! Builders of truths and of graphs. Each simplifies as it builds.
 
 use smallvec::SmallVec;
 
-use super::{Expr, Exprs, Graph, Node, Shape, ValueSet, VarId};
+use super::{Combine, Expr, Exprs, Graph, Node, Shape, ValueSet, VarId, Weighing};
 
 impl Exprs {
     /// Whether the variable's value stands at one of these positions in its domain.
@@ -153,5 +153,27 @@ impl Exprs {
 
     pub fn shape(&mut self, graph: Expr, shape: Shape) -> Expr {
         self.fold(Node::Shape(graph, shape))
+    }
+
+    /// A negative weight counts as 0.
+    pub fn weighing(&mut self, graph: Expr, combine: Combine, mut weights: Vec<Expr>) -> Expr {
+        for (at, weight) in weights.iter_mut().enumerate() {
+            if self.as_graph(graph).points[at] == Expr::FALSE {
+                *weight = Expr::FALSE;
+            } else if self.bounds(*weight).min < 0 {
+                *weight = self.max(vec![*weight, Expr::FALSE]);
+            }
+        }
+        self.insert(Node::Weighing(Box::new(Weighing { graph, combine, weights: weights.into() })))
+    }
+
+    pub fn region(&mut self, weighing: Expr, point: u32) -> Expr {
+        self.fold(Node::Region(weighing, point))
+    }
+
+    /// Whether the point is the first of its part, where earlier points weigh more in `ranks`, and it weighs `rank`.
+    pub fn leads(&mut self, ranks: Expr, point: u32, rank: i64) -> Expr {
+        let highest = self.region(ranks, point);
+        self.within(highest, rank, rank)
     }
 }

@@ -8,6 +8,7 @@ mod board;
 mod check;
 mod eval;
 mod expr;
+mod family;
 mod graph;
 mod grid;
 mod logic;
@@ -26,11 +27,12 @@ pub use board::{Drawing, Symbol};
 pub use check::Violation;
 pub use eval::{Evaluator, divide};
 pub use expr::{Bounds, Expr, Exprs, Linear, Node, Reads, VarId};
-pub use graph::{Edge, Graph, Shape};
+pub use family::{Family, FamilyKind};
+pub use graph::{Combine, Directed, DrawnGraph, Edge, Graph, Shape, Weighing};
 pub use grid::Grid;
 pub use moves::{Body, Call, Dynamics, Loop, Operator, OperatorId, Store};
 pub use pieces::{PieceClass, Placement};
-pub use query::{EngineName, Measure, Query, Strategy};
+pub use query::{EngineName, KeyPart, Measure, Query, Strategy, Weight};
 pub use value::{Picture, PieceName, Pos, Value};
 pub use value_set::ValueSet;
 
@@ -56,6 +58,8 @@ pub struct Model {
     /// Present in a move puzzle, absent in an arrangement.
     pub dynamics: Option<Dynamics>,
     pub query: Query,
+    /// Only the remainder of the count or the total is asked for. From 1 to `i64::MAX`.
+    pub modulus: Option<u64>,
     pub query_span: Option<Span>,
     pub strategy: Strategy,
     pub drawing: Option<Drawing>,
@@ -67,33 +71,6 @@ pub struct Variable {
     pub domain: Arc<[Value]>,
     /// Solutions that differ only in hidden variables are one solution.
     pub hidden: bool,
-}
-
-/// The variables of one `var` declaration. They are numbered consecutively from `first`.
-#[derive(Clone, Debug)]
-pub struct Family {
-    pub name: Arc<str>,
-    /// How many indices it takes.
-    pub arity: usize,
-    /// One for each variable: the index itself if `arity` is 1, and otherwise a tuple.
-    pub indices: Arc<[Value]>,
-    pub first: VarId,
-    pub hidden: bool,
-}
-
-impl Family {
-    pub fn vars(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
-        (self.first.0..self.first.0 + self.indices.len() as u32).map(VarId)
-    }
-
-    /// The variable at `offset` as the user would write it: `x`, `x[r1c2]`, `x[1, 2]`.
-    pub fn entry_name(&self, offset: usize) -> String {
-        match (self.arity, &self.indices[offset]) {
-            (0, _) => self.name.to_string(),
-            (2.., Value::Tuple(parts)) => format!("{}[{}]", self.name, parts.iter().join(", ")),
-            (_, index) => format!("{}[{index}]", self.name),
-        }
-    }
 }
 
 /// One instance of a rule or a goal: a truth that must hold, and where it came from.
@@ -157,7 +134,7 @@ impl Model {
     pub fn var_name(&self, var: VarId) -> String {
         let in_family = self.families.iter().find_map(|family| {
             let offset = var.index().checked_sub(family.first.index())?;
-            (offset < family.indices.len()).then(|| family.entry_name(offset))
+            (offset < family.indices.len()).then(|| family.var_name(offset))
         });
         let as_placement = || {
             self.pieces.iter().find_map(|class| {

@@ -1,6 +1,6 @@
 //! What is asked of a puzzle, and how its annotations say to go about it.
 
-use super::{Evaluator, Expr, Model};
+use super::{Evaluator, Expr, Model, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::util::named_enum;
 
@@ -10,10 +10,14 @@ pub enum Query {
     SolveUnique,
     SolveAll,
     Count,
-    /// This and the next four belong to arrangements.
+    /// This and the next eight belong to arrangements.
     CountUpToSymmetry,
-    /// The measure reads no hidden variable.
+    /// This and the next four read no hidden variable.
     CountBy(Measure),
+    Total(Weight),
+    Mean(Weight),
+    AllMinimizing(Measure),
+    AllMaximizing(Measure),
     Sample(u64),
     Minimize(Measure),
     Maximize(Measure),
@@ -31,6 +35,10 @@ impl Query {
             Query::Count => "count",
             Query::CountUpToSymmetry => "count up to symmetry",
             Query::CountBy(_) => "count by",
+            Query::Total(_) => "total",
+            Query::Mean(_) => "mean",
+            Query::AllMinimizing(_) => "solve all minimizing",
+            Query::AllMaximizing(_) => "solve all maximizing",
             Query::Sample(_) => "sample",
             Query::Minimize(_) => "minimize",
             Query::Maximize(_) => "maximize",
@@ -46,13 +54,52 @@ impl Query {
 
     /// Whether its answer shows no solution.
     pub fn only_counts(&self) -> bool {
-        matches!(self, Query::Count | Query::CountBy(_) | Query::CountUpToSymmetry)
+        matches!(self, Query::Count | Query::CountBy(_) | Query::CountUpToSymmetry | Query::Total(_) | Query::Mean(_))
+    }
+
+    /// Whether its answer is a list of solutions that the puzzle determines.
+    pub fn lists(&self) -> bool {
+        matches!(self, Query::SolveAll | Query::AllMinimizing(_) | Query::AllMaximizing(_))
     }
 
     pub fn measure(&self) -> Option<&Measure> {
         match self {
             Query::CountBy(measure) | Query::Minimize(measure) | Query::Maximize(measure) => Some(measure),
+            Query::AllMinimizing(measure) | Query::AllMaximizing(measure) => Some(measure),
+            Query::Total(weight) | Query::Mean(weight) => Some(&weight.measure),
             _ => None,
+        }
+    }
+
+    /// The expressions that it asks about.
+    pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Query::CountBy(measure)
+            | Query::Minimize(measure)
+            | Query::Maximize(measure)
+            | Query::AllMinimizing(measure)
+            | Query::AllMaximizing(measure) => vec![&mut measure.value, &mut measure.defined],
+            Query::Total(Weight { measure, factors }) | Query::Mean(Weight { measure, factors }) => {
+                [&mut measure.value, &mut measure.defined].into_iter().chain(factors).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn exprs(&self) -> Vec<Expr> {
+        self.clone().exprs_mut().into_iter().map(|expr| *expr).collect()
+    }
+
+    /// What a key of its histogram stands for.
+    pub fn key(&self, code: i64) -> Value {
+        let part = |part: &KeyPart| match part.least + code / part.unit % part.size {
+            number if part.is_truth => Value::Bool(number == 1),
+            number => Value::Int(number),
+        };
+        match self.measure().map_or(&[][..], |measure| &measure.key) {
+            [] => Value::Int(code),
+            [only] => part(only),
+            parts => Value::Tuple(parts.iter().map(part).collect()),
         }
     }
 }
@@ -63,10 +110,33 @@ pub struct Measure {
     pub value: Expr,
     /// Where this is false, to need the value is a mistake in the puzzle.
     pub defined: Expr,
+    /// Empty unless the number is the code of a truth or a tuple, with a digit for each part.
+    pub key: Vec<KeyPart>,
     pub span: Span,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct KeyPart {
+    pub unit: i64,
+    pub size: i64,
+    /// What the digit 0 stands for.
+    pub least: i64,
+    pub is_truth: bool,
+}
+
+/// What a solution adds to a total: the measure times the factors, at any size.
+#[derive(Clone, Debug)]
+pub struct Weight {
+    /// Its value is 1 if there are factors.
+    pub measure: Measure,
+    pub factors: Vec<Expr>,
+}
+
 impl Measure {
+    pub fn new(value: Expr, defined: Expr, span: &Span) -> Self {
+        Self { value, defined, key: Vec::new(), span: span.clone() }
+    }
+
     pub fn undefined(&self) -> Diagnostic {
         Diagnostic::error("this has no value for some values of the variables")
             .label(&self.span, "undefined")

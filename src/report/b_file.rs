@@ -13,10 +13,8 @@ impl BFileTerm {
     pub const MISTAKE: BFileTerm = BFileTerm::Missing("a mistake in the puzzle");
 
     pub fn of(outcome: &Outcome<Checked>) -> Self {
-        match &outcome.value {
-            Some(value) if !matches!(outcome.status, Status::Solved | Status::Unknown) => {
-                BFileTerm::Proven(value.to_string())
-            }
+        match outcome.value_text() {
+            Some(value) if !matches!(outcome.status, Status::Solved | Status::Unknown) => BFileTerm::Proven(value),
             _ => BFileTerm::Missing(outcome.status.name()),
         }
     }

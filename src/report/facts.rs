@@ -10,7 +10,7 @@ pub fn of_model(model: &Model) -> Vec<Fact> {
     let mut add = |topic, texts: Vec<String>| facts.extend(texts.into_iter().map(|text| Fact { topic, text }));
     let family = if model.dynamics.is_some() { "a move puzzle" } else { "an arrangement puzzle" };
     add("puzzle", vec![model.title.as_ref().map_or(family.into(), |title| format!("{title}, {family}"))]);
-    add("query", vec![model.query.name().into()]);
+    add("query", vec![model.query.name().to_owned() + &model.modulus.map_or(String::new(), |it| format!(" mod {it}"))]);
     add("grid", model.grid.iter().map(grid).collect());
     add("variables", model.families.iter().map(|family| variables(model, family)).collect());
     add("pieces", model.pieces.chunk_by(|a, b| a.kind == b.kind).map(pieces).collect());
@@ -54,6 +54,10 @@ fn variables(model: &Model, family: &Family) -> String {
         Err(_) => format!("with {} values", span_of(domains().map(|domain| domain.len()))),
     };
     let hidden = if family.hidden { ", hidden" } else { "" };
+    if family.is_partition() {
+        let (points, pairs) = (plural(family.keys().len(), "point"), plural(family.indices.len(), "pair"));
+        return format!("{}: a partition of {points}, by a variable for each of {pairs}{hidden}", family.name);
+    }
     format!("{}: {} {values}{hidden}", family.name, plural(family.indices.len(), "variable"))
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use super::verdict;
 use super::words::is_unsafe;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Bound, Checked, EngineName, Family, Model, PieceClass, Placement, Value};
+use crate::model::{Answer, Bound, Checked, EngineName, Family, Model, PieceClass, Placement, Query, Value};
 
 /// What the object says besides the answer.
 #[derive(Default)]
@@ -49,15 +49,20 @@ impl JsonWriter {
             let fails = verdict::unmet(model, miss).iter().map(ToString::to_string).collect();
             solution(model, miss).map(|attempt| Json::from_iter(attempt.into_iter().chain([("fails".into(), fails)])))
         });
-        let bar = |(key, count): &(i64, BigUint)| json!([key, count.to_string()]);
+        let bar = |(key, count): &(i64, BigUint)| {
+            json!([model.map(|model| value(&model.query.key(*key))), count.to_string()])
+        };
         let bound = |bound: &Bound| match bound {
             Bound::AtLeast(number) => json!({ "at_least": text(number) }),
             Bound::AtMost(number) => json!({ "at_most": text(number) }),
         };
         let cross_check = |it: &CrossCheck| json!({ "engine": it.engine.map(EngineName::name), "agrees": it.agrees, "shared": it.shared });
+        let has_objective =
+            model.is_some_and(|it| matches!(it.query, Query::AllMinimizing(_) | Query::AllMaximizing(_)));
         let fields = [
             ("status", Some(outcome.status.name().into())),
-            ("value", Some(outcome.value.as_ref().map(text).into())),
+            ("value", Some(outcome.value_text().into())),
+            ("objective", has_objective.then(|| outcome.objective.as_ref().map(text).into())),
             ("engine", Some(answer.engine.name().into())),
             ("params", Some(about.params.iter().map(|(name, given)| (name, value(given))).collect())),
             ("line", about.line.map(Json::from)),
@@ -93,8 +98,8 @@ pub fn value(given: &Value) -> Json {
 
 /// A variable as `vars` gives it.
 pub fn entries(model: &Model, family: &Family, state: &[u32]) -> Json {
-    let entry = |var| value(model.value(var, state));
-    if family.arity == 0 { entry(family.first) } else { family.vars().map(entry).collect() }
+    let entries = model.entries(family, state);
+    if family.arity == 0 { value(&entries[0]) } else { entries.iter().map(value).collect() }
 }
 
 /// JSON reaches terminals too, so unsafe characters are written as escapes.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::markings;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Family, Grid, Model, Picture, PieceClass, Placement, Pos, Symbol, Value};
+use crate::model::{Family, FamilyKind, Grid, Model, Picture, PieceClass, Placement, Pos, Symbol, Value};
 
 /// A variable with at most this many values gets a colour for each.
 const MOST_COLOURED_VALUES: usize = 6;
@@ -24,7 +24,7 @@ pub struct Scene {
     pub links: Option<Vec<Segment>>,
     /// Lines between corners, if a variable stands for those.
     pub edges: Option<Vec<Segment>>,
-    /// Lines are drawn round the cells: the `edges`, or with none the outlines of the pieces.
+    /// Lines are drawn round the cells: the `edges`, or with none the outlines of the parts or the pieces.
     pub has_rim: bool,
 }
 
@@ -33,6 +33,8 @@ pub struct Tile {
     pub symbol: String,
     /// The cells of the piece that lies here.
     pub piece: Option<Box<[Pos]>>,
+    /// The number of its part, if a partition is drawn.
+    pub part: Option<i64>,
     /// The symbol is only the initial of the piece's kind.
     pub is_initial: bool,
     pub colour: Option<usize>,
@@ -51,11 +53,13 @@ pub struct Segment {
     /// One of `STEPS` between neighbours, even across a rim that wraps; otherwise the plain difference.
     pub step: Pos,
     pub double: bool,
+    /// For an arrow, whether it points the way of `step` or against it.
+    pub is_forward: Option<bool>,
 }
 
 impl Segment {
     pub fn new(from: Pos, step: Pos) -> Self {
-        Self { from, step, double: false }
+        Self { from, step, double: false, is_forward: None }
     }
 
     /// The cells on either side of a line between neighbouring corners.
@@ -88,6 +92,8 @@ pub struct SceneLayout<'a> {
     pub pictures: &'a [(Arc<str>, Arc<Picture>)],
     pub(super) links: Option<&'a Family>,
     pub(super) edges: Option<&'a Family>,
+    /// The one that is drawn as borders.
+    pub(super) partition: Option<&'a Family>,
     /// Symbols alone would not tell where one piece ends and the next begins.
     pub(super) needs_outlines: bool,
     /// The printed variables that a drawing on a terminal does not show in full.
@@ -98,14 +104,16 @@ pub struct SceneLayout<'a> {
 
 impl<'a> SceneLayout<'a> {
     pub fn new(model: &'a Model, pictures: &'a [(Arc<str>, Arc<Picture>)]) -> Self {
-        let printed = || model.families.iter().filter(|family| !family.hidden && !family.indices.is_empty());
+        let printed = || model.families.iter().filter(|family| !family.hidden && !family.keys().is_empty());
         let lines_between = |is_end: fn(&Value) -> bool| {
             let is_pair =
                 |index: &Value| matches!(index, Value::Tuple(ends) if ends.len() == 2 && ends.iter().all(is_end));
             let counts_lines = |var: crate::model::VarId| {
                 model.variables[var.index()].domain.iter().all(|value| strokes(value).is_some())
             };
-            printed().find(|family| family.indices.iter().all(is_pair) && family.vars().all(counts_lines))
+            printed().find(|family| {
+                !family.is_partition() && family.indices.iter().all(is_pair) && family.vars().all(counts_lines)
+            })
         };
         let links = lines_between(|end| matches!(end, Value::Cell(_)));
         let spans = |family: &Family| -> Option<Vec<Segment>> {
@@ -116,24 +124,36 @@ impl<'a> SceneLayout<'a> {
         let shown_links = links.filter(|family| is_long(family) && show_reads(model, family));
         let links = links.filter(|_| shown_links.is_none());
         let edges = lines_between(|end| matches!(end, Value::Corner(_)));
+        let (needs_outlines, targets) = (needs_outlines(model), markings::targets(model));
+        let divides_cells = |family: &&Family| {
+            let is_cell = |key: &Value| key.as_cell().zip(model.grid.as_ref()).is_some_and(|(pos, it)| it.is_cell(pos));
+            family.is_partition() && family.keys().iter().all(is_cell)
+        };
+        let partition = printed().find(divides_cells).filter(|_| edges.is_none() && !needs_outlines);
         let is_shown = |family: &Family| {
             let Some(grid) = &model.grid else { return false };
             let is = |other: Option<&Family>| other.is_some_and(|other| std::ptr::eq(family, other));
+            let is_slanting = |line: &Segment| line.step.row != 0 && line.step.col != 0;
             if is(links) || is(edges) {
-                let is_slanting = |line: &Segment| line.step.row != 0 && line.step.col != 0;
+                let may_slant = is(links) && family.kind != FamilyKind::Arrows;
                 return spans(family)
-                    .is_some_and(|lines| are_legible(&lines) && (is(links) || !lines.iter().any(is_slanting)));
+                    .is_some_and(|lines| are_legible(&lines) && (may_slant || !lines.iter().any(is_slanting)));
+            }
+            if family.is_partition() {
+                let has_borders = |lines: Vec<Segment>| lines.iter().all(|line| line.is_short() && !is_slanting(line));
+                let has_numbers =
+                    is(model.drawn_family()) && model.drawing.is_none() && symbols_show(model, grid, family);
+                return has_numbers || is(partition) && spans(family).is_some_and(has_borders);
             }
             is(shown_links) || is(model.drawn_family()) && symbols_show(model, grid, family)
         };
         let unshown = printed().filter(|family| !is_shown(family)).collect();
-        let (needs_outlines, targets) = (needs_outlines(model), markings::targets(model));
-        Self { model, pictures, links, edges, needs_outlines, unshown, targets, borders: OnceLock::new() }
+        Self { model, pictures, links, edges, partition, needs_outlines, unshown, targets, borders: OnceLock::new() }
     }
 
     /// Whether lines are drawn round the cells.
     pub(super) fn has_rim(&self) -> bool {
-        self.edges.is_some() || self.needs_outlines
+        self.edges.is_some() || self.partition.is_some() || self.needs_outlines
     }
 
     pub fn borders(&self) -> &[Segment] {
@@ -142,7 +162,16 @@ impl<'a> SceneLayout<'a> {
 
     /// The variables that the board's bare symbols leave out.
     pub fn beyond_symbols(&self) -> impl Iterator<Item = &'a Family> {
-        self.links.into_iter().chain(self.edges).chain(self.unshown.iter().copied()).unique_by(|family| family.first)
+        let has_numbers = |family: &&Family| {
+            self.model.drawing.is_none() && self.model.drawn_family().is_some_and(|it| std::ptr::eq(it, *family))
+        };
+        let partition = self.partition.filter(|family| !has_numbers(family));
+        self.links
+            .into_iter()
+            .chain(self.edges)
+            .chain(partition)
+            .chain(self.unshown.iter().copied())
+            .unique_by(|family| &family.name)
     }
 
     /// `None` with no grid.
@@ -152,6 +181,7 @@ impl<'a> SceneLayout<'a> {
         let mut scene = Scene::of_symbols(grid.clone(), board.into_iter().flatten());
         self.add_clues(&mut scene);
         self.add_values(&mut scene, state);
+        self.add_parts(&mut scene, state);
         self.targets.iter().filter_map(|&pos| grid.position_index(pos)).for_each(|at| scene.tiles[at].is_target = true);
         for (number, class) in model.pieces.iter().enumerate() {
             for placement in class.placements.iter().filter(|placement| state[placement.var.index()] == 1) {
@@ -161,7 +191,7 @@ impl<'a> SceneLayout<'a> {
         scene.has_rim = self.has_rim();
         let lines = |family: &Family| {
             let entries = family.indices.iter().zip(family.vars());
-            entries.filter_map(|(index, var)| line_for(grid, index, model.value(var, state))).collect()
+            entries.filter_map(|(index, var)| line_for(grid, family, index, model.value(var, state))).collect()
         };
         (scene.links, scene.edges) = (self.links.map(lines), self.edges.map(lines));
         Ok(Some(scene))
@@ -204,6 +234,19 @@ impl<'a> SceneLayout<'a> {
                 {
                     tiles[at].colour = Some(state[var.index()] as usize);
                 }
+            }
+        }
+    }
+
+    /// A part that shows its number has a colour too.
+    fn add_parts(&self, scene: &mut Scene, state: &[u32]) {
+        let Some(family) = self.partition else { return };
+        for (key, number) in family.keys().iter().zip(family.part_numbers(state)) {
+            let Some(at) = key.as_cell().and_then(|pos| scene.grid.position_index(pos)) else { continue };
+            let tile = &mut scene.tiles[at];
+            tile.part = Some(number);
+            if self.model.drawing.is_none() && self.model.drawn_family().is_some_and(Family::is_partition) {
+                (tile.colour, tile.is_clue) = (Some(number as usize - 1), false);
             }
         }
     }
@@ -256,6 +299,34 @@ impl Scene {
         self.tile(self.grid.wrap(pos))?.piece.as_ref().map(|cells| cells[0])
     }
 
+    pub fn part_at(&self, pos: Pos) -> Option<i64> {
+        self.tile(self.grid.wrap(pos))?.part
+    }
+
+    /// The sides of cells at which a part ends, or with no partition a piece.
+    pub fn outlines(&self) -> Vec<Segment> {
+        let has_parts = self.tiles.iter().any(|tile| tile.part.is_some());
+        let corners = (1..=self.grid.rows + 1).cartesian_product(1..=self.grid.cols + 1);
+        let sides = corners.cartesian_product([Pos::RIGHT, Pos::DOWN]);
+        let lines = sides.map(|((row, col), step)| Segment::new(Pos::new(row, col), step));
+        let divides = |line: &Segment| {
+            let [one, other] = line.beside();
+            let is_inside = line.to().row <= self.grid.rows + 1 && line.to().col <= self.grid.cols + 1;
+            is_inside
+                && if has_parts {
+                    self.part_at(one) != self.part_at(other)
+                } else {
+                    self.piece_at(one) != self.piece_at(other)
+                }
+        };
+        lines.filter(divides).collect()
+    }
+
+    /// Those of a partition.
+    pub fn borders(&self) -> Option<Vec<Segment>> {
+        self.tiles.iter().any(|tile| tile.part.is_some()).then(|| self.outlines())
+    }
+
     pub fn mark(&mut self, cells: impl IntoIterator<Item = Pos>) {
         for at in cells.into_iter().filter_map(|pos| self.grid.position_index(self.grid.wrap(pos))) {
             self.tiles[at].marked = true;
@@ -265,13 +336,18 @@ impl Scene {
     /// The cells that look different in `other`, or that touch a line which only one of the two has.
     pub fn differences(&self, other: &Scene) -> Vec<Pos> {
         let tiles = self.grid.positions().zip(self.tiles.iter().zip(&other.tiles));
+        // One border more changes the numbers of all later parts.
+        let symbol = |tile: &Tile| {
+            Some(tile.symbol.clone()).filter(|it| tile.colour.and(tile.part).is_none_or(|part| part.to_string() != *it))
+        };
         let mut cells: Vec<Pos> =
-            tiles.filter(|(_, (a, b))| a.symbol != b.symbol || a.piece != b.piece).map(|(pos, _)| pos).collect();
+            tiles.filter(|(_, (a, b))| symbol(a) != symbol(b) || a.piece != b.piece).map(|(pos, _)| pos).collect();
         let lone = |a: &Option<Vec<Segment>>, b: &Option<Vec<Segment>>| {
             a.iter().chain(b).flatten().copied().counts().into_iter().filter(|&(_, n)| n == 1).map(|(line, _)| line)
         };
         cells.extend(lone(&self.links, &other.links).flat_map(|link| [link.from, link.to()]));
         cells.extend(lone(&self.edges, &other.edges).flat_map(|edge| edge.beside()));
+        cells.extend(lone(&self.borders(), &other.borders()).flat_map(|border| border.beside()));
         let on_board = cells.into_iter().map(|pos| self.grid.wrap(pos)).filter(|&pos| self.tile(pos).is_some());
         on_board.sorted().dedup().collect()
     }
@@ -301,7 +377,7 @@ fn symbols_show(model: &Model, grid: &Grid, family: &Family) -> bool {
     let is_on_board = |index: &Value| index.as_cell().is_some_and(|pos| grid.is_cell(pos));
     match model.drawing {
         Some(_) => show_reads(model, family),
-        None => model.pieces.is_empty() && family.indices.iter().all(is_on_board),
+        None => model.pieces.is_empty() && family.keys().iter().all(is_on_board),
     }
 }
 
@@ -335,12 +411,18 @@ fn strokes(value: &Value) -> Option<u8> {
 }
 
 /// The line that a pair's variable draws while it has this value.
-pub fn line_for(grid: &Grid, pair: &Value, value: &Value) -> Option<Segment> {
-    let strokes = strokes(value).filter(|&strokes| strokes > 0)?;
-    Some(Segment { double: strokes == 2, ..line_between(grid, pair)? })
+pub fn line_for(grid: &Grid, family: &Family, pair: &Value, value: &Value) -> Option<Segment> {
+    let (strokes, line) = (strokes(value).filter(|&strokes| strokes > 0)?, line_between(grid, pair)?);
+    let is_forward = match pair {
+        Value::Tuple(ends) if family.kind == FamilyKind::Arrows && strokes == 1 => {
+            Some(matches!(ends[0], Value::Cell(tail) | Value::Corner(tail) if tail == line.from))
+        }
+        _ => None,
+    };
+    Some(Segment { double: strokes == 2, is_forward, ..line })
 }
 
-fn line_between(grid: &Grid, pair: &Value) -> Option<Segment> {
+pub fn line_between(grid: &Grid, pair: &Value) -> Option<Segment> {
     let Value::Tuple(ends) = pair else { return None };
     let [Value::Cell(a) | Value::Corner(a), Value::Cell(b) | Value::Corner(b)] = ends[..] else { return None };
     let is_near = |pos: Pos| (1..=grid.rows + 1).contains(&pos.row) && (1..=grid.cols + 1).contains(&pos.col);

@@ -37,11 +37,11 @@ impl RunTable {
         model: Option<&Model>,
         outcome: &Outcome<Checked>,
     ) -> Result<String, Diagnostic> {
-        let mut parts = Vec::from_iter(outcome.value.as_ref().map(ToString::to_string));
-        if let Some(histogram) = &outcome.histogram {
-            parts.push(histogram.iter().map(|(key, count)| format!("{key}:{count}")).join(" "));
-        }
+        let mut parts = Vec::from_iter(outcome.value_text());
+        parts.extend(outcome.objective.as_ref().map(|best| format!("at {best}")));
         if let Some(model) = model {
+            let bar = |(key, count): &(i64, _)| format!("{}:{count}", model.query.key(*key));
+            parts.extend(outcome.histogram.as_ref().map(|histogram| histogram.iter().map(bar).join(" ")));
             for solution in outcome.solutions.iter().filter(|_| outcome.value.is_none()) {
                 parts.push(one_line(model, solution)?);
             }

@@ -65,8 +65,17 @@ pub fn slots(grid: &Grid, has_rim: bool) -> [Range<i64>; 2] {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stroke {
-    Across { double: bool },
-    Upright { double: bool },
+    Across {
+        double: bool,
+    },
+    Upright {
+        double: bool,
+    },
+    /// With a head at its earlier end, at its later end or at both.
+    Arrow {
+        is_upright: bool,
+        heads: [bool; 2],
+    },
     Falling,
     Rising,
     Crossing,
@@ -82,7 +91,7 @@ struct Strokes {
 impl Strokes {
     fn of(scene: &Scene) -> Self {
         let mut strokes = Self::default();
-        let outlines = || if scene.has_rim { outlines(scene) } else { Vec::new() };
+        let outlines = || if scene.has_rim { scene.outlines() } else { Vec::new() };
         for line in scene.links.iter().flatten().flat_map(|line| line.parts()) {
             add_strokes(&mut strokes.links, strokes_of(&scene.grid, &line, true));
         }
@@ -93,23 +102,13 @@ impl Strokes {
     }
 }
 
-/// The sides of cells at which a piece ends.
-pub fn outlines(scene: &Scene) -> Vec<Segment> {
-    let corners = (1..=scene.grid.rows + 1).cartesian_product(1..=scene.grid.cols + 1);
-    let sides = corners.cartesian_product([Pos::RIGHT, Pos::DOWN]);
-    let lines = sides.map(|((row, col), step)| Segment::new(Pos::new(row, col), step));
-    let parts_pieces = |line: &Segment| {
-        let [one, other] = line.beside();
-        let is_inside = line.to().row <= scene.grid.rows + 1 && line.to().col <= scene.grid.cols + 1;
-        is_inside && scene.piece_at(one) != scene.piece_at(other)
-    };
-    lines.filter(parts_pieces).collect()
-}
-
 /// Where and how a short line is drawn, between cells if it is a link, and otherwise between corners.
 pub fn strokes_of(grid: &Grid, line: &Segment, is_link: bool) -> Vec<(LatticeSlot, Stroke)> {
     let inset = if is_link { 1 } else { 2 };
     let stroke = match (line.step.row, line.step.col) {
+        (row @ 0, 1) | (row @ 1, 0) if let Some(is_forward) = line.is_forward => {
+            Stroke::Arrow { is_upright: row == 1, heads: [!is_forward, is_forward] }
+        }
         (0, 1) => Stroke::Across { double: line.double },
         (1, 0) => Stroke::Upright { double: line.double },
         (1, 1) => Stroke::Falling,
@@ -126,16 +125,36 @@ pub fn strokes_of(grid: &Grid, line: &Segment, is_link: bool) -> Vec<(LatticeSlo
 
 fn add_strokes(strokes: &mut AHashMap<LatticeSlot, Stroke>, added: Vec<(LatticeSlot, Stroke)>) {
     for (slot, stroke) in added {
-        let crossed = |old: &mut Stroke| *old = if *old == stroke { stroke } else { Stroke::Crossing };
+        let crossed = |old: &mut Stroke| {
+            *old = match stroke {
+                _ if *old == stroke => stroke,
+                Stroke::Arrow { is_upright, .. } if old.shaft() == stroke.shaft() => {
+                    Stroke::Arrow { is_upright, heads: [true; 2] }
+                }
+                _ => Stroke::Crossing,
+            }
+        };
         strokes.entry(slot).and_modify(crossed).or_insert(stroke);
     }
 }
 
 impl Stroke {
+    /// Without its heads.
+    fn shaft(self) -> Self {
+        match self {
+            Stroke::Arrow { is_upright: true, .. } => Stroke::Upright { double: false },
+            Stroke::Arrow { .. } => Stroke::Across { double: false },
+            line => line,
+        }
+    }
+
     pub fn glyph(self) -> &'static str {
         match self {
             Stroke::Across { double } => ["─", "═"][usize::from(double)],
             Stroke::Upright { double } => ["│", "║"][usize::from(double)],
+            Stroke::Arrow { is_upright, heads: [true, false] } => ["←", "↑"][usize::from(is_upright)],
+            Stroke::Arrow { is_upright, heads: [false, true] } => ["→", "↓"][usize::from(is_upright)],
+            Stroke::Arrow { is_upright, .. } => ["↔", "↕"][usize::from(is_upright)],
             Stroke::Falling => "╲",
             Stroke::Rising => "╱",
             Stroke::Crossing => "╳",
@@ -150,8 +169,8 @@ fn junction(strokes: &AHashMap<LatticeSlot, Stroke>, (row, col): LatticeSlot) ->
     match present.map(|(bit, _)| 1 << bit).sum::<usize>() {
         0 => None,
         // A line that goes straight on may be a double one.
-        3 => Some(strokes[&arms[0]].glyph()),
-        12 => Some(strokes[&arms[2]].glyph()),
+        3 => Some(strokes[&arms[0]].shaft().glyph()),
+        12 => Some(strokes[&arms[2]].shaft().glyph()),
         arms => Some(JUNCTIONS[arms]),
     }
 }
@@ -208,6 +227,7 @@ impl Painter<'_> {
         if is_cell_col {
             return match stroke {
                 Some(across @ ("─" | "═")) => across.repeat(self.width + 2),
+                Some(across @ ("←" | "→" | "↔")) => self.centred(across, "─", "─"),
                 Some(upright) => self.centred(upright, " ", " "),
                 None => self.gap(slot, self.width + 2),
             };
@@ -221,11 +241,13 @@ impl Painter<'_> {
         }
     }
 
-    /// Empty space, which has a piece's colour if it lies inside the piece.
+    /// Empty space, which has the colour of a piece or a part if it lies inside that.
     fn gap(&self, (row, col): LatticeSlot, width: usize) -> String {
         let around = [(row + 1) / 2, row / 2 + 1].into_iter().cartesian_product([(col + 1) / 2, col / 2 + 1]);
-        let mut pieces = around.map(|(row, col)| self.scene.piece_at(Pos::new(row, col)));
-        match pieces.all_equal_value().ok().flatten().and_then(|first| self.scene.tile(first)) {
+        let around = around.map(|(row, col)| self.scene.grid.wrap(Pos::new(row, col))).collect_vec();
+        let mut owners = around.iter().map(|&pos| (self.scene.piece_at(pos), self.scene.part_at(pos)));
+        let is_inside = owners.all_equal_value().is_ok_and(|owner| owner != (None, None));
+        match self.scene.tile(around[0]).filter(|_| is_inside) {
             Some(tile) => self.paint(&" ".repeat(width), &Tile { colour: tile.colour, ..Tile::default() }),
             None => " ".repeat(width),
         }
@@ -239,7 +261,7 @@ impl Painter<'_> {
             None if tile.symbol == "." && self.scene.edges.is_some() => " ".into(),
             None => glyph(tile),
         };
-        let arm = |col: i64| strokes.links.get(&(row, col)).map_or(" ", |stroke| stroke.glyph());
+        let arm = |col: i64| strokes.links.get(&(row, col)).map_or(" ", |stroke| stroke.shaft().glyph());
         let text = match tile.marked && !self.colour {
             true => format!("{}[{glyph}]", " ".repeat(self.width - glyph.width())),
             false => self.centred(&glyph, arm(col - 1), arm(col + 1)),

@@ -71,7 +71,8 @@ impl<'a> TextReport<'a> {
 
     fn histogram(&self, histogram: &[(i64, BigUint)]) -> Paragraph {
         let (keys, counts) = super::histogram_titles(self.layout.model);
-        let rows = histogram.iter().map(|(key, count)| (key.to_string(), count.to_string()));
+        let rows =
+            histogram.iter().map(|(key, count)| (self.layout.model.query.key(*key).to_string(), count.to_string()));
         let rows = [(keys.into(), counts.into())].into_iter().chain(rows).collect_vec();
         let (left, right) = rows.iter().fold((0, 0), |(l, r), (key, count)| (key.len().max(l), count.len().max(r)));
         rows.iter().map(|(key, count)| format!("{key:>left$}  {count:>right$}")).collect()
@@ -89,7 +90,7 @@ impl<'a> TextReport<'a> {
                 let printed = model.families.iter().filter(|family| !family.hidden);
                 let entries = printed.flat_map(|family| family.vars().enumerate().map(move |entry| (family, entry)));
                 let differing = entries.filter(|(_, (_, var))| one.state[var.index()] != other.state[var.index()]);
-                flow("they differ in ", differing.map(|(family, (offset, _))| family.entry_name(offset)), "")
+                flow("they differ in ", differing.map(|(family, (offset, _))| family.var_name(offset)), "")
             }
         };
         Ok([vec![difference], self.headed(1, one, &cells)?, self.headed(2, other, &cells)?].concat())

@@ -31,7 +31,7 @@ pub enum ListingForm<'a> {
 
 impl<'a> ListingForm<'a> {
     pub fn of(model: &'a Model, family: &'a Family) -> Self {
-        let fits = |grid: &&Grid| family.indices.iter().map(Value::as_cell).eq(grid.cells().map(Some));
+        let fits = |grid: &&Grid| family.keys().iter().map(Value::as_cell).eq(grid.cells().map(Some));
         let board = || model.grid.as_ref().filter(fits).map(ListingForm::Board);
         Self::list(family).or_else(board).or_else(|| Self::table(family)).unwrap_or(ListingForm::Scattered)
     }
@@ -40,17 +40,17 @@ impl<'a> ListingForm<'a> {
         if family.arity == 0 {
             return Some(ListingForm::List { opening: format!("{} = ", family.name), closing: "" });
         }
-        let (&Value::Int(first), &Value::Int(last)) = (family.indices.first()?, family.indices.last()?) else {
+        let (&Value::Int(first), &Value::Int(last)) = (family.keys().first()?, family.keys().last()?) else {
             return None;
         };
         let range = if first == 1 { String::new() } else { format!("[{first}..{last}]") };
-        let counts_up = family.indices.iter().cloned().eq((first..=last).map(Value::Int));
+        let counts_up = family.keys().iter().cloned().eq((first..=last).map(Value::Int));
         counts_up.then(|| ListingForm::List { opening: format!("{}{range} = [", family.name), closing: "]" })
     }
 
     fn table(family: &'a Family) -> Option<Self> {
         let is_plain = |index: &Value| matches!(index, Value::Int(_) | Value::Text(_));
-        let pairs = family.indices.iter().map(|index| match index {
+        let pairs = family.keys().iter().map(|index| match index {
             Value::Tuple(parts) if parts.iter().all(is_plain) => parts.iter().collect_tuple(),
             _ => None,
         });
@@ -64,7 +64,7 @@ impl<'a> ListingForm<'a> {
 
 /// The values of one `var`.
 pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
-    let values = family.vars().map(|var| model.value(var, state)).collect_vec();
+    let values = model.entries(family, state);
     match ListingForm::of(model, family) {
         ListingForm::List { opening, closing } => flow(&opening, values.iter().map(ToString::to_string), closing),
         ListingForm::Board(grid) => {
@@ -92,14 +92,14 @@ fn drawn(family: &Family, scene: &Scene) -> Vec<String> {
 }
 
 /// `x is 2 at [a, b]`, if few values are shared among many indices. `false` goes without saying.
-fn by_value(family: &Family, values: &[&Value]) -> Option<Vec<String>> {
+fn by_value(family: &Family, values: &[Value]) -> Option<Vec<String>> {
     let line = |value: &Value| {
-        let holders = family.indices.iter().zip(values).filter(|(_, own)| **own == value);
+        let holders = family.keys().iter().zip(values).filter(|(_, own)| *own == value);
         flow(&format!("{} is {value} at [", family.name), holders.map(|(index, _)| index.to_string()), "]")
     };
     if values.iter().all(|value| matches!(value, Value::Bool(_))) {
         return Some(line(&Value::Bool(true)));
     }
-    let taken = values.iter().copied().sorted().dedup().collect_vec();
+    let taken = values.iter().sorted().dedup().collect_vec();
     (3 * taken.len() <= values.len() && taken.len() <= 30).then(|| taken.into_iter().flat_map(line).collect())
 }

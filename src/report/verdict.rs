@@ -1,6 +1,8 @@
 //! The answer in a line or two, and what stands in the way of one.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::{Signed, Zero};
 
 use super::words::{plural, printable};
 use crate::control::Stop;
@@ -30,7 +32,7 @@ pub fn summary(model: Option<&Model>, outcome: &Outcome<Checked>) -> Vec<String>
 }
 
 fn found(model: &Model, outcome: &Outcome<Checked>) -> String {
-    let value = outcome.value.as_ref().map(ToString::to_string).unwrap_or_default();
+    let value = outcome.value_text().unwrap_or_default();
     let moves = outcome.solutions.first().and_then(|solution| solution.moves.as_ref()).map(Vec::len);
     let price = moves.map(|moves| match moves.to_string() == value {
         true => plural(moves, "move"),
@@ -42,7 +44,15 @@ fn found(model: &Model, outcome: &Outcome<Checked>) -> String {
             format!("{}, the farthest {} from the start", plural(value, "state"), plural(farthest, "move"))
         }
         (Query::Sample(count), Status::Solved, _) => plural(count, "random solution"),
-        (_, Status::Counted, _) => counted(model, &value),
+        (Query::Mean(_), ..) => format!("the mean is {value}{}", decimals(outcome).unwrap_or_default()),
+        (query, ..) if let Some(best) = &outcome.objective => {
+            let which = if matches!(query, Query::AllMinimizing(_)) { "minimum" } else { "maximum" };
+            format!("{} with the {which}, {best}", counted(model, &value))
+        }
+        (_, Status::Counted, _) => match model.modulus {
+            Some(modulus) => format!("{}, modulo {modulus}", counted(model, &value)),
+            None => counted(model, &value),
+        },
         (Query::Minimize(_), Status::Optimal, _) => format!("the minimum is {value}"),
         (Query::Maximize(_), Status::Optimal, _) => format!("the maximum is {value}"),
         (Query::Minimize(_) | Query::Maximize(_), ..) => format!("the best found is {value}"),
@@ -55,10 +65,26 @@ fn found(model: &Model, outcome: &Outcome<Checked>) -> String {
     }
 }
 
+/// As in " = 1.875" or " ≈ 0.333333333333"; `None` for a whole number.
+fn decimals(outcome: &Outcome<Checked>) -> Option<String> {
+    const DIGITS: usize = 12;
+    let (above, below) = (outcome.value.as_ref()?, outcome.denominator.as_ref()?.magnitude());
+    let places = DIGITS + below.to_string().len().saturating_sub(above.magnitude().to_string().len());
+    let scaled = above.magnitude() * BigUint::from(10u8).pow(places as u32);
+    let digits = format!("{:0>width$}", (&scaled + below / 2u8) / below, width = places + 1);
+    let ((whole, fraction), sign) =
+        (digits.split_at(digits.len() - places), if above.is_negative() { "-" } else { "" });
+    Some(match (scaled % below).is_zero() {
+        true => format!(" = {sign}{whole}.{}", fraction.trim_end_matches('0')),
+        false => format!(" ≈ {sign}{whole}.{fraction}"),
+    })
+}
+
 /// `count` of whatever the query counts.
 fn counted(model: &Model, count: &str) -> String {
     match model.query {
         Query::Explore => plural(count, "state"),
+        Query::Total(_) => format!("the total is {count}"),
         Query::CountAfter(moves) => format!("{} of {}", plural(count, "sequence"), plural(moves, "move")),
         Query::CountUpToSymmetry => format!("{} up to symmetry", plural(count, "solution")),
         _ if model.dynamics.is_some() => plural(count, "cheapest sequence"),

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigInt;
 
-use super::{Job, Sink, backtrack};
+use super::{Job, Sink, Stream, backtrack};
 use crate::analysis::Analysis;
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error};
@@ -31,7 +31,7 @@ pub fn measure_is_defined(job: Job) -> Result<(), Halt> {
 /// Runs an engine with a sink that checks each solution on its way to `stream`.
 pub fn while_streaming(
     model: &Model,
-    stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Send),
+    stream: Stream,
     engine: impl FnOnce(Sink) -> Result<Outcome, Halt>,
 ) -> Result<Outcome, Halt> {
     let mut halt = None;

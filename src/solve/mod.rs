@@ -3,6 +3,7 @@
 mod backtrack;
 mod burnside;
 mod check;
+mod compound;
 mod evolve;
 mod plan;
 mod portfolio;
@@ -11,13 +12,16 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
+
+use num_integer::Integer;
 
 pub use crate::engine::search::heuristics::PdbCache;
 use plan::{Driver, Plan};
 use portfolio::Prior;
 
-use crate::analysis::{Analysis, Reduced};
+use crate::analysis::{Analysis, Reduced, restated};
 use crate::control::{Control, Halt, Progress, Stop};
 use crate::diagnostic::{Diagnostic, warning};
 use crate::engine::Alone;
@@ -48,8 +52,13 @@ impl<'a> Job<'a> {
         Self { model, options: Overrides { engine: Some(engine), ..Overrides::default() }, control, tables }
     }
 
-    fn about(self, reduced: Option<&'a Reduced>) -> Self {
-        Self { model: reduced.map_or(self.model, |reduced| &reduced.model), ..self }
+    fn reduced(&self) -> Option<Reduced> {
+        Reduced::of(self.model, plan::provisional_engine(*self) == EngineName::Ga, self.control)
+    }
+
+    /// The model that the engines are given.
+    fn restated(&self, reduced: Option<&'a Reduced>) -> Result<Cow<'a, Model>, Stop> {
+        restated(reduced.map_or(self.model, |reduced| &reduced.model), self.control)
     }
 
     fn seed(&self) -> u64 {
@@ -61,16 +70,21 @@ impl<'a> Job<'a> {
 /// After a `Break` the engine returns at once; what it returns is not used.
 type Sink<'a> = &'a mut (dyn FnMut(Solution) -> ControlFlow<()> + Send);
 
+type Stream<'a> = &'a mut (dyn FnMut(Checked) -> ControlFlow<()> + Send);
+
 /// Answers the model's query. `solve all` and `sample` hand their solutions to `stream`, which may end the run.
-pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Send)) -> Result<Answer, Diagnostic> {
+pub fn solve(job: Job, stream: Stream) -> Result<Answer, Diagnostic> {
+    if let Some(first) = compound::first_query(&job.model.query) {
+        return compound::answer(job, first, stream);
+    }
     let mut engine = plan::provisional_engine(job);
-    let reduced = Reduced::of(job.model, job.control);
+    let reduced = job.reduced();
     let complete = |solution| match &reduced {
         Some(reduced) => reduced.complete(solution),
         None => solution,
     };
-    let work = job.about(reduced.as_ref());
-    let outcome = Analysis::of(work.model, job.control).map_err(Halt::from).and_then(|analysis| {
+    let outcome = job.restated(reduced.as_ref()).map_err(Halt::from).and_then(|model| {
+        let (work, analysis) = (Job { model: &model, ..job }, Analysis::of(&model, job.control)?);
         let plan = Plan::choose(work, &analysis)?;
         engine = plan.engine;
         check::measure_is_defined(work)?;
@@ -85,6 +99,9 @@ pub fn solve(job: Job, stream: &mut (dyn FnMut(Checked) -> ControlFlow<()> + Sen
         Err(Halt::Stopped(stop)) => cut_short(stop, job.control),
         Err(Halt::Errors(mut mistakes)) => return Err(mistakes.swap_remove(0)),
     };
+    if let Some(modulus) = job.model.modulus {
+        (outcome.value, outcome.bound) = (outcome.value.map(|value| value.mod_floor(&modulus.into())), None);
+    }
     job.control.trace(|| format!("techniques: {}", job.control.fired()));
     outcome.warnings.extend(unused_annotations(job.model, engine));
     Ok(Answer { engine, outcome: check::outcome(job.model, outcome)? })
@@ -139,8 +156,12 @@ fn drive(
 
 /// The engine that would run and why, then what it finds in the model.
 pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
-    let reduced = Reduced::of(job.model, job.control);
-    let job = job.about(reduced.as_ref());
+    if let Some(query) = compound::first_query(&job.model.query) {
+        return explain(Job { model: &Model { query, ..job.model.clone() }, ..plan::with_able_engine(job)? });
+    }
+    let reduced = job.reduced();
+    let model = job.restated(reduced.as_ref())?;
+    let job = Job { model: &model, ..job };
     let analysis = Analysis::of(job.model, job.control)?;
     let plan = Plan::choose(job, &analysis)?;
     let engine = if let Driver::Portfolio = plan.route { EngineName::Auto } else { plan.engine };

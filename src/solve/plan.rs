@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::sweep::Sweep;
-use super::{Job, portfolio, search};
+use super::{Job, Overrides, portfolio, search};
 use crate::analysis::Analysis;
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, error};
@@ -44,6 +44,18 @@ pub fn provisional_engine(job: Job) -> EngineName {
     let able = able_engines(job.model);
     let asked = job.options.engine.unwrap_or(job.model.strategy.engine);
     if able.contains(&asked) { asked } else { able[0] }
+}
+
+/// For a query that is answered through others, which more engines could answer.
+pub fn with_able_engine(job: Job) -> Result<Job, Diagnostic> {
+    let (able, asked) = (able_engines(job.model), job.options.engine.unwrap_or(job.model.strategy.engine));
+    match job.options {
+        _ if asked == Auto || able.contains(&asked) => Ok(job),
+        Overrides { engine: None, query_replaced: true, .. } => {
+            Ok(Job { options: Overrides { engine: Some(Auto), ..job.options }, ..job })
+        }
+        _ => Err(refusal(job, asked, &able)),
+    }
 }
 
 impl<'a> Driver<'a> {

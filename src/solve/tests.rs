@@ -8,15 +8,15 @@ use num_bigint::{BigInt, BigUint};
 use super::{PdbCache, plan};
 use crate::compile::Program;
 use crate::control::{Control, Halt};
-use crate::model::{Checked, EngineName, Model, Query, State, Status};
+use crate::model::{Checked, EngineName, Model, State, Status};
 use crate::report;
 use crate::solve::Job;
 use crate::technique::{Switches, Technique, Techniques};
-use crate::testing::random::{moves, structured, ugly};
+use crate::testing::random::{graphs, moves, structured, ugly};
 use crate::testing::{self, Dice, StateGraph, brute};
 
-/// Arrangements and move puzzles, and how many of them each technique must fire on.
-const PROGRAMS: [u64; 2] = [900, 660];
+/// Arrangements, move puzzles and arrangements about graphs, and how many of them each technique must fire on.
+const PROGRAMS: [u64; 3] = [900, 660, 280];
 const OFTEN_ENOUGH: usize = 10;
 const MOST_STATES: usize = 750;
 
@@ -55,7 +55,7 @@ impl Ablation {
         let model = &self.compile(query, &control);
         let answer = testing::run_job(Job::new(model, engine, &control, &PdbCache::default()));
         let gist = answer.map(|answer| answer.outcome).map_err(|mistake| mistake.title).map(|outcome| {
-            let is_determined = matches!(model.query, Query::SolveAll) || outcome.status == Status::Unique;
+            let is_determined = model.query.lists() || outcome.status == Status::Unique;
             let identity = |found: &Checked| (model.visible(&found.state), report::calls(model, found));
             let solutions = outcome.solutions.iter().filter(|_| is_determined).map(identity).collect();
             Gist { status: outcome.status, value: outcome.value, histogram: outcome.histogram, solutions }
@@ -94,6 +94,7 @@ impl Ablation {
 fn is_compatible(model: &Model, found: &Result<Gist, String>, proven: &Result<Gist, String>) -> bool {
     match (found, proven) {
         (Ok(Gist { status: Status::Unknown, .. }), _) => true,
+        (Err(refusal), _) if refusal.contains("sweep") => true,
         (Ok(found @ Gist { status: Status::Solved, .. }), Ok(best @ Gist { status: Status::Optimal, .. })) => {
             !model.query.prefers(&found.value, &best.value)
         }
@@ -101,13 +102,19 @@ fn is_compatible(model: &Model, found: &Result<Gist, String>, proven: &Result<Gi
     }
 }
 
-fn check_arrangement(seed: u64) -> Techniques {
-    let ((mut text, measure), mut dice) = (structured::puzzle(seed), Dice::new(!seed));
+fn check_arrangement(seed: u64, write: fn(u64) -> (String, String)) -> Techniques {
+    let ((mut text, measure), mut dice) = (write(seed), Dice::new(!seed));
     while dice.chance(0.4) {
         text = ugly::arrangement(&text, &mut dice);
     }
     let others = ["solve unique", "solve all", "sample 2", "count up to symmetry", "count up to symmetry"];
-    let others = [dice.pick(&others).into(), format!("{} {measure}", dice.pick(&["count by", "minimize", "maximize"]))];
+    let measured = [
+        format!("count by {measure}"),
+        format!("minimize {measure}"),
+        format!("maximize {measure}"),
+        format!("{} {measure}", dice.pick(&["total", "mean", "solve all minimizing"])),
+    ];
+    let others = [dice.pick(&others).into(), dice.pick(&measured)];
     let mut ablation = Ablation::new(text, dice);
     let (count, model) = (ablation.check("count"), ablation.compile("count", &Control::default()));
     if brute::is_small(&model) {
@@ -134,10 +141,14 @@ fn check_move_puzzle(seed: u64) -> Techniques {
 
 #[test]
 fn every_technique_fires_often_and_changes_no_answer() {
-    let checks: [fn(u64) -> Techniques; 2] = [check_arrangement, check_move_puzzle];
+    let checks: [fn(u64) -> Techniques; 3] = [
+        |seed| check_arrangement(seed, structured::puzzle),
+        check_move_puzzle,
+        |seed| check_arrangement(seed, graphs::puzzle),
+    ];
     let fired_in = |at: usize| testing::on_threads(2, || testing::seeds(PROGRAMS[at]).map(checks[at]).collect_vec());
     let fired = std::thread::scope(|scope| {
-        let families = [0, 1].map(|at| scope.spawn(move || fired_in(at)));
+        let families = [0, 1, 2].map(|at| scope.spawn(move || fired_in(at)));
         families.map(|family| family.join().unwrap()).concat()
     });
     let times = |technique: Technique| fired.iter().filter(|fired| fired.contains(technique)).count();

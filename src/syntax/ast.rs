@@ -49,8 +49,10 @@ pub enum ItemKind {
     Use { path: Text, with: Vec<Assignment> },
     Grid(GridDecl),
     Var(Var),
+    Partition(PartitionDecl),
     Piece(PieceDecl),
     Rule(RuleDecl),
+    Clues(CluesDecl),
     Move(Move),
     Goal(ExprTree),
     Show { position: Name, symbol: ExprTree },
@@ -115,6 +117,23 @@ pub struct Var {
     pub start: Option<ExprTree>,
 }
 
+/// `var name: partition of points by pairs`
+#[derive(Clone, Debug)]
+pub struct PartitionDecl {
+    pub name: Name,
+    pub hidden: bool,
+    pub points: ExprTree,
+    pub pairs: Option<ExprTree>,
+}
+
+/// `clues picture[cell]: says`
+#[derive(Clone, Debug)]
+pub struct CluesDecl {
+    pub picture: Name,
+    pub cell: Name,
+    pub says: ExprTree,
+}
+
 #[derive(Clone, Debug)]
 pub struct PieceDecl {
     pub name: Name,
@@ -157,6 +176,8 @@ pub enum ExpectedAnswer {
     /// Any word: the compiler knows which are statuses.
     Status(Name),
     Number(BigInt),
+    /// The denominator is positive.
+    Fraction(BigInt, BigInt),
 }
 
 /// `@name(positional, ..., option = value, ...)`, with any name.
@@ -170,6 +191,7 @@ pub struct Annotation {
 #[derive(Clone, Debug)]
 pub struct QueryDecl {
     pub kind: QueryKind,
+    pub modulus: Option<ExprTree>,
     pub span: Span,
 }
 
@@ -182,6 +204,10 @@ pub enum QueryKind {
     CountUpToSymmetry,
     CountBy(ExprTree),
     CountAfter(ExprTree),
+    Total(ExprTree),
+    Mean(ExprTree),
+    AllMinimizing(ExprTree),
+    AllMaximizing(ExprTree),
     Sample(ExprTree),
     Minimize(ExprTree),
     Maximize(ExprTree),
@@ -329,5 +355,6 @@ named_enum! {
         Multiply "*",
         Divide "/",
         Remainder "%",
+        Power "^",
     }
 }

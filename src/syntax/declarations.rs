@@ -1,15 +1,19 @@
 //! Builds declarations and queries.
 
+use num_bigint::BigInt;
+use num_traits::Signed;
+
 use super::Parsed;
 use super::ast::{
-    self, Annotation, Assignment, ExpectedAnswer, ExprTree, FunctionBody, FunctionDecl, Generator, GridDecl, GridSize,
-    Item, ItemKind, Move, Pattern, PieceClause, PieceDecl, QueryDecl, QueryKind, Symbols, Text, Var,
+    self, Annotation, Assignment, CluesDecl, ExpectedAnswer, ExprTree, FunctionBody, FunctionDecl, Generator, GridDecl,
+    GridSize, Item, ItemKind, Move, PartitionDecl, Pattern, PieceClause, PieceDecl, QueryDecl, QueryKind, Symbols,
+    Text, Var,
 };
 use super::expressions::{clauses_in, expression, expression_in, expressions_in, generator, nth_expression, text};
 use super::failure::missing_colon;
 use super::grammar::{Match, Rule};
 use super::statements::block_in;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 
 pub fn declaration(node: &Match) -> Parsed<Item> {
     reject_lone_text(node)?;
@@ -24,13 +28,18 @@ pub fn declaration(node: &Match) -> Parsed<Item> {
         Rule::function => ItemKind::Function(function(node)?),
         Rule::use_file => ItemKind::Use { path: text(&node.get(Rule::text))?, with: assignments(node)? },
         Rule::grid => ItemKind::Grid(grid(node)?),
+        Rule::var if node.has(Rule::partition) => ItemKind::Partition(partition(node)?),
         Rule::var => ItemKind::Var(var(node)?),
         Rule::piece => ItemKind::Piece(piece(node)?),
         Rule::constraint => ItemKind::Rule(rule(node)?),
+        Rule::clues => {
+            let [picture, cell] = [0, 1].map(|at| node.nth(Rule::name, at).to_name());
+            ItemKind::Clues(CluesDecl { picture, cell, says: expression_in(node)? })
+        }
         Rule::move_rule => ItemKind::Move(move_rule(node)?),
         Rule::goal => ItemKind::Goal(expression_in(node)?),
         Rule::show => ItemKind::Show { position: node.name(), symbol: expression_in(node)? },
-        Rule::expect => ItemKind::Expect { answer: expected_answer(node), with: assignments(node)? },
+        Rule::expect => ItemKind::Expect { answer: expected_answer(node)?, with: assignments(node)? },
         Rule::annotation => ItemKind::Annotation(annotation(node)?),
         Rule::query => ItemKind::Query(query(node)?),
         rule => unreachable!("{rule:?} is no declaration"),
@@ -41,19 +50,24 @@ pub fn declaration(node: &Match) -> Parsed<Item> {
 pub fn query(node: &Match) -> Parsed<QueryDecl> {
     let kind = match (node.first().rule(), node.children().nth(1).map(|second| second.rule())) {
         (_, Some(Rule::UNIQUE)) => QueryKind::SolveUnique,
+        _ if node.has(Rule::MINIMIZING) => QueryKind::AllMinimizing(expression_in(node)?),
+        _ if node.has(Rule::MAXIMIZING) => QueryKind::AllMaximizing(expression_in(node)?),
         (_, Some(Rule::ALL)) => QueryKind::SolveAll,
         (_, Some(Rule::UP)) => QueryKind::CountUpToSymmetry,
         (_, Some(Rule::BY)) => QueryKind::CountBy(expression_in(node)?),
         (_, Some(Rule::AFTER)) => QueryKind::CountAfter(expression_in(node)?),
         (Rule::SOLVE, _) => QueryKind::Solve,
         (Rule::COUNT, _) => QueryKind::Count,
+        (Rule::TOTAL, _) => QueryKind::Total(expression_in(node)?),
+        (Rule::MEAN, _) => QueryKind::Mean(expression_in(node)?),
         (Rule::SAMPLE, _) => QueryKind::Sample(expression_in(node)?),
         (Rule::MINIMIZE, _) => QueryKind::Minimize(expression_in(node)?),
         (Rule::MAXIMIZE, _) => QueryKind::Maximize(expression_in(node)?),
         (Rule::EXPLORE, _) => QueryKind::Explore,
         (rule, _) => unreachable!("{rule:?} begins no query"),
     };
-    Ok(QueryDecl { kind, span: node.span() })
+    let modulus = node.all(Rule::expression).last().filter(|_| node.has(Rule::MOD));
+    Ok(QueryDecl { kind, modulus: modulus.as_ref().map(expression).transpose()?, span: node.span() })
 }
 
 /// The grammar takes the name in `rule "name"` or `rule "name" -x < 1` for a value, which cannot be meant.
@@ -126,6 +140,20 @@ fn var(node: &Match) -> Parsed<Var> {
     Ok(Var { name: node.name(), hidden: node.has(Rule::HIDDEN), indices, domain, start })
 }
 
+fn partition(node: &Match) -> Parsed<PartitionDecl> {
+    if let Some(index) = node.find(Rule::var_index) {
+        let error = Diagnostic::error("a partition takes no indices").at(&index.span());
+        return Err(error.hint("write `var room: partition of cells`; then `room[c]` is the part that holds `c`"));
+    }
+    if let Some(start) = node.find(Rule::expression) {
+        return Err(Diagnostic::error("a partition has no starting value")
+            .label(&start.span(), "partitions are for puzzles with no moves"));
+    }
+    let lists = node.get(Rule::partition);
+    let (points, pairs) = (expression_in(&lists)?, optional_expression(&lists, 1)?);
+    Ok(PartitionDecl { name: node.name(), hidden: node.has(Rule::HIDDEN), points, pairs })
+}
+
 fn piece(node: &Match) -> Parsed<PieceDecl> {
     let clauses = node.all(Rule::piece_clause).map(|clause| piece_clause(&clause)).collect::<Parsed<_>>()?;
     Ok(PieceDecl { name: node.name(), clauses })
@@ -157,11 +185,15 @@ fn move_rule(node: &Match) -> Parsed<Move> {
     Ok(Move { name: node.name(), args, cost: optional_expression(node, 0)?, body: block_in(node)? })
 }
 
-fn expected_answer(node: &Match) -> ExpectedAnswer {
-    match node.find(Rule::number) {
-        Some(number) => ExpectedAnswer::Number(number.text().parse().expect("the grammar allows only digits")),
-        None => ExpectedAnswer::Status(node.name()),
-    }
+fn expected_answer(node: &Match) -> Parsed<ExpectedAnswer> {
+    let read = |number: Match| number.text().parse::<BigInt>().expect("the grammar allows only digits");
+    let below = node.find(Rule::denominator).map(|denominator| denominator.get(Rule::number));
+    Ok(match (node.find(Rule::number).map(read), below.map(|below| (below.span(), read(below)))) {
+        (None, _) => ExpectedAnswer::Status(node.name()),
+        (Some(number), None) => ExpectedAnswer::Number(number),
+        (Some(number), Some((_, below))) if below.is_positive() => ExpectedAnswer::Fraction(number, below),
+        (_, Some((span, _))) => return Err(Diagnostic::error("a denominator must be at least 1").at(&span)),
+    })
 }
 
 fn annotation(node: &Match) -> Parsed<Annotation> {

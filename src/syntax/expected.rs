@@ -6,10 +6,10 @@ use super::grammar::Rule;
 
 const PIECE_CLAUSES: [&str; 9] = ["shape", "from", "without", "among", "alike", "at", "copies", "turns", "flips"];
 const GRID_CLAUSES: [&str; 2] = ["without", "wrap"];
-const QUERIES: [&str; 6] = ["solve", "count", "sample", "minimize", "maximize", "explore"];
+const QUERIES: [&str; 8] = ["solve", "count", "total", "mean", "sample", "minimize", "maximize", "explore"];
 
 /// What may follow any value. Listing these would bury the one thing that is missing.
-const CONTINUATIONS: [Rule; 11] = [
+const CONTINUATIONS: [Rule; 12] = [
     Rule::IMPLIES,
     Rule::OR,
     Rule::AND,
@@ -17,6 +17,7 @@ const CONTINUATIONS: [Rule; 11] = [
     Rule::range,
     Rule::additive,
     Rule::multiplicative,
+    Rule::power,
     Rule::OPEN_BRACKET,
     Rule::OPEN_PAREN,
     Rule::DOT,
@@ -99,6 +100,7 @@ fn phrases(rule: Rule) -> Vec<String> {
         Rule::name | Rule::pattern => "a name",
         Rule::number => "a number",
         Rule::text => "text in double quotes",
+        Rule::denominator => "`/`",
         Rule::statement => "a statement",
         Rule::AT_SIGN => "`@`",
         Rule::CLOSE_BRACE => "`}`",
@@ -155,6 +157,9 @@ pub fn example(keyword: &str, in_block: bool) -> Option<&'static str> {
         "show" => "show c: digit[c]",
         "expect" => "expect 92 with n = 8",
         "count" => "count up to symmetry",
+        "clues" => "clues given[c]: digit[c]",
+        "total" => "total count(black) mod 10 ^ 9",
+        "mean" => "mean count(black)",
         "sample" => "sample 10",
         "@" => "@engine(ga, seed = 1)",
         "shift" => "shift player by up",

@@ -21,6 +21,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::infix(Rule::additive, Assoc::Left))
         .op(Op::infix(Rule::multiplicative, Assoc::Left))
         .op(Op::prefix(Rule::negate))
+        .op(Op::infix(Rule::power, Assoc::Right))
         .op(Op::postfix(Rule::index) | Op::postfix(Rule::field))
 });
 

@@ -82,8 +82,7 @@ fn symbol(text: &str) -> Option<String> {
         "||" | "|" | "∨" => OR,
         "!" | "~" | "¬" => "write `not`",
         ";" => "a statement ends with its line: remove the `;`, and put each statement on a line of its own",
-        "**" => "there is no power operator: multiply, as in `x * x`",
-        "^" => "for a power, multiply, as in `x * x`; for exactly one of two conditions, write `a != b`",
+        "**" => "a power is written `x ^ 2`",
         "+=" | "-=" | "*=" | "/=" | "%=" => return Some(format!("write `x = x {} ...`", &text[..1])),
         "++" => "to add one, write `x = x + 1`; `+` also joins lists",
         ":=" => "write `=`",
@@ -116,6 +115,8 @@ pub fn declaration(word: &str) -> Option<&'static str> {
         "import" | "include" => r#"write `use "file.puz"`"#,
         "constraint" | "assert" => "a constraint is written `rule CONDITION`",
         "forall" => "write `rule for x in LIST: CONDITION`",
+        "average" | "avg" => "write `mean EXPR`",
+        "sum" => "the sum of a number over all solutions is `total EXPR`",
         "variable" | "bool" | "array" => "a variable is written `var name: DOMAIN`",
         "board" => "a board is written `grid 8 by 8`",
         "title" => r#"write `puzzle "Title"`"#,
@@ -169,7 +170,7 @@ pub fn misplaced(failure: &ParseFailure) -> Option<&'static str> {
         ":" if keyword == "move" && expects(Rule::IN) => "an argument is written `name in LIST`",
         ":" if matches!(keyword, "let" | "fn") && !after_value => "names have no declared types",
         ":" if keyword == "rule" && failure.before.len() == 2 => r#"a rule's name goes in quotes: `rule "name": ...`"#,
-        ":" if after_value && failure.bracket() == Some("[") => "for a part of a list, write `[xs[i] for i in a..b]`",
+        ":" if after_value && failure.bracket() == Some("[") => "for a part of a list, write `xs[a..b]`",
         ":" | "then" | "do" if expects(Rule::OPEN_BRACE) => "statements go in `{ }`",
         "if" if keyword == "for" && expects(Rule::OPEN_BRACE) => "put the `if` inside the loop's `{ }`",
         "if" | "for" if after_value && keyword == "rule" && expects(Rule::EOI) && !has_else(failure) => {
@@ -218,6 +219,9 @@ fn has_else(failure: &ParseFailure) -> bool {
 fn operator(word: &str, failure: &ParseFailure) -> Option<&'static str> {
     Some(match word {
         "is" => "write `==`, or `!=` for `is not`",
+        "mod" if matches!(failure.keyword(), "count" | "mean") && failure.bracket().is_none() => {
+            "`mod` follows only `count`, `count after N` and `total EXPR`; inside an expression, write `%`"
+        }
         "mod" => "write `%`",
         "div" => "write `/`, which rounds down",
         "xor" => "for exactly one of two conditions, write `a != b`",

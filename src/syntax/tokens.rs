@@ -10,17 +10,17 @@ use crate::diagnostic::{Source, Span};
 pub const RESERVED: [&str; 13] =
     ["if", "then", "else", "for", "in", "not", "and", "or", "implies", "has", "true", "false", "none"];
 
-pub const DECLARATION_WORDS: [&str; 21] = [
+pub const DECLARATION_WORDS: [&str; 24] = [
     "puzzle", "param", "require", "let", "fn", "use", "grid", "var", "hidden", "piece", "rule", "move", "goal", "show",
-    "expect", "solve", "count", "sample", "minimize", "maximize", "explore",
+    "expect", "solve", "count", "sample", "minimize", "maximize", "explore", "clues", "total", "mean",
 ];
 
 pub const STATEMENT_WORDS: [&str; 8] = ["require", "shift", "remove", "place", "let", "if", "for", "while"];
 
 /// Longer ones come first.
-const SYMBOLS: [&str; 23] = [
-    "==", "!=", "<=", ">=", "..", "<", ">", "+", "-", "*", "/", "%", "=", ":", ",", ".", "@", "(", ")", "[", "]", "{",
-    "}",
+const SYMBOLS: [&str; 24] = [
+    "==", "!=", "<=", ">=", "..", "<", ">", "+", "-", "*", "/", "%", "^", "=", ":", ",", ".", "@", "(", ")", "[", "]",
+    "{", "}",
 ];
 
 /// Operators of other languages, kept whole so that an error can name them.

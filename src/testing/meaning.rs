@@ -13,7 +13,9 @@ use crate::model::{Model, Query};
 const MOST_STATES: usize = 200;
 const MOST_JUDGED: usize = 40;
 /// What random text may well get wrong.
-const FAIR_ERRORS: [&str; 8] = [
+const FAIR_ERRORS: [&str; 10] = [
+    "must all differ",
+    "is not in the list",
     "has no",
     "`none`",
     "is not one piece",
@@ -58,7 +60,7 @@ pub fn check_arrangement(text: &str, measure: &str) -> Checks {
 /// Each rule's constraints hold exactly where its text does.
 fn check_rules(program: &Program, text: &str, model: &Model) {
     let (written, implied): (Vec<_>, Vec<_>) =
-        model.constraints.iter().cloned().partition(|rule| rule.origin.name.is_none());
+        model.constraints.iter().cloned().partition(|rule| rule.origin.name.as_deref().is_none_or(|it| it == "clue"));
     let states = brute::assignments(model).filter(|state| model.broken(&implied, state).next().is_none()).collect_vec();
     let states = states.iter().step_by(states.len() / MOST_JUDGED + 1).cloned().collect_vec();
     let verdicts = program.judge(&states).unwrap_or_else(|failure| panic!("{failure:#?}\n{text}"));

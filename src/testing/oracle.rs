@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
 
 use super::brute::{self, StateGraph};
 use crate::diagnostic::Diagnostic;
 use crate::model::EngineName::{self, Auto, Dfs, Ga, Transfer};
-use crate::model::{Checked, Measure, Model, Outcome, Query, State, Status};
+use crate::model::{Checked, Evaluator, Expr, Measure, Model, Outcome, Query, State, Status, Weight};
 
 /// Lists of sequences are compared up to this length.
 const MOST_LISTED: u128 = 50;
+
+const MODULI: [Option<u64>; 7] = [None, None, None, Some(6), None, Some(1), Some(i64::MAX as u64)];
 
 pub struct Oracle<'a> {
     /// The puzzle, for the message of a mismatch.
@@ -69,13 +72,23 @@ impl Oracle<'_> {
         let is_visible = |measure: &&Measure| {
             model.exprs.support([measure.value, measure.defined]).iter().all(|var| !model.variables[var.index()].hidden)
         };
-        let by = measure.filter(is_visible).cloned().map(CountBy);
-        let measured = [measure.cloned().map(Minimize), measure.cloned().map(Maximize), by];
+        let visible = measure.filter(is_visible).cloned();
+        let weight = |measure| Weight { measure, factors: Vec::new() };
+        // One of the rarer queries for each puzzle.
+        let rarer = visible.clone().map(|measure| match model.exprs.size() % 5 {
+            0 => Total(weight(measure)),
+            1 => Mean(weight(measure)),
+            2 => AllMinimizing(measure),
+            3 => AllMaximizing(measure),
+            _ => Total(Weight { factors: vec![measure.value; 2], measure: Measure { value: Expr::TRUE, ..measure } }),
+        });
+        let measured = [measure.cloned().map(Minimize), measure.cloned().map(Maximize), visible.map(CountBy), rarer];
         for query in [Solve, SolveUnique, SolveAll, Count, Sample(3), CountUpToSymmetry]
             .into_iter()
             .chain(measured.into_iter().flatten())
         {
-            self.check_query(&Model { query, ..model.clone() }, &assignments);
+            let modulus = matches!(query, Count | Total(_)).then(|| MODULI[assignments.len() % MODULI.len()]).flatten();
+            self.check_query(&Model { query, modulus, ..model.clone() }, &assignments);
         }
         assignments.len()
     }
@@ -89,9 +102,18 @@ impl Oracle<'_> {
         };
         let (numbers, count) = (|| values.iter().map(|&(_, value)| value), solutions.len());
         let some = if count == 0 { Status::Unsolvable } else { Status::Solved };
-        for (engine, Outcome { status, value, solutions: found, histogram: counts, .. }, case) in self.outcomes(model) {
+        let remainder = |number: BigInt| Some(model.modulus.map_or(number.clone(), |it| number.mod_floor(&it.into())));
+        let total = |Weight { factors, .. }: &Weight| {
+            let product = |state: &State| {
+                let mut evaluator = Evaluator::new(&model.exprs, state);
+                factors.iter().map(|&factor| evaluator.value(factor)).product::<BigInt>()
+            };
+            values.iter().map(|(state, value)| product(state) * value).sum::<BigInt>()
+        };
+        for (engine, outcome, case) in self.outcomes(model) {
+            let Outcome { status, value, solutions: found, histogram: counts, denominator, objective, .. } = outcome;
             let found = found.iter().map(|solution| model.visible(&solution.state)).collect_vec();
-            match model.query {
+            match &model.query {
                 _ if engine == Ga && matches!(status, Status::Unknown | Status::Solved) => {}
                 Query::Solve => assert_eq!((status, found.len()), (some, count.min(1)), "{case}"),
                 Query::SolveUnique => assert_eq!(
@@ -103,7 +125,7 @@ impl Oracle<'_> {
                     assert!(found.iter().sorted().eq(&solutions) && value == Some(count.into()), "{case}")
                 }
                 Query::Sample(wanted) => {
-                    assert_eq!((status, found.len()), (some, wanted as usize * count.min(1)), "{case}")
+                    assert_eq!((status, found.len()), (some, *wanted as usize * count.min(1)), "{case}")
                 }
                 Query::Minimize(_) => assert_eq!(value, numbers().min().map(BigInt::from), "{case}"),
                 Query::Maximize(_) => assert_eq!(value, numbers().max().map(BigInt::from), "{case}"),
@@ -111,7 +133,22 @@ impl Oracle<'_> {
                     assert_eq!((counts, value), (Some(histogram(numbers())), Some(count.into())), "{case}")
                 }
                 Query::CountUpToSymmetry => assert_eq!(value, Some(brute::orbits(model, &solutions).into()), "{case}"),
-                _ => assert_eq!(value, Some(count.into()), "{case}"),
+                Query::Total(weight) => assert_eq!(value, remainder(total(weight)), "{case}"),
+                Query::Mean(_) if count == 0 => assert_eq!((status, value), (Status::Unsolvable, None), "{case}"),
+                Query::Mean(weight) => {
+                    assert_eq!(
+                        value.map(|it| it * count),
+                        Some(total(weight) * denominator.unwrap_or(1.into())),
+                        "{case}"
+                    )
+                }
+                query @ (Query::AllMinimizing(_) | Query::AllMaximizing(_)) => {
+                    let best = if matches!(query, Query::AllMinimizing(_)) { numbers().min() } else { numbers().max() };
+                    let all = values.iter().filter(|it| Some(it.1) == best).map(|it| &it.0);
+                    assert!(found.iter().sorted().eq(all), "{case}");
+                    assert_eq!((value, objective), (Some(found.len().into()), best.map(BigInt::from)), "{case}")
+                }
+                _ => assert_eq!(value, remainder(count.into()), "{case}"),
             }
         }
     }

@@ -17,6 +17,7 @@ mod library;
 mod limits;
 mod manual;
 mod puzzles;
+mod regions;
 mod run;
 mod svg;
 #[cfg(unix)]

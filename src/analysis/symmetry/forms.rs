@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::Symmetry;
 use crate::control::{Control, Stop};
-use crate::model::{Expr, Exprs, Graph, Linear, Node, Shape, ValueSet, VarId};
+use crate::model::{Directed, Expr, Exprs, Graph, Linear, Node, Shape, ValueSet, VarId};
 
 /// Functions of one variable are compared value by value up to this size of domain.
 const TABULATED_DOMAIN: u32 = 4096;
@@ -88,7 +88,7 @@ impl Forms<'_> {
 
     fn form(&mut self, expr: Expr) -> Option<NormalForm> {
         let node = &self.exprs[expr];
-        if !matches!(node, Node::In(..) | Node::Graph(_))
+        if !matches!(node, Node::In(..) | Node::Graph(_) | Node::Weighing(_))
             && let Some((var, mut table)) = self.table(expr)
         {
             table.push(var.0.into());
@@ -142,11 +142,33 @@ impl Forms<'_> {
                     Shape::Acyclic => vec![2],
                     Shape::Path(a, b) => [3].into_iter().chain(ends(a, b)).collect(),
                     Shape::Reach(a, b) => [4].into_iter().chain(ends(a, b)).collect(),
+                    Shape::Directed(shape) => self.arrows(*graph, shape),
                 };
                 [vec![self.of(*graph)], question].concat()
             }
+            Node::Weighing(weighing) => {
+                let weights = self.ranks[&weighing.graph].iter().zip(self.listed(&weighing.weights)).sorted();
+                weights.map(|(_, weight)| weight).chain([weighing.combine as i64, self.of(weighing.graph)]).collect()
+            }
+            Node::Region(weighing, point) => {
+                vec![self.of(*weighing), self.ranks[&self.exprs.as_weighing(*weighing).graph][*point as usize]]
+            }
         };
         Some(self.number(FormKind::Node(discriminant(node)), parts))
+    }
+
+    /// The question, and then the directions that the form of the graph leaves out.
+    fn arrows(&self, graph: Expr, shape: Directed) -> Vec<i64> {
+        let rank = |point: u32| self.ranks[&graph][point as usize];
+        let question = match shape {
+            Directed::Acyclic => [5, 0, 0],
+            Directed::Loop => [6, 0, 0],
+            Directed::Path(a, b) => [7, rank(a), rank(b)],
+            Directed::Reach(a, b) => [8, rank(a), rank(b)],
+        };
+        let arrows = self.exprs.as_graph(graph).edges.iter();
+        let arrows = arrows.map(|arrow| [rank(arrow.ends[0]), rank(arrow.ends[1]), self.of(arrow.present)]);
+        [question].into_iter().chain(arrows.sorted()).flatten().collect()
     }
 
     fn terms(&self, sum: &Linear, sign: i64) -> Vec<i64> {

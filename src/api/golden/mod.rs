@@ -93,7 +93,7 @@ impl PlainRun {
         let Some(solutions) = self.stored_solutions(&stored, &recoverer)? else {
             return Ok(GoldenVerdict::Differs("it shows something that is not a solution, or not at the value given"));
         };
-        let is_determined = matches!(model.query, Query::SolveAll) || new.status == Status::Unique;
+        let is_determined = model.query.lists() || new.status == Status::Unique;
         let set = |solutions: &[Checked]| solutions.iter().map(|it| model.identity(it)).sorted().collect_vec();
         if is_determined && set(&solutions) != set(&self.solutions) {
             return Ok(GoldenVerdict::Differs("it shows a solution that this run does not find"));
@@ -111,7 +111,8 @@ impl PlainRun {
         let (model, comparer) = (&self.compiled.model, recoverer.comparer);
         let (text, objective) = (TextReport::new(self.compiled.layout(), false), self.objective(stored));
         let mut known = AHashMap::<_, Vec<&Checked>>::new();
-        if objective.is_none_or(|objective| Some(objective.into()) == self.answer.outcome.value) {
+        let best = self.answer.outcome.objective.as_ref().or(self.answer.outcome.value.as_ref());
+        if objective.is_none_or(|objective| Some(&objective.into()) == best) {
             for solution in &self.solutions {
                 known.entry(comparer.key(&text.lone(solution, &[])?)).or_default().push(solution);
             }
@@ -151,7 +152,8 @@ impl PlainRun {
             (Query::Solve, Some(Checked { moves: Some(_), cost, .. })) => Some((*cost).into()),
             _ => new.value.clone(),
         };
-        let old = Outcome { value, solutions, histogram: new.histogram.clone(), ..Outcome::new(stored.status) };
+        let Outcome { histogram, denominator, objective, .. } = new.clone();
+        let old = Outcome { value, solutions, histogram, denominator, objective, ..Outcome::new(stored.status) };
         let is_proven = old.status != Status::Solved;
         if !comparer.same(stored.headline, &verdict::headline(Some(model), &old)) || is_proven && old.value != new.value
         {

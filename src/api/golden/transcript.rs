@@ -20,7 +20,7 @@ impl<'a> Transcript<'a> {
     pub fn parse(text: &'a str, query: &Query) -> Option<Self> {
         let lines = text.lines().map(str::trim_end).collect_vec();
         let headline = |(at, line): (usize, &&str)| Some((at, Status::from_name(line.split_once(": ")?.0)?));
-        let is_streamed = matches!(query, Query::SolveAll | Query::Sample(_));
+        let is_streamed = query.lists() || matches!(query, Query::Sample(_));
         let mut headlines = lines.iter().enumerate().filter_map(headline);
         let (at, status) = if is_streamed { headlines.next_back() } else { headlines.next() }?;
         let after = &lines[at + 1..];

@@ -50,13 +50,16 @@ impl ClaimedSolution {
                     }
                     _ => None,
                 };
-                family.indices.iter().filter_map(at).collect()
+                family.keys().iter().filter_map(at).collect()
             }
             (None, _) => return Err(format!("it gives no value for `{}` in `vars`", family.name)),
         };
-        if entries.len() != family.indices.len() {
-            let (has, gives) = (family.indices.len(), entries.len());
+        if entries.len() != family.keys().len() {
+            let (has, gives) = (family.keys().len(), entries.len());
             return Err(format!("`{}` has {has} entries, but it gives {gives}", family.name));
+        }
+        if family.is_partition() {
+            return read_partition(family, &entries.into_iter().map(symbol).collect_vec(), state);
         }
         for (offset, (entry, var)) in entries.into_iter().zip(family.vars()).enumerate() {
             let domain = &model.variables[var.index()].domain;
@@ -71,4 +74,18 @@ impl ClaimedSolution {
         }
         Ok(())
     }
+}
+
+/// Parts may have any labels, but the points of one label must be connected.
+fn read_partition(family: &Family, labels: &[String], state: &mut State) -> Result<(), String> {
+    family.spelled(labels).for_each(|(var, value)| state[var.index()] = value);
+    let (numbers, mut firsts) = (family.part_numbers(state), AHashMap::new());
+    for (point, label) in labels.iter().enumerate() {
+        let first = *firsts.entry(label).or_insert(point);
+        if numbers[first] != numbers[point] {
+            let [one, other] = [first, point].map(|at| family.entry_name(at));
+            return Err(format!("{one} and {other} are both {label}, but that part is not connected"));
+        }
+    }
+    Ok(())
 }

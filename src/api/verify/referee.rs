@@ -1,6 +1,7 @@
 //! Whether a claimed solution is one, and if not, the first thing that it breaks.
 
 use ahash::AHashMap;
+use indexmap::IndexSet;
 use itertools::Itertools;
 
 use crate::api::Instance;
@@ -8,7 +9,7 @@ use crate::api::instance::solve_fully;
 use crate::control::{Control, Halt};
 use crate::diagnostic::{Diagnostic, error};
 use crate::input::claim::{self, ClaimedRun, ClaimedSolution};
-use crate::model::{Constraint, Dynamics, EngineName, Expr, Model, OperatorId, Query, State, VarId};
+use crate::model::{Constraint, Dynamics, EngineName, Expr, Family, Model, OperatorId, Query, State, VarId};
 use crate::report::{json, plural, verdict};
 use crate::solve::{self, Job, PdbCache};
 
@@ -83,6 +84,7 @@ impl Referee<'_> {
         };
         let objective = match &model.query {
             Query::Minimize(objective) | Query::Maximize(objective) => Some(objective),
+            Query::AllMinimizing(objective) | Query::AllMaximizing(objective) => Some(objective),
             _ => None,
         };
         let value =
@@ -142,13 +144,25 @@ impl Referee<'_> {
         {
             return Ok(Some(format!("its value is {value}, not {said}")));
         }
+        if let (Some(said), Some(value)) = (self.claimed.objective.as_ref().map(claim::symbol), &valid.value)
+            && said != *value
+        {
+            return Ok(Some(format!("its objective is {value}, not {said}")));
+        }
+        let shows_parts = model.drawing.is_none() && model.drawn_family().is_some_and(Family::is_partition);
+        // Parts may have any labels.
+        let symbols = |board: Vec<Vec<String>>| {
+            let mut labels = IndexSet::<String>::new();
+            let mut symbol = |it| if shows_parts { labels.insert_full(it).0.to_string() } else { it };
+            board.into_iter().map(|row| row.into_iter().map(&mut symbol).collect_vec()).collect_vec()
+        };
         let shows_hidden = model.drawing.is_some() && model.variables.iter().any(|variable| variable.hidden);
         if let (Some(said), Some(board)) = (claim.board.as_ref().filter(|_| !shows_hidden), model.board(&valid.state)?)
-            && !said.iter().map(|row| row.iter().map(claim::symbol).collect_vec()).eq(board)
+            && symbols(said.iter().map(|row| row.iter().map(claim::symbol).collect()).collect()) != symbols(board)
         {
             return Ok(Some("its `board` is not the one that the rest of it gives".into()));
         }
-        let printed = model.families.iter().filter(|family| !family.hidden);
+        let printed = model.families.iter().filter(|family| !family.hidden && !family.is_partition());
         let mut said = printed.filter_map(|family| Some((family, claim.vars.as_ref()?.get(&*family.name)?)));
         let wrong = said.find(|(family, said)| json::entries(model, family, &valid.state) != **said);
         Ok(wrong.map(|(family, _)| format!("its value for `{}` is not the one that its moves give", family.name)))

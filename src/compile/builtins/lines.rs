@@ -3,6 +3,7 @@
 use itertools::{Itertools, iproduct};
 
 use super::Args;
+use super::board::DIRS;
 use crate::compile::eval::{Compiler, Escape, Eval, Val, ordered, overflow};
 use crate::model::{Grid, Pos, Value};
 
@@ -17,6 +18,14 @@ pub fn pairs_apart(grid: &Grid, dirs: &[Pos]) -> Value {
     let from = |cell: Pos| {
         let later = both_ways.iter().filter_map(|&dir| grid.step(cell, dir)).filter(|&other| other > cell);
         later.sorted().dedup().map(move |other| Value::pair(Value::Cell(cell), Value::Cell(other)))
+    };
+    Value::list(grid.cells().flat_map(from))
+}
+
+pub fn arcs(grid: &Grid) -> Value {
+    let from = |cell: Pos| {
+        let others = DIRS.into_iter().filter_map(|dir| grid.step(cell, dir)).filter(|&other| other != cell);
+        others.sorted().dedup().map(move |other| Value::pair(Value::Cell(cell), Value::Cell(other)))
     };
     Value::list(grid.cells().flat_map(from))
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use num_bigint::BigInt;
 
 use super::Args;
 use crate::compile::eval::{Case, Compiler, Escape, Eval, GO_ON, List, Sort, Val, overflow};
@@ -23,7 +24,7 @@ fn list(compiler: &mut Compiler, args: &Args) -> Eval<Rc<List>> {
 }
 
 /// Each entry as a number or a truth. One that is neither is undefined only where it is present.
-fn converted<'p>(
+pub(super) fn converted<'p>(
     compiler: &mut Compiler<'p>,
     args: &Args,
     convert: fn(&mut Compiler<'p>, &Val, &Span) -> Eval<Expr>,
@@ -57,6 +58,7 @@ pub fn size(compiler: &mut Compiler, args: &Args) -> Eval {
             return Ok(Val::int(count as i64));
         }
         Val::List(list) if list.is_certain => return Ok(Val::int(list.entries.len() as i64)),
+        Val::Part(part) => compiler.size_of(part),
         Val::Choice(choice) => {
             let of_case = &mut |compiler: &mut Compiler, case: &Val| {
                 size(compiler, &Args { vals: std::slice::from_ref(case), ..*args })
@@ -95,6 +97,11 @@ fn foremost<'a>(compiler: &mut Compiler, args: &Args, entries: impl Iterator<Ite
 }
 
 pub fn first(compiler: &mut Compiler, args: &Args) -> Eval {
+    if let Val::Part(part) = &args.vals[0]
+        && let Some(first) = part.known_first()
+    {
+        return Ok(first.into());
+    }
     let list = compiler.list(&args.vals[0], args.span_of(0))?;
     foremost(compiler, args, list.entries.iter())
 }
@@ -127,6 +134,25 @@ pub fn sum(compiler: &mut Compiler, args: &Args) -> Eval {
     let terms = numbers.into_iter().map(term).collect_vec();
     let sum = compiler.exprs.sum(terms, 0);
     Ok(compiler.number_val(sum))
+}
+
+/// The numbers of a `product`, with 1 for those that are absent.
+pub fn factors(compiler: &mut Compiler, args: &Args) -> Eval<Vec<Expr>> {
+    let numbers = converted(compiler, args, Compiler::number)?;
+    Ok(numbers.into_iter().map(|(present, number)| compiler.exprs.if_else(present, number, Expr::TRUE)).collect())
+}
+
+pub fn product(compiler: &mut Compiler, args: &Args) -> Eval {
+    let factors = factors(compiler, args)?;
+    let (constants, unknowns): (Vec<_>, Vec<_>) =
+        factors.iter().partition(|&&it| compiler.exprs.as_const(it).is_some());
+    let mut constants = constants.into_iter().filter_map(|it| compiler.exprs.as_const(it)).sorted_by_key(|it| *it != 0);
+    // With any 0 in front, a product that has left 64 bits never comes back.
+    let constant = constants.try_fold(BigInt::from(1), |all, next| Some(all * next).filter(|all| all.bits() <= 64));
+    let too_large = || overflow(args.span).hint("only in `total product(...)` and `mean product(...)` has it any size");
+    let constant = compiler.exprs.constant(constant.and_then(|all| all.try_into().ok()).ok_or_else(too_large)?);
+    let product = unknowns.into_iter().fold(constant, |all, next| compiler.exprs.mul(all, next));
+    if compiler.exprs.take_overflow() { Err(too_large()) } else { Ok(compiler.number_val(product)) }
 }
 
 pub fn min(compiler: &mut Compiler, args: &Args) -> Eval {
@@ -322,20 +348,6 @@ fn tuple_codes(compiler: &mut Compiler, vals: &[Val], span: &Span) -> Eval<Optio
         }
     }
     Ok(Some(joined))
-}
-
-pub fn runs(compiler: &mut Compiler, args: &Args) -> Eval {
-    let truths = converted(compiler, args, Compiler::truth)?;
-    if truths.iter().any(|&(present, _)| present != Expr::TRUE) {
-        let stretches = compiler.stretches(&truths, args.span)?;
-        return Ok(compiler.list_val(stretches));
-    }
-    let truths = truths.into_iter().map(|(_, truth)| truth);
-    if !args.vals[0].is_known() {
-        return Ok(Val::Runs(truths.collect()));
-    }
-    let stretches = truths.dedup_with_count().filter(|&(_, truth)| truth == Expr::TRUE);
-    Ok(Value::list(stretches.map(|(length, _)| Value::Int(length as i64))).into())
 }
 
 pub fn symbols(_: &mut Compiler, args: &Args) -> Eval {

@@ -1,16 +1,19 @@
 //! The table of built-in names.
 
 mod args;
+mod arrows;
 mod board;
 mod lines;
 mod lists;
 mod pieces;
+mod sequences;
 mod shapes;
 
 use std::ops::RangeInclusive;
 
 pub use args::Args;
 pub use board::Board;
+pub use lists::factors;
 
 use super::eval::{Compiler, Escape, Eval, Val};
 use crate::diagnostic::Span;
@@ -66,6 +69,7 @@ pub static BUILTINS: &[Builtin] = {
         builtin("ray(c, d)", Lifted(2..=2, board::ray)),
         builtin("distance(a, b)", Strict(2..=2, board::distance)),
         builtin("links", OfGrid(|grid| lines::pairs_apart(grid, &board::DIRS))),
+        builtin("arcs", OfGrid(lines::arcs)),
         builtin("pairs(directions)", Lifted(1..=1, lines::pairs)),
         builtin("link(a, b)", Lifted(2..=2, lines::link)),
         builtin("corners", OfGrid(lines::corners)),
@@ -78,21 +82,32 @@ pub static BUILTINS: &[Builtin] = {
         builtin("reverse(list)", Strict(1..=1, lists::reverse)),
         builtin("count(truths)", Strict(1..=1, lists::count)),
         builtin("sum(numbers)", Strict(1..=1, lists::sum)),
+        builtin("product(numbers)", Strict(1..=1, lists::product)),
         builtin("min(numbers)", Strict(1..=MANY, lists::min)),
         builtin("max(numbers)", Strict(1..=MANY, lists::max)),
         builtin("all(truths)", Lazy(lists::all)),
         builtin("any(truths)", Lazy(lists::any)),
         builtin("abs(number)", Strict(1..=1, lists::abs)),
         builtin("distinct(list)", Strict(1..=MANY, lists::distinct)),
-        builtin("runs(truths)", Strict(1..=1, lists::runs)),
+        builtin("runs(truths)", Strict(1..=1, sequences::runs)),
+        builtin("cyclic_runs(truths)", Strict(1..=1, sequences::cyclic_runs)),
+        builtin("leading(truths)", Strict(1..=1, sequences::leading)),
+        builtin("index_of(list, value)", Strict(2..=2, sequences::index_of)),
+        builtin("sort(numbers)", Strict(1..=1, sequences::sort)),
         builtin("symbols(text)", Lifted(1..=1, lists::symbols)),
         builtin("join(list)", Lifted(1..=1, lists::join)),
         builtin("connected(cells)", Strict(1..=2, shapes::connected)),
-        builtin("region(c, cells)", Strict(2..=2, shapes::region)),
+        builtin("region(c, cells)", Strict(2..=3, shapes::region)),
+        builtin("parts(cells)", Strict(1..=2, shapes::parts)),
         builtin("loop(pairs)", Strict(1..=1, shapes::is_loop)),
         builtin("path(pairs, a, b)", Strict(3..=3, shapes::path)),
         builtin("acyclic(pairs)", Strict(1..=1, shapes::acyclic)),
         builtin("degree(pairs, point)", Strict(2..=2, shapes::degree)),
+        builtin("disjoint_paths(pairs, ends)", Strict(2..=2, shapes::disjoint_paths)),
+        builtin("reaches(arrows, a, b)", Strict(3..=3, arrows::reaches)),
+        builtin("directed_acyclic(arrows)", Strict(1..=1, arrows::acyclic)),
+        builtin("directed_path(arrows, a, b)", Strict(3..=3, arrows::path)),
+        builtin("directed_loop(arrows)", Strict(1..=1, arrows::is_loop)),
         builtin("free(c)", Lifted(1..=1, pieces::free)),
         builtin("piece_at(c)", Lifted(1..=1, pieces::piece_at)),
         builtin("matches(kind, picture)", Strict(2..=2, pieces::matches)),

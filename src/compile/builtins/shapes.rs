@@ -1,19 +1,19 @@
-//! Connection, loops and paths.
+//! Connection, regions, loops and paths.
 
-use itertools::Itertools;
+use std::rc::Rc;
 
-use super::Args;
-use crate::compile::eval::{Compiler, Escape, Eval, Val, Wiring};
+use super::{Args, lists};
+use crate::compile::eval::{Case, Compiler, Escape, Eval, PartOrder, Val, Wiring};
 use crate::diagnostic::Span;
-use crate::model::{Expr, Shape, Value};
+use crate::model::{Combine, Expr, Shape, Value};
 
-fn has_shape(compiler: &mut Compiler, wiring: &Wiring, shape: Shape) -> Eval {
+pub(super) fn has_shape(compiler: &mut Compiler, wiring: &Wiring, shape: Shape) -> Eval {
     let truth = compiler.exprs.shape(wiring.node, shape);
     Ok(compiler.truth_val(truth))
 }
 
 /// The number of a point, if some pair may end there.
-fn number_of(compiler: &mut Compiler, wiring: &Wiring, point: &Value, span: &Span) -> Eval<Option<u32>> {
+pub(super) fn number_of(compiler: &mut Compiler, wiring: &Wiring, point: &Value, span: &Span) -> Eval<Option<u32>> {
     if *point == Value::None {
         return Err(Escape::expected("a point", &Val::NONE, span));
     }
@@ -24,42 +24,35 @@ fn number_of(compiler: &mut Compiler, wiring: &Wiring, point: &Value, span: &Spa
     Ok(number)
 }
 
+/// The graph of the arguments from `first` on: cells, or points and pairs.
+fn wire_from(compiler: &mut Compiler, args: &Args, first: usize, with_pairs: &str) -> Eval<Rc<Wiring>> {
+    match &args.vals[first..] {
+        [points, pairs] => compiler.wire_points([points, pairs], [args.span_of(first), args.span_of(first + 1)]),
+        cells => compiler.wire_cells(&cells[0], args.span_of(first), with_pairs),
+    }
+}
+
 pub fn connected(compiler: &mut Compiler, args: &Args) -> Eval {
-    let wiring = match args.vals {
-        [points, pairs] => compiler.wire_points([points, pairs], [args.span_of(0), args.span_of(1)])?,
-        _ => {
-            let cells = compiler.set(&args.vals[0], args.span_of(0))?;
-            compiler.wire_cells(&cells, args.span_of(0))?
-        }
-    };
+    let wiring = wire_from(compiler, args, 0, "connected(POINTS, PAIRS)")?;
     has_shape(compiler, &wiring, Shape::Connected)
 }
 
+pub fn parts(compiler: &mut Compiler, args: &Args) -> Eval {
+    let wiring = wire_from(compiler, args, 0, "parts(POINTS, PAIRS)")?;
+    compiler.parts(&wiring, args.span)
+}
+
 pub fn region(compiler: &mut Compiler, args: &Args) -> Eval {
-    let cells = compiler.set(&args.vals[1], args.span_of(1))?;
-    let wiring = compiler.wire_cells(&cells, args.span_of(1))?;
-    compiler.lift(&args.vals[0], args.span_of(0), &mut |compiler, seed| {
-        if let Some(region) = compiler.cached(cells.regions.borrow().get(seed).filter(|_| compiler.run.is_none())) {
-            return Ok(region);
-        }
-        let mut entries = Vec::new();
-        if let Some(from) = number_of(compiler, &wiring, seed, args.span_of(0))? {
-            let at_most = wiring.graph.draw(|truth| truth != Expr::FALSE);
-            let is_constant = wiring.graph.points.iter().all(|&point| point <= Expr::TRUE);
-            for (point, to) in wiring.points.iter().zip(0..).filter(|&(_, to)| at_most.has(Shape::Reach(from, to))) {
-                compiler.spend(1, args.span)?;
-                let reached = match to == from || is_constant {
-                    true => wiring.graph.points[to as usize],
-                    false => compiler.exprs.shape(wiring.node, Shape::Reach(from, to)),
-                };
-                entries.push((reached, point.clone().into()));
-            }
-        }
-        let region = compiler.list_val(entries);
-        if compiler.run.is_none() {
-            cells.regions.borrow_mut().insert(seed.clone(), region.clone());
-        }
-        Ok(region)
+    let wiring = wire_from(compiler, args, 1, "region(p, POINTS, PAIRS)")?;
+    let order = if args.vals.len() == 2 { PartOrder::Reading } else { PartOrder::Listed };
+    compiler.lift(&args.vals[0], args.span_of(0), &mut |compiler, seed| match number_of(
+        compiler,
+        &wiring,
+        seed,
+        args.span_of(0),
+    )? {
+        Some(seed) => compiler.part_of(&wiring, seed, order, args.span),
+        None => Ok(compiler.list_val(Vec::new())),
     })
 }
 
@@ -90,27 +83,104 @@ pub fn path(compiler: &mut Compiler, args: &Args) -> Eval {
     Ok(compiler.truth_val(truth))
 }
 
-/// Pairs with no loop make a path if one ends at each end, and none or two at every other point.
-fn path_between_unknowns(compiler: &mut Compiler, wiring: &Wiring, args: &Args) -> Eval {
-    let mut points = wiring.points.clone();
-    for at in [1, 2] {
-        compiler.lift(&args.vals[at], args.span_of(at), &mut |compiler, end| {
-            points.extend(number_of(compiler, wiring, end, args.span_of(at))?.is_none().then(|| end.clone()));
+/// The wiring's points, and then the others that one of `ends` can be. For each, which of `ends` can be it, and when.
+pub(super) fn ends_at(
+    compiler: &mut Compiler,
+    wiring: &Wiring,
+    ends: &[(&Val, &Span)],
+) -> Eval<Vec<Vec<(usize, Expr)>>> {
+    let (mut found, mut others) = (vec![Vec::new(); wiring.points.len()], Vec::<Value>::new());
+    for (which, &(end, span)) in ends.iter().enumerate() {
+        compiler.lift(end, span, &mut |compiler, point| {
+            let number = number_of(compiler, wiring, point, span)?.map(|number| number as usize);
+            if number.is_none() && !others.contains(point) {
+                others.push(point.clone());
+                found.push(Vec::new());
+            }
+            let number =
+                number.unwrap_or_else(|| wiring.points.len() + others.iter().take_while(|it| *it != point).count());
+            found[number].push((which, compiler.equal(end, &point.clone().into(), span)?));
             Ok(Val::NONE)
         })?;
     }
+    Ok(found)
+}
+
+/// That one pair ends at the point if `is_end`, and otherwise none or two.
+fn has_line_degree(compiler: &mut Compiler, wiring: &Wiring, point: usize, is_end: Expr) -> Expr {
+    let degree = compiler.exprs.count(wiring.incident.get(point).into_iter().flatten().copied());
+    let [unused, ends_here, passes] = [0, 1, 2].map(|count| compiler.exprs.within(degree, count, count));
+    let has_even_degree = compiler.exprs.or([unused, passes]);
+    compiler.exprs.if_else(is_end, ends_here, has_even_degree)
+}
+
+/// Pairs with no loop make a path if one ends at each end, and none or two at every other point.
+fn path_between_unknowns(compiler: &mut Compiler, wiring: &Wiring, args: &Args) -> Eval {
+    let ends = ends_at(compiler, wiring, &[1, 2].map(|at| (&args.vals[at], args.span_of(at))))?;
     let mut truths = vec![compiler.exprs.shape(wiring.node, Shape::Acyclic)];
-    for (number, point) in points.into_iter().unique().enumerate() {
-        let degree = compiler.exprs.count(wiring.incident.get(number).into_iter().flatten().copied());
-        let [unused, ends_here, passes] = [0, 1, 2].map(|count| compiler.exprs.within(degree, count, count));
-        let point = point.into();
-        let (is_a, is_b) =
-            (compiler.equal(&args.vals[1], &point, args.span)?, compiler.equal(&args.vals[2], &point, args.span)?);
-        let (is_no_end, has_even_degree) = (compiler.exprs.iff(is_a, is_b), compiler.exprs.or([unused, passes]));
-        truths.push(compiler.exprs.if_else(is_no_end, has_even_degree, ends_here));
+    for (point, ends) in ends.into_iter().enumerate() {
+        let is_no_end = ends.into_iter().fold(Expr::TRUE, |is_even, (_, is_here)| {
+            let is_elsewhere = compiler.exprs.not(is_here);
+            compiler.exprs.iff(is_even, is_elsewhere)
+        });
+        let is_end = compiler.exprs.not(is_no_end);
+        truths.push(has_line_degree(compiler, wiring, point, is_end));
     }
     let truth = compiler.exprs.and(truths);
     Ok(compiler.truth_val(truth))
+}
+
+/// Pairs with no loop and the right degrees are paths between ends. Those of pair `k` weigh `k`, so they are joined
+/// rightly if no end shares its part with a heavier one.
+pub fn disjoint_paths(compiler: &mut Compiler, args: &Args) -> Eval {
+    let (wiring, span) = (compiler.wire_pairs(&args.vals[0], args.span_of(0))?, args.span_of(1));
+    let mut ends = Vec::new();
+    for (present, pair) in &compiler.list(&args.vals[1], span)?.entries {
+        let hint = |escape: Escape| escape.hint("give the two ends of each path, as in `[(a, b), (c, d)]`");
+        let both = compiler.guarded(*present, |it| Ok([it.part(pair, 0, 2, span)?, it.part(pair, 1, 2, span)?]));
+        let Some(both) = both.map_err(hint)? else { continue };
+        let places = compiler.guarded(*present, |it| ends_at(it, &wiring, &both.each_ref().map(|end| (end, span))))?;
+        ends.extend(places.map(|places| (*present, both, places)));
+    }
+    let all_differ = ends.iter().flat_map(|(present, both, _)| both.iter().map(|end| (*present, end.clone())));
+    require_different(compiler, all_differ.collect(), args)?;
+
+    let (mut truths, mut labels) = (vec![compiler.exprs.shape(wiring.node, Shape::Acyclic)], Vec::new());
+    labels.resize(wiring.points.len(), Vec::new());
+    for (label, (present, _, places)) in (1..).zip(ends) {
+        for (point, (_, is_here)) in places.into_iter().enumerate().flat_map(|(at, it)| std::iter::repeat(at).zip(it)) {
+            let is_end = compiler.exprs.and([present, is_here]);
+            match labels.get_mut(point) {
+                Some(labels) => labels.push((label, is_end)),
+                None => truths.push(compiler.exprs.not(is_end)),
+            }
+        }
+    }
+    let weights = labels.iter().map(|labels| compiler.exprs.sum(labels.iter().copied(), 0)).collect();
+    let weighing = compiler.exprs.weighing(wiring.node, Combine::Max, weights);
+    for (point, labels) in labels.into_iter().enumerate() {
+        let is_end = compiler.exprs.or(labels.iter().map(|label| label.1));
+        truths.push(has_line_degree(compiler, &wiring, point, is_end));
+        for (label, is_end) in labels {
+            let is_heaviest = compiler.exprs.leads(weighing, point as u32, label);
+            truths.push(compiler.exprs.implies(is_end, is_heaviest));
+        }
+    }
+    let truth = compiler.exprs.and(truths);
+    Ok(compiler.truth_val(truth))
+}
+
+fn require_different(compiler: &mut Compiler, ends: Vec<Case>, args: &Args) -> Eval<()> {
+    let (ends, exprs) = (Val::uncertain_list(ends), &args.exprs[1..]);
+    let all_differ = lists::distinct(compiler, &Args { exprs, vals: &[ends], span: args.span })?;
+    let all_differ = compiler.truth(&all_differ, args.span)?;
+    if all_differ == Expr::FALSE {
+        let repeated =
+            Escape::undefined("the ends of the paths must all differ", args.span_of(1), "a point is here twice");
+        return Err(if args.vals[1].is_known() { repeated } else { repeated.here() });
+    }
+    compiler.need(all_differ);
+    Ok(())
 }
 
 pub fn degree(compiler: &mut Compiler, args: &Args) -> Eval {

@@ -1,9 +1,11 @@
 //! Goes through the declarations and puts the model together.
 
+mod clues;
 mod drawing;
 mod grid;
 mod layouts;
 mod params;
+mod partitions;
 mod pieces;
 mod query;
 mod rules;
@@ -17,17 +19,14 @@ use super::Compiled;
 use super::eval::{Compiler, Declared, Escape, Eval, Val};
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{
-    Constraint, Drawing, Dynamics, Expr, Model, PieceClass, Placement, Query, Strategy, Value, Variable,
-};
+use crate::model::{Constraint, Drawing, Dynamics, Expr, Model, PieceClass, Placement, Strategy, Value, Variable};
 use crate::syntax::ast::{self, ItemKind};
 
 /// What the declarations give besides variables and pieces.
 pub struct Parts {
     pub constraints: Vec<Constraint>,
     dynamics: Option<Dynamics>,
-    query: Query,
-    query_span: Option<Span>,
+    asked: query::Asked,
     strategy: Strategy,
     drawing: Option<Drawing>,
 }
@@ -84,7 +83,11 @@ impl Compiler<'_> {
                     let result = self.require(message.as_ref(), condition);
                     errors.note(self, result)?.map_or_else(|| errors.check(), Ok)?;
                 }
-                ItemKind::Param { .. } | ItemKind::Grid(_) | ItemKind::Var(_) | ItemKind::Piece(_) => {
+                ItemKind::Param { .. }
+                | ItemKind::Grid(_)
+                | ItemKind::Var(_)
+                | ItemKind::Partition(_)
+                | ItemKind::Piece(_) => {
                     let result = self.declare(id);
                     errors.note(self, result)?;
                 }
@@ -102,6 +105,8 @@ impl Compiler<'_> {
                 ItemKind::Let { .. } => self.declare(id).inspect_err(|_| self.globals[id] = Declared::Failed),
                 ItemKind::Piece(piece) if !program.has_moves() => self.count_copies(id, piece, span, &mut constraints),
                 ItemKind::Rule(rule) => self.rule(rule, span, &mut constraints),
+                ItemKind::Partition(_) => self.keep_parts_apart(id, span, &mut constraints),
+                ItemKind::Clues(clues) => self.clues(clues, span, &mut constraints),
                 ItemKind::Goal(goal) => self.goal(goal, span, &mut goals),
                 _ => Ok(()),
             };
@@ -127,9 +132,9 @@ impl Compiler<'_> {
             }
         }
         errors.check()?;
-        let ((query, query_span), strategy) = query.zip(strategy).ok_or(Escape::Reported)?;
+        let (asked, strategy) = query.zip(strategy).ok_or(Escape::Reported)?;
         let dynamics = program.has_moves().then_some(dynamics);
-        Ok(Parts { constraints, dynamics, query, query_span, strategy, drawing: drawing.flatten() })
+        Ok(Parts { constraints, dynamics, asked, strategy, drawing: drawing.flatten() })
     }
 
     /// Declares what another declaration needs before its turn.
@@ -159,12 +164,13 @@ impl Compiler<'_> {
                 this.declare_grid(grid, &declaration.item.span).map(|()| Declared::Constant(Val::NONE))
             }
             ItemKind::Var(var) => this.declare_var(var, declaration).map(Declared::Family),
+            ItemKind::Partition(partition) => this.declare_partition(partition).map(Declared::Family),
             ItemKind::Piece(piece) => this.declare_piece(piece).map(|classes| Declared::Constant(Val::Kind(classes))),
             _ => Err(Escape::Reported),
         });
         // What may be needed before its turn is tried again then, since the first error need not have been reported.
         let after_error = match declaration.item.kind {
-            ItemKind::Var(_) | ItemKind::Piece(_) => Declared::Failed,
+            ItemKind::Var(_) | ItemKind::Partition(_) | ItemKind::Piece(_) => Declared::Failed,
             _ => Declared::Pending,
         };
         self.globals[id] = declared.as_ref().map_or(after_error, Declared::clone);
@@ -208,8 +214,9 @@ impl Compiler<'_> {
             exprs: self.exprs,
             constraints: parts.constraints,
             dynamics: parts.dynamics,
-            query: parts.query,
-            query_span: parts.query_span,
+            query: parts.asked.query,
+            modulus: parts.asked.modulus,
+            query_span: parts.asked.span,
             strategy: parts.strategy,
             drawing: parts.drawing,
         };

@@ -69,7 +69,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn warn_if_never(&mut self, constraints: &[Constraint], what: &str, span: &Span) {
+    pub(super) fn warn_if_never(&mut self, constraints: &[Constraint], what: &str, span: &Span) {
         if let Some(never) = constraints.iter().find(|constraint| constraint.holds == Expr::FALSE) {
             let warning = warning!("this {what} can never hold").at(span);
             let bindings =

@@ -10,8 +10,8 @@ use crate::compile::picture;
 use crate::compile::program::Declaration;
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::limits;
-use crate::model::{Constraint, Expr, Family, Origin, Value, VarId};
-use crate::syntax::ast::{self, Generator};
+use crate::model::{Constraint, Expr, Family, FamilyKind, Origin, Value, VarId};
+use crate::syntax::ast::{self, Binding, ExprKind, Generator};
 
 impl Compiler<'_> {
     pub(super) fn declare_var(&mut self, var: &ast::Var, declaration: &Declaration) -> Eval<usize> {
@@ -36,7 +36,9 @@ impl Compiler<'_> {
         })?;
         self.variables.offsets.push(indices.iter().cloned().zip(0..).collect());
         let (name, arity) = (var.name.text.clone(), var.indices.len());
-        let family = Family { name, arity, indices: indices.into(), first, hidden: var.hidden };
+        let is_arcs = |list: &ast::ExprTree| matches!(&list.kind, ExprKind::Name(ast::Name { text, binding: Binding::Builtin(_), .. }) if &**text == "arcs");
+        let kind = if arity == 1 && is_arcs(&var.indices[0].list) { FamilyKind::Arrows } else { FamilyKind::Plain };
+        let family = Family { name, arity, indices: indices.into(), first, hidden: var.hidden, kind };
         if let Some(start) = &var.start {
             self.set_starts(&family, starts, declaration.start_varies, &start.span)?;
         }
@@ -75,7 +77,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn distinct_items(&mut self, list: &ast::ExprTree, role: &str) -> Eval<Arc<[Value]>> {
+    pub(super) fn distinct_items(&mut self, list: &ast::ExprTree, role: &str) -> Eval<Arc<[Value]>> {
         let value = self.constant(list, role)?;
         if let Value::Tuple(_) = value {
             let hint = "a list stands in square brackets, and a range is written `1..9`";

@@ -13,6 +13,10 @@ fn division_by_zero(divisor: &Span) -> Escape {
     Escape::undefined("division by zero", divisor, "this is 0")
 }
 
+fn negative_power(exponent: &Span) -> Escape {
+    Escape::undefined("a negative power has no value", exponent, "this is below 0").hint("numbers are whole")
+}
+
 impl Compiler<'_> {
     pub(super) fn negate(&mut self, val: &Val, span: &Span) -> Eval {
         if !val.can_be(Sort::Dir) {
@@ -31,6 +35,9 @@ impl Compiler<'_> {
         match (a, b) {
             _ if op == BinaryOp::Add && is_list(a) && is_list(b) => self.joined([a, b], span),
             (Val::Known(a), Val::Known(b)) => self.compute(op, a, b, spans[1], span).map(Val::Known),
+            _ if op == BinaryOp::Power && a.can_be(Sort::Number) && b.can_be(Sort::Number) => {
+                self.power([a, b], spans, span)
+            }
             _ if a.can_be(Sort::Number) && b.can_be(Sort::Number) => self.compute_unknown(op, [a, b], spans),
             _ if [a, b].into_iter().any(|val| is_list(val) || matches!(val.sort(), Sort::Piece | Sort::Truth)) => {
                 Err(inapplicable(op, [a.describe(), b.describe()], [a.sort(), b.sort()], span))
@@ -49,6 +56,9 @@ impl Compiler<'_> {
                 Add => a.checked_add(b),
                 Subtract => a.checked_sub(b),
                 Multiply => a.checked_mul(b),
+                Power if b < 0 => return Err(negative_power(divisor)),
+                // Only -1, 0 and 1 have such high powers, and theirs repeat.
+                Power => a.checked_pow(b.min(64 + b % 2) as u32),
                 _ if b == 0 => return Err(division_by_zero(divisor)),
                 Divide => a.checked_div(b).map(|_| divide(a, b).0),
                 _ => Some(divide(a, b).1),
@@ -91,6 +101,23 @@ impl Compiler<'_> {
             _ => self.exprs.modulo(x, y),
         };
         Ok(self.number_val(result))
+    }
+
+    /// By repeated squaring, for each value of the exponent.
+    fn power(&mut self, [base, exponent]: [&Val; 2], spans: [&Span; 2], span: &Span) -> Eval {
+        let base = self.number(base, spans[0])?;
+        let exponent =
+            if exponent.is_known() { exponent.clone() } else { Val::Number(self.number(exponent, spans[1])?) };
+        self.lift(&exponent, spans[1], &mut |this, exponent| {
+            let &Value::Int(exponent @ 0..) = exponent else { return Err(negative_power(spans[1])) };
+            let mut power = Expr::TRUE;
+            for bit in (0..i64::BITS - exponent.leading_zeros()).rev() {
+                power = this.exprs.mul(power, power);
+                power = if exponent >> bit & 1 == 1 { this.exprs.mul(power, base) } else { power };
+            }
+            this.check_overflow(span)?;
+            Ok(this.number_val(power))
+        })
     }
 
     pub(super) fn range(&mut self, ends: [&Val; 2], spans: [&Span; 2], span: &Span) -> Eval {
@@ -146,6 +173,9 @@ impl Compiler<'_> {
 fn inapplicable(op: BinaryOp, [a, b]: [String; 2], sorts: [Sort; 2], span: &Span) -> Escape {
     let escape = mismatch(format!("`{}` cannot take {a} and {b}", op.name()), span);
     match sorts {
+        [Sort::Truth, Sort::Truth] if op == BinaryOp::Power => {
+            escape.hint("`^` is the power; for exactly one of two conditions, write `a != b`")
+        }
         [Sort::Truth, _] | [_, Sort::Truth] => escape.hint("`count(...)` counts truths; `and` and `or` join them"),
         [Sort::Cell, Sort::Number | Sort::Tuple] => escape.hint("add a direction, such as `right` or `dir(1, 2)`"),
         [Sort::List, _] | [_, Sort::List] if op == BinaryOp::Add => {

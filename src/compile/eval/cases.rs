@@ -53,7 +53,7 @@ impl Compiler<'_> {
                 self.combinations(&entries, Value::Tuple, span)?
             }
             Val::Piece(_) | Val::Kind(_) => vec![(Expr::TRUE, self.piece_name(val, span)?)],
-            Val::List(_) | Val::Runs(_) | Val::Family(..) => {
+            Val::List(_) | Val::Runs(_) | Val::Part(_) | Val::Partition(_) | Val::Family(..) => {
                 let list = self.list(val, span)?;
                 self.combinations(&list.entries, Value::List, span)?
             }

@@ -121,7 +121,16 @@ impl<'p> Compiler<'p> {
         Ok(())
     }
 
-    fn part(&mut self, val: &Val, at: usize, of: usize, span: &Span) -> Eval {
+    /// The parts of a tuple, or of a choice among tuples that are as long as its first.
+    pub fn tuple_parts(&mut self, val: &Val, span: &Span) -> Eval<Vec<Val>> {
+        let count = match val {
+            Val::Choice(choice) => choice.cases.iter().map(|(_, case)| case.parts().len()).find(|&count| count > 0),
+            _ => Some(val.parts().len()),
+        };
+        (0..count.unwrap_or(0)).map(|at| self.part(val, at, count.unwrap_or(0), span)).collect()
+    }
+
+    pub fn part(&mut self, val: &Val, at: usize, of: usize, span: &Span) -> Eval {
         match val {
             Val::Known(Value::Tuple(parts) | Value::List(parts)) if parts.len() == of => Ok(parts[at].clone().into()),
             Val::Tuple(parts) if parts.len() == of => Ok(parts[at].clone()),

@@ -41,6 +41,9 @@ impl Compiler<'_> {
         if !a.compares_with(b) {
             let escape = incomparable(a.describe(), b.describe(), span);
             return Err(match [a.sort(), b.sort()] {
+                [Sort::Number, _] | [_, Sort::Number] if matches!((a, b), (Val::Part(_), _) | (_, Val::Part(_))) => {
+                    escape.hint("a part is a list of points, and has no number: compare two parts, or take its `size`")
+                }
                 [Sort::Piece | Sort::Kind, _] | [_, Sort::Piece | Sort::Kind] => {
                     escape.hint("compare the piece's `.cell` or its `.label`")
                 }
@@ -128,6 +131,11 @@ impl Compiler<'_> {
                 return Ok(self.exprs.runs(items.to_vec(), &lengths));
             }
         }
+        if let (Val::Part(a), Val::Part(b)) = (a, b)
+            && let Some(same) = self.same_part(a, b)
+        {
+            return Ok(same);
+        }
         let (a, b) = (self.list(a, span)?, self.list(b, span)?);
         if a.is_certain && b.is_certain {
             if a.entries.len() != b.entries.len() {
@@ -198,6 +206,11 @@ impl Compiler<'_> {
             && items.iter().any(|other| Sort::of(other).compares_with(Sort::of(item)))
         {
             return Ok(items.contains(item).into());
+        }
+        if let (Val::Part(part), Val::Known(item)) = (items, item)
+            && let Some(&point) = part.wiring.numbers.get(item)
+        {
+            return Ok(self.holds_point(part, point));
         }
         let list = self.list(items, list_span)?;
         if let Some((_, first)) = list.entries.first()

@@ -32,6 +32,8 @@ impl Compiler<'_> {
     fn entry(&mut self, target: &Val, key: &Val, spans @ [target_span, span]: [&Span; 2]) -> Eval {
         match target {
             Val::Choice(choice) => self.distribute(choice, target_span, &mut |this, case| this.entry(case, key, spans)),
+            _ if key.sort() == Sort::List && self.takes_lists_apart(target) => self.entries_at(target, key, spans),
+            Val::Partition(family) => self.lift(key, span, &mut |this, key| this.part_at(*family, key, span)),
             Val::Family(family, writes) => self.lift(key, span, &mut |this, key| {
                 let var = this.variables.entry(*family, key, span)?;
                 Ok(this.variable_val(var, writes.as_deref()))
@@ -60,12 +62,41 @@ impl Compiler<'_> {
                 self.lift(key, span, &mut |_, key| Ok(items[offset(key, items.len(), span)?].clone().into()))
             }
             Val::Tuple(parts) => self.lift(key, span, &mut |_, key| Ok(parts[offset(key, parts.len(), span)?].clone())),
-            Val::List(_) | Val::Runs(_) => {
+            Val::List(_) | Val::Runs(_) | Val::Part(_) => {
                 let list = self.list(target, target_span)?;
                 self.lift(key, span, &mut |this, key| this.nth(&list, key, span))
             }
             other => Err(Escape::expected("something with indices", other, target_span)),
         }
+    }
+
+    /// Whether a list in its brackets is so many indices, and not one.
+    fn takes_lists_apart(&self, target: &Val) -> bool {
+        match target {
+            Val::Family(family, _) | Val::Partition(family) => {
+                let indexes_by_lists =
+                    || self.variables.families[*family].keys().iter().any(|index| matches!(index, Value::List(_)));
+                !*self.indexes.by_lists.borrow_mut().entry(*family).or_insert_with(indexes_by_lists)
+            }
+            other => matches!(other.sort(), Sort::List | Sort::Picture | Sort::Text),
+        }
+    }
+
+    fn entries_at(&mut self, target: &Val, keys: &Val, spans: [&Span; 2]) -> Eval {
+        let (keys, mut entries) = (self.list(keys, spans[1])?, Vec::new());
+        for (present, key) in &keys.entries {
+            self.spend(1, spans[1])?;
+            let entry = match *present {
+                Expr::TRUE => Some(self.entry(target, key, spans)?),
+                present => self.guarded(present, |this| this.entry(target, key, spans))?,
+            };
+            entries.extend(entry.map(|entry| (*present, entry)));
+        }
+        Ok(if keys.is_certain {
+            Val::list(entries.into_iter().map(|it| it.1).collect())
+        } else {
+            self.list_val(entries)
+        })
     }
 
     pub fn nth(&mut self, list: &List, key: &Value, span: &Span) -> Eval {

@@ -9,7 +9,7 @@ use ahash::AHashMap;
 use itertools::Itertools;
 
 use super::joins::JoinIndex;
-use super::{Case, Compiler, Escape, Eval, List, Sort, Val};
+use super::{Case, Compiler, Escape, Eval, List, Sort, Val, Wiring};
 use crate::compile::picture;
 use crate::diagnostic::Span;
 use crate::limits;
@@ -30,6 +30,9 @@ pub struct Indexes {
     families: AHashMap<usize, Rc<List>>,
     /// The indices at which each `bool` variable is true.
     pub true_indices: AHashMap<usize, Rc<List>>,
+    /// For each family, whether some index is a list.
+    pub(super) by_lists: RefCell<AHashMap<usize, bool>>,
+    pub(super) partitions: AHashMap<usize, Rc<Wiring>>,
     /// By the address of the expression that gives the keys; `None` if it gives none.
     pub(super) joins: AHashMap<*const ExprTree, Option<Rc<JoinIndex>>>,
 }
@@ -111,6 +114,12 @@ impl Compiler<'_> {
                     self.indexes.families.insert(*family, list.clone());
                 }
                 return Ok(list);
+            }
+            Val::Part(part) => return self.members_of(part, span),
+            Val::Partition(family) => {
+                let wiring = self.wire_partition(*family, span)?;
+                let parts = self.parts(&wiring, span)?;
+                return self.list(&parts, span);
             }
             Val::Tuple(parts) => parts.iter().map(|part| (Expr::TRUE, part.clone())).collect(),
             Val::Kind(classes) => self.on_board(classes.clone()),

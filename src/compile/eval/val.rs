@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::wiring::Wiring;
+use super::{Part, Wiring};
 use crate::compile::moves::Writes;
 use crate::model::{Expr, Value};
 use crate::util::named_enum;
@@ -23,6 +23,10 @@ pub enum Val {
     List(Rc<List>),
     /// The lengths of the stretches of true, kept whole so that a comparison becomes one automaton.
     Runs(Rc<[Expr]>),
+    /// A connected part, kept whole so that its size and its members need no list.
+    Part(Part),
+    /// The variable of this family.
+    Partition(usize),
     /// An indexed variable, with what the running move had written when it was named.
     Family(usize, Option<Rc<Writes>>),
     /// Consecutive classes of pieces.
@@ -60,7 +64,9 @@ pub struct List {
     pub as_pairs: OnceCell<Rc<Wiring>>,
     /// The list as cells that neighbours join.
     pub as_cells: OnceCell<Rc<Wiring>>,
-    pub regions: RefCell<AHashMap<Value, Val>>,
+    pub as_arrows: OnceCell<Rc<Wiring>>,
+    /// The list as pairs among the points that it was last used with.
+    pub among: RefCell<Option<(Rc<List>, Rc<Wiring>)>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -167,7 +173,7 @@ impl Val {
                 choice.cases.iter().map(|(_, case)| case.sort()).find(|&sort| sort != Sort::None).unwrap_or(Sort::None)
             }
             Val::Tuple(_) => Sort::Tuple,
-            Val::List(_) | Val::Runs(_) | Val::Family(..) => Sort::List,
+            Val::List(_) | Val::Runs(_) | Val::Part(_) | Val::Partition(_) | Val::Family(..) => Sort::List,
             Val::Kind(_) => Sort::Kind,
             Val::Piece(_) => Sort::Piece,
         }
@@ -178,6 +184,7 @@ impl Val {
         match self {
             Val::Known(value) => describe(value),
             Val::Family(..) => "an indexed variable".into(),
+            Val::Partition(_) => "a partition".into(),
             other => other.sort().name().into(),
         }
     }

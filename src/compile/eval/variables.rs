@@ -133,6 +133,7 @@ impl Compiler<'_> {
     pub(super) fn family_val(&mut self, family: usize) -> Val {
         let writes = self.run.as_ref().map(|run| run.writes.clone());
         match self.variables.families[family] {
+            ref own if own.is_partition() => Val::Partition(family),
             Family { arity: 0, first, .. } => self.variable_val(first, writes.as_deref()),
             _ => Val::Family(family, writes),
         }

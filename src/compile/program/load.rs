@@ -11,7 +11,7 @@ use crate::compile::eval::with_stack;
 use crate::compile::{Expectation, Expected, Loader, Request};
 use crate::diagnostic::{Diagnostic, Source, Span, error, warning};
 use crate::limits;
-use crate::model::Status;
+use crate::model::{Outcome, Status};
 use crate::syntax::ast::{Assignment, ExpectedAnswer, Item, ItemKind, Name, Text};
 use crate::syntax::parse_file;
 
@@ -191,7 +191,10 @@ impl Splicer<'_> {
 
     fn expect(&mut self, span: Span, answer: ExpectedAnswer, with: Vec<Assignment>) {
         let expected = match answer {
-            ExpectedAnswer::Number(number) => Expected::Value(number),
+            ExpectedAnswer::Number(number) => Expected::Value(number.to_string()),
+            ExpectedAnswer::Fraction(above, below) => {
+                Expected::Value(Outcome::<()>::ratio(above, below).value_text().unwrap_or_default())
+            }
             ExpectedAnswer::Status(word) => match Status::from_name(&word.text) {
                 Some(status) => Expected::Status(status),
                 None => {

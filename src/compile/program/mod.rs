@@ -49,6 +49,7 @@ impl Item {
             ItemKind::Param { name, .. } | ItemKind::Let { name, .. } => Some(name),
             ItemKind::Function(function) => Some(&function.name),
             ItemKind::Var(var) => Some(&var.name),
+            ItemKind::Partition(partition) => Some(&partition.name),
             ItemKind::Piece(piece) => Some(&piece.name),
             _ => None,
         }

@@ -16,7 +16,7 @@ use crate::syntax::ast::{
 };
 
 /// Words from other languages, and what stands for them here.
-const HABITS: [(&str, &str); 17] = [
+const HABITS: [(&str, &str); 22] = [
     ("cost", "`solve` already finds a cheapest sequence of moves"),
     ("True", "write `true`"),
     ("False", "write `false`"),
@@ -33,6 +33,11 @@ const HABITS: [(&str, &str); 17] = [
     ("columns", "write `cols`"),
     ("north", "the directions are `up`, `down`, `left` and `right`"),
     ("south", "the directions are `up`, `down`, `left` and `right`"),
+    ("sorted", "write `sort(...)`"),
+    ("prod", "write `product(...)`"),
+    ("pow", "write `a ^ b`"),
+    ("components", "write `parts(...)`"),
+    ("partition", "write `var room: partition of cells`"),
     ("xor", "between two truths, write `!=`"),
 ];
 
@@ -89,6 +94,14 @@ impl<'a> Resolver<'a> {
                 declaration.domain_varies = self.reads_locals(&mut var.domain);
                 declaration.start_varies = var.start.as_mut().is_some_and(|start| self.reads_locals(start));
             }
+            ItemKind::Partition(partition) => {
+                [&mut partition.points].into_iter().chain(&mut partition.pairs).for_each(|list| self.expr(list));
+            }
+            ItemKind::Clues(clues) => {
+                self.value(&mut clues.picture);
+                self.introduce(vec![&clues.cell]);
+                self.expr(&mut clues.says);
+            }
             ItemKind::Piece(piece) => {
                 for (clause, _) in &mut piece.clauses {
                     use PieceClause::*;
@@ -124,10 +137,12 @@ impl<'a> Resolver<'a> {
 
     pub fn query(&mut self, query: &mut QueryDecl) {
         use QueryKind::*;
-        if let CountBy(value) | CountAfter(value) | Sample(value) | Minimize(value) | Maximize(value) = &mut query.kind
-        {
-            self.expr(value);
+        match &mut query.kind {
+            CountBy(value) | CountAfter(value) | Total(value) | Mean(value) | Sample(value) => self.expr(value),
+            Minimize(value) | Maximize(value) | AllMinimizing(value) | AllMaximizing(value) => self.expr(value),
+            Solve | SolveUnique | SolveAll | Count | CountUpToSymmetry | Explore => {}
         }
+        query.modulus.iter_mut().for_each(|modulus| self.expr(modulus));
     }
 
     fn assignments(&mut self, assignments: &mut [Assignment]) {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::testing::meaning::Checks;
-use crate::testing::random::ugly;
+use crate::testing::random::{graphs, ugly};
 use crate::testing::{Author, Dice, meaning};
 
 fn check_each(usual: u64, check: impl Fn(Author, &mut Dice) -> Checks) {
@@ -26,5 +26,13 @@ fn move_puzzles_mean_what_they_say_on_every_engine() {
     check_each(400, |author, dice| {
         let text = author.move_puzzle();
         meaning::check_move_puzzle(&if dice.chance(0.2) { ugly::move_puzzle(&text, dice) } else { text })
+    });
+}
+
+#[test]
+fn regions_and_arrows_mean_what_they_say_on_every_engine() {
+    check_each(150, |_, dice| {
+        let (text, measure) = graphs::puzzle(dice.upto(u32::MAX).into());
+        meaning::check_arrangement(&text, &measure)
     });
 }

@@ -3,7 +3,8 @@
 use itertools::Itertools;
 
 use super::{IntervalCircuit, Lit, LitGraph, RangeClaim};
-use crate::model::{Exprs, VarId};
+use crate::model::{Combine, Exprs, VarId};
+use crate::util::Lists;
 
 /// A rule that must hold when a literal is true.
 pub struct Global {
@@ -19,6 +20,10 @@ pub enum GlobalRule {
     Disconnected(LitGraph),
     Acyclic(LitGraph),
     Cyclic(LitGraph),
+    Regions(Division),
+    /// Whether these arrows close no cycle.
+    Ordered(LitGraph, bool),
+    Reaches(Reaches),
     Opaque(Opaque),
 }
 
@@ -37,7 +42,12 @@ impl Global {
             | GlobalRule::Window(graph)
             | GlobalRule::Disconnected(graph)
             | GlobalRule::Acyclic(graph)
-            | GlobalRule::Cyclic(graph) => graph.points.len() + 2 * graph.edges.len(),
+            | GlobalRule::Cyclic(graph)
+            | GlobalRule::Ordered(graph, _)
+            | GlobalRule::Reaches(Reaches { arrows: graph, .. }) => graph.size(),
+            GlobalRule::Regions(division) => {
+                division.graph.size() * (2 + division.tallies.len()) + division.pairs.len()
+            }
             GlobalRule::Opaque(opaque) => opaque.size,
         }
     }
@@ -51,7 +61,9 @@ impl Global {
         match self.rule {
             GlobalRule::AtLeast(_) => "bounds on sums",
             GlobalRule::Connected(_) | GlobalRule::Window(_) | GlobalRule::Disconnected(_) => "connectivity checks",
-            GlobalRule::Acyclic(_) | GlobalRule::Cyclic(_) => "cycle checks",
+            GlobalRule::Acyclic(_) | GlobalRule::Cyclic(_) | GlobalRule::Ordered(..) => "cycle checks",
+            GlobalRule::Regions(_) => "divisions into regions",
+            GlobalRule::Reaches(_) => "reachability checks",
             GlobalRule::Opaque(_) => "expressions checked on intervals",
         }
     }
@@ -97,6 +109,32 @@ impl PseudoBoolean {
             weights.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|step| step.1).sum()).fold(1, i128::max);
         Self { steps, needed, tallest, heaviest }
     }
+}
+
+/// Literals that say what the connected parts of a graph are like.
+pub struct Division {
+    pub graph: LitGraph,
+    pub tallies: Vec<LitWeighing>,
+    /// Whether two points lie in one part.
+    pub pairs: Vec<([u32; 2], Lit)>,
+}
+
+/// That a number is at least this much, which is at least 1. Lists of them rise, and each implies those before it.
+pub type AtLeast = (i64, Lit);
+
+pub struct LitWeighing {
+    pub combine: Combine,
+    /// For each point, every value that its weight can have.
+    pub weights: Lists<AtLeast>,
+    /// For each point, what is asked of the total of its part.
+    pub totals: Lists<AtLeast>,
+}
+
+/// Literals that say whether arrows lead from one point to others.
+pub struct Reaches {
+    pub arrows: LitGraph,
+    pub source: u32,
+    pub targets: Vec<(u32, Lit)>,
 }
 
 /// Any other expression, kept as it stands.

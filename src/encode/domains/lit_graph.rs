@@ -19,6 +19,17 @@ impl LitGraph {
         Self { around: Lists::grouped(points.len(), both_ways), points, edges }
     }
 
+    /// Each edge is an arrow, which only its first end has around it. Every point is present.
+    pub fn directed(points: usize, mut edges: Vec<([u32; 2], Lit)>) -> Self {
+        edges.retain(|&(_, lit)| lit != Lit::FALSE);
+        let around = Lists::grouped(points, edges.iter().map(|&([tail, head], lit)| (tail as usize, (head, lit))));
+        Self { around, points: vec![Lit::TRUE; points], edges }
+    }
+
+    pub fn size(&self) -> usize {
+        self.points.len() + 2 * self.edges.len()
+    }
+
     pub fn edge_lits(&self) -> impl Iterator<Item = Lit> {
         self.edges.iter().map(|&(_, lit)| lit)
     }

@@ -2,14 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use ahash::{AHashMap, RandomState};
+use ahash::{AHashMap, AHashSet, RandomState};
 use indexmap::IndexSet;
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::automata;
 use super::diagrams::Diagrams;
 use super::interchange::{Finder, LARGE_GROUP};
-use super::rules::RuleNumber;
+use super::rules::{RuleNumber, Rules};
 use super::slicer::{Slicer, Stride};
 use super::stage::Stage;
 use crate::control::{Control, Stop};
@@ -46,6 +47,16 @@ impl Setback {
 /// In a frontier of fewer bits, exchanges would save less than it takes to find them.
 const WORTH_EXCHANGES: Threshold<f64> = Threshold { usual: 8.0, lowered: -1.0 };
 
+/// What the costs of choices stand for.
+pub enum Costs {
+    /// Their sum is the measure, and solutions are counted or compared by it.
+    Measure,
+    /// Their sum is what a solution adds to a total.
+    Addend,
+    /// Each is the place of a weight in the list, and a solution adds the product of those and of the constant.
+    Weights(Vec<BigUint>, BigUint),
+}
+
 pub struct SweepLayout {
     pub order: &'static str,
     /// That order, and the others that might do better, as numbers for `Outline::along`.
@@ -62,6 +73,9 @@ pub struct SweepLayout {
     pub burdens: Vec<(RuleNumber, f64)>,
     /// Solutions with other measures are none. Only a count is ever narrowed in this way.
     pub wanted: RangeInclusive<i128>,
+    pub costs: Costs,
+    /// Only the remainder of the count is asked for.
+    pub modulus: Option<u64>,
     pub stages: IndexSet<Stage, RandomState>,
     /// Never empty.
     pub(super) levels: Vec<SweepLevel>,
@@ -87,6 +101,7 @@ impl SweepLayout {
         control: &Control,
     ) -> Result<Self, Setback> {
         let (rules, order) = (diagrams.rules, diagrams.order);
+        rules.refused.map_or(Ok(()), |rule| Err(Setback::TooLarge(rule)))?;
         let is_projected = !is_any_witness(&model.query) && model.variables.iter().any(|variable| variable.hidden);
         let may_exchange = model.query.only_counts() && !is_projected && control.allows(Technique::CanonicalStates);
         let is_worth_it = order.width > control.threshold(WORTH_EXCHANGES);
@@ -103,6 +118,8 @@ impl SweepLayout {
             is_very_symmetric: interchanges.bits >= control.threshold(LARGE_GROUP),
             burdens: Vec::new(),
             wanted: rules.measure.wanted.clone(),
+            costs: if matches!(model.query, Query::Total(_)) { Costs::Addend } else { Costs::Measure },
+            modulus: model.modulus,
             stages: IndexSet::default(),
             levels: Vec::new(),
             measures: vec![0],
@@ -122,7 +139,10 @@ impl SweepLayout {
         is_projected: bool,
         limit: f64,
     ) -> Result<(), Setback> {
-        let is_hidden = |var: VarId| model.variables.get(var.index()).is_none_or(|variable| variable.hidden);
+        // A helper in the measure follows from what is shown, and choices that look alike must cost alike.
+        let Rules { exprs, measure, .. } = slicer.rules;
+        let measured: AHashSet<VarId> = measure.parts().filter_map(|part| exprs.sole_var(part.1)).collect();
+        let is_hidden = |var: VarId| model.variables.get(var.index()).map_or(!measured.contains(&var), |it| it.hidden);
         let (order, mut widest) = (slicer.order, 0.0);
         while self.levels.is_empty() || slicer.turn < order.decided() {
             let first = slicer.turn;
@@ -154,6 +174,11 @@ impl SweepLayout {
             }
         }
         self.measures = slicer.measures();
+        if let Some(factors) = &measure.factors {
+            let constants = factors.iter().filter_map(|&factor| exprs.as_const(factor));
+            let constant = constants.map(|number| BigUint::from(number.unsigned_abs())).product();
+            self.costs = Costs::Weights(slicer.weights.into_iter().collect(), constant);
+        }
         Ok(())
     }
 
@@ -171,6 +196,10 @@ impl SweepLayout {
 
     pub fn choices(&self, level: usize) -> usize {
         self.stage(level).choices()
+    }
+
+    pub fn costs_of(&self, level: usize) -> &[u64] {
+        &self.stage(level).costs
     }
 
     pub fn largest_cost(&self, level: usize) -> u64 {

@@ -26,7 +26,7 @@ mod step;
 
 use std::sync::Arc;
 
-pub use layout::{Setback, SweepLayout};
+pub use layout::{Costs, Setback, SweepLayout};
 pub use listed::Listed;
 pub use outline::Outline;
 pub use ranked::{Ranked, Ranking};

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ahash::RandomState;
 use indexmap::IndexSet;
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::Setback;
 use super::automata::Automaton;
@@ -14,7 +15,7 @@ use super::interchange::{Interchanges, LayerView};
 use super::lookahead::Lookahead;
 use super::order::Order;
 use super::rules::{RuleNumber, Rules};
-use super::stage::{BITS_FOR_A_POINT, DEAD, Exchange, Lane, Stage};
+use super::stage::{DEAD, Exchange, Lane, Stage};
 use crate::control::Control;
 use crate::model::Expr;
 use crate::technique::Technique;
@@ -44,7 +45,7 @@ type Touched = BTreeMap<usize, usize>;
 
 /// Works from the first turn to the last.
 pub struct Slicer<'a, 'd> {
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     pub order: &'a Order,
     diagrams: &'a mut Diagrams<'d>,
     automata: &'a [Automaton],
@@ -58,13 +59,15 @@ pub struct Slicer<'a, 'd> {
     terms: Vec<Vec<(i64, Expr)>>,
     /// What has been taken out of the costs to keep them above 0.
     base_cost: i128,
+    /// Where the measure is a product, the cost of a choice is the place of its weight here. The first is 1.
+    pub weights: IndexSet<BigUint, RandomState>,
     /// For each automaton, the states that it can be in.
     states: Vec<Vec<NodeId>>,
     /// The automata that have more than one.
     open: BTreeSet<usize>,
     /// Those that have begun and are not over.
     active: BTreeSet<usize>,
-    schedules: Vec<Schedule>,
+    schedules: Vec<Schedule<'a>>,
     lookahead: Lookahead,
 }
 
@@ -80,14 +83,14 @@ impl<'a, 'd> Slicer<'a, 'd> {
         for (index, automaton) in automata.iter().enumerate() {
             automaton.turns.iter().for_each(|&turn| readers[turn as usize].push(index));
         }
-        let mut terms = vec![Vec::new(); order.vars.len()];
-        for &(factor, term) in &rules.measure.terms {
+        let mut terms = vec![Vec::new(); order.vars.len().max(1)];
+        for (factor, term) in rules.measure.parts().filter(|part| rules.exprs.as_const(part.1).is_none()) {
             let turn = rules.exprs.sole_var(term).map_or(0, |var| order.turns[var.index()]);
             terms[turn as usize].push((factor, term));
         }
         let mut schedules = Vec::new();
         for rule in &rules.shapes {
-            let schedule = Schedule::new(rules, order, rule);
+            let schedule = Schedule::new(rules, order, rule).map_err(|it| it.blaming(rule.source))?;
             diagrams.spend(4 * schedule.size()).map_err(|it| it.blaming(rule.source))?;
             schedules.push(schedule);
         }
@@ -104,6 +107,7 @@ impl<'a, 'd> Slicer<'a, 'd> {
             readers,
             terms,
             base_cost,
+            weights: IndexSet::from_iter([BigUint::from(1u8)]),
             states,
             open,
             active,
@@ -173,7 +177,7 @@ impl<'a, 'd> Slicer<'a, 'd> {
     pub fn burdens(&self) -> Vec<(RuleNumber, f64)> {
         let lanes = self.open.iter().map(|&at| (self.automata[at].source, (self.states[at].len() as f64).log2()));
         let shapes = self.rules.shapes.iter().zip(&self.schedules);
-        lanes.chain(shapes.map(|(rule, it)| (rule.source, BITS_FOR_A_POINT * it.points() as f64))).collect()
+        lanes.chain(shapes.map(|(rule, it)| (rule.source, it.bits()))).collect()
     }
 
     /// Takes the next step's variables.
@@ -249,14 +253,18 @@ impl<'a, 'd> Slicer<'a, 'd> {
         Some(StepChoice { values: [&choice.values[..], &[value]].concat(), nodes })
     }
 
-    fn costs(&mut self, first: usize, choices: &[StepChoice]) -> Box<[u64]> {
-        let cost = |choice: &StepChoice| {
-            let terms = self.terms[first..].iter().zip(&choice.values);
+    fn costs<'c>(&mut self, first: usize, choices: &'c [StepChoice]) -> Box<[u64]> {
+        let Self { rules, terms, weights, .. } = self;
+        let amounts = |choice: &'c StepChoice| {
+            let terms = terms[first..].iter().zip(&choice.values);
             let terms = terms.flat_map(|(terms, &value)| terms.iter().map(move |&term| (term, value)));
-            let amounts = terms
-                .map(|((factor, term), value)| i128::from(factor) * i128::from(self.rules.value_when(term, value)));
-            self.rules.measure.sign * amounts.sum::<i128>()
+            terms.map(|((factor, term), value)| i128::from(factor) * i128::from(rules.value_when(term, value)))
         };
+        if rules.measure.factors.is_some() {
+            let weight = |choice| amounts(choice).map(|amount| BigUint::from(amount.unsigned_abs())).product();
+            return choices.iter().map(|choice| weights.insert_full(weight(choice)).0 as u64).collect();
+        }
+        let cost = |choice| rules.measure.sign * amounts(choice).sum::<i128>();
         let costs = choices.iter().map(cost).collect_vec();
         let least = costs.iter().copied().min().unwrap_or(0);
         self.base_cost += least;

@@ -28,8 +28,10 @@ impl Stage {
     /// The logarithm of the number of states that the new layer has room for.
     pub fn width(&self) -> f64 {
         let lanes = self.lanes.iter().map(|lane| f64::from(lane.after).log2()).sum::<f64>();
-        let points = self.graphs.iter().map(|graph| graph.after.len()).sum::<usize>();
-        super::rounded(lanes) + BITS_FOR_A_POINT * points as f64
+        let ledger = |graph: &'_ GraphStage| graph.regions.as_ref().map(|regions| regions.ledger.0.len());
+        let points =
+            self.graphs.iter().map(|graph| graph.kind.bits_for_a_point(ledger(graph)) * graph.after.len() as f64);
+        super::rounded(lanes + points.sum::<f64>())
     }
 }
 

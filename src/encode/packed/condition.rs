@@ -133,7 +133,7 @@ impl<'a> Restater<'a> {
                 Some(Home::Own(field) | Home::Position(field, _)) => Reads::One(field),
                 None => Reads::Many,
             },
-            Node::Graph(_) => Reads::Many,
+            Node::Graph(_) | Node::Weighing(_) => Reads::Many,
             _ => Reads::Nothing,
         };
         node.for_each_operand(|operand| reads.add(self.reads(operand)));

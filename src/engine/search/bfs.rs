@@ -62,6 +62,8 @@ struct Outbox<S: StateSpace> {
 struct BreadthFirst<'s, 'a, S: StateSpace> {
     search: &'s mut Search<'a, S>,
     keep: Keep,
+    /// Counts are kept as their remainders by this, in one limb.
+    modulus: Option<u64>,
     words: usize,
     depth: u64,
     layer: BfsLayer,
@@ -84,18 +86,18 @@ pub fn run(search: &mut Search<impl StateSpace>, cost: u64, want: Want) -> Resul
 }
 
 /// How many cheapest sequences there are, where every move costs `cost`, which is not 0.
-pub fn count(search: &mut Search<impl StateSpace>, cost: u64) -> Result<BigUint, Halt> {
+pub fn count(search: &mut Search<impl StateSpace>, cost: u64, modulus: Option<u64>) -> Result<BigUint, Halt> {
     // Where no state can come back in a later layer, every walk is a shortest one.
     let is_graded = search.space.is_graded() && search.control.fires(Technique::GradedLayers);
     let keep = if is_graded { Keep::Walks } else { Keep::Ways };
-    let mut bfs = BreadthFirst::new(search, keep)?;
+    let mut bfs = BreadthFirst { modulus, ..BreadthFirst::new(search, keep)? };
     let goals = bfs.reach_goals(cost)?.unwrap_or_default();
     Ok(bfs.layer.total_ways(goals))
 }
 
 /// How many sequences of exactly `length` moves end at a goal.
-pub fn count_after(search: &mut Search<impl StateSpace>, length: u64) -> Result<BigUint, Halt> {
-    let mut bfs = BreadthFirst::new(search, Keep::Walks)?;
+pub fn count_after(search: &mut Search<impl StateSpace>, length: u64, modulus: Option<u64>) -> Result<BigUint, Halt> {
+    let mut bfs = BreadthFirst { modulus, ..BreadthFirst::new(search, Keep::Walks)? };
     while bfs.depth < length && !bfs.layer.addresses.is_empty() {
         bfs.advance()?;
     }
@@ -148,7 +150,17 @@ impl<'s, 'a, S: StateSpace> BreadthFirst<'s, 'a, S> {
         shards[home].marks.push(0);
         let limbs = usize::from(matches!(keep, Keep::Ways | Keep::Walks));
         let layer = BfsLayer { states: start, addresses: vec![home as u32], ways: vec![1; limbs], limbs };
-        Ok(Self { search, keep, words, depth: 0, layer, shards, outboxes: Vec::new(), mail_rate: OUTBOX_WORDS })
+        Ok(Self {
+            search,
+            keep,
+            modulus: None,
+            words,
+            depth: 0,
+            layer,
+            shards,
+            outboxes: Vec::new(),
+            mail_rate: OUTBOX_WORDS,
+        })
     }
 
     /// Advances to the first layer that has goals, and gives their places in it.
@@ -191,7 +203,7 @@ impl<'s, 'a, S: StateSpace> BreadthFirst<'s, 'a, S> {
 
     fn expand_layer(&mut self) -> Result<(), Halt> {
         let size = self.layer.addresses.len();
-        let limbs = self.layer.limbs_of_next(self.search.space.most_moves());
+        let limbs = if self.modulus.is_some() { 1 } else { self.layer.limbs_of_next(self.search.space.most_moves()) };
         for shard in &mut self.shards {
             if self.keep == Keep::Walks {
                 shard.table.clear();
@@ -236,7 +248,7 @@ impl<'s, 'a, S: StateSpace> BreadthFirst<'s, 'a, S> {
     }
 
     fn deliver(&mut self, used: usize, limbs: usize) -> Result<(), Stop> {
-        let Self { keep, words, depth, ref layer, .. } = *self;
+        let Self { keep, modulus, words, depth, ref layer, .. } = *self;
         let (control, is_shared) = (self.search.control, self.is_shared());
         let mail: Vec<&[Vec<u64>; SHARDS]> = self.outboxes[..used].iter().map(|outbox| &outbox.mail).collect();
         let records = mail.iter().flat_map(|mail| mail.iter()).map(Vec::len).sum::<usize>() / (words + 1);
@@ -256,7 +268,11 @@ impl<'s, 'a, S: StateSpace> BreadthFirst<'s, 'a, S> {
                             if is_new {
                                 (0..limbs).for_each(|_| shard.ways.push(0));
                             }
-                            add(&mut shard.ways[(number - shard.first_new) * limbs..][..limbs], layer.ways_of(parent));
+                            let ways = &mut shard.ways[(number - shard.first_new) * limbs..][..limbs];
+                            add(ways, layer.ways_of(parent));
+                            if let Some(modulus) = modulus {
+                                ways[0] = ways[0].min(ways[0].wrapping_sub(modulus));
+                            }
                         }
                         _ => {}
                     }

@@ -1,12 +1,13 @@
 //! Exact counts, from two layers at a time; short of memory, by the Chinese remainder theorem.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use super::layer::Layer;
 use super::pass::Pass;
 use super::{Counts, Transfer};
 use crate::control::Stop;
+use crate::encode::frontier::Costs;
 use crate::technique::{Technique, Threshold};
 
 /// Whether memory is taken to be too short for whole counts, before they have been tried.
@@ -19,12 +20,35 @@ pub fn big(words: &[u64]) -> BigUint {
 impl Transfer<'_> {
     /// Does the next step of `count` ahead of it. Returns the number of states that it leads to.
     pub fn count_level(&mut self) -> Result<u64, Stop> {
-        let (level, mut layer) = self.begun.take().unwrap_or((0, Pass::Ways.start()));
-        self.advance(&mut layer, level, &mut Pass::Ways, 0)?;
+        let mut pass = self.counting();
+        let (level, mut layer) = self.begun.take().unwrap_or((0, pass.start()));
+        self.advance(&mut layer, level, &mut pass, 0)?;
         Ok(self.begun.insert((level + 1, layer)).1.states())
     }
 
+    pub(super) fn counting(&self) -> Pass {
+        self.frontier.layout().modulus.map_or(Pass::Ways, Pass::Residue)
+    }
+
+    /// What all solutions add up to. With a modulus, some number that has the same remainder.
+    pub fn total(&mut self) -> Result<BigInt, Stop> {
+        let last = self.sweep(&mut self.counting())?;
+        let share = |(rest, number): (i128, &[u64])| {
+            let (ways, costs) = number.split_at(last.words());
+            rest * BigInt::from(big(ways)) + BigInt::from(big(costs))
+        };
+        let total = self.frontier.measures().into_iter().zip(last.numbers()).map(share).sum::<BigInt>();
+        Ok(match &self.frontier.layout().costs {
+            Costs::Weights(_, constant) => total * BigInt::from(constant.clone()),
+            _ => total,
+        })
+    }
+
+    /// With a modulus, numbers that have the same remainders.
     pub fn count(&mut self) -> Result<Counts, Stop> {
+        if let mut pass @ Pass::Residue(_) = self.counting() {
+            return self.sweep(&mut pass).map(|last| self.totals(&last));
+        }
         if self.control.threshold(IS_ALWAYS_SHORT) && self.control.fires(Technique::ChineseRemainders) {
             return self.count_by_residues();
         }

@@ -17,7 +17,7 @@ use num_bigint::BigUint;
 use layer::Layer;
 
 use crate::control::{Control, Progress, Stop};
-use crate::encode::frontier::Frontier;
+use crate::encode::frontier::{Costs, Frontier, SweepLayout};
 use crate::model::State;
 
 /// Takes solutions until it has had enough.
@@ -39,11 +39,17 @@ pub struct Transfer<'a> {
     work: u64,
     /// The level that `count_level` has come to, and its layer.
     begun: Option<(usize, Layer)>,
+    /// Those of `Costs::Weights`, or their remainders, in words.
+    weights: Vec<Vec<u64>>,
 }
 
 impl<'a> Transfer<'a> {
     pub fn new(frontier: impl Frontier + 'a, control: &'a Control) -> Self {
-        Self { frontier: Box::new(frontier), control, states: 0, layer: 0, granted: 0, work: 0, begun: None }
+        let SweepLayout { costs, modulus, .. } = frontier.layout();
+        let words = |weight: &BigUint| modulus.map_or(weight.clone(), |modulus| weight % modulus).to_u64_digits();
+        let weights =
+            if let Costs::Weights(weights, _) = costs { weights.iter().map(words).collect() } else { Vec::new() };
+        Self { frontier: Box::new(frontier), control, states: 0, layer: 0, granted: 0, work: 0, begun: None, weights }
     }
 
     pub fn states(&self) -> u64 {

@@ -2,14 +2,14 @@
 
 use super::Transfer;
 use super::layer::Layer;
-use super::semiring::{AnyWidth, FixedWidth, MinPlus, Modulo, Polynomial};
+use super::semiring::{AnyWidth, Expectation, FixedWidth, MinPlus, Modulo, Polynomial, Weighted};
 use crate::control::Stop;
-use crate::encode::frontier::LayerStep;
+use crate::encode::frontier::{Costs, LayerStep};
 
 /// What a pass works out for each state.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
-    /// The number of ways to it; if choices have costs, that for each total.
+    /// The number of ways to it; if choices have costs, with what `Costs` asks of them.
     Ways,
     /// The remainder of that.
     Residue(u64),
@@ -20,7 +20,7 @@ pub enum Pass {
 
 impl Pass {
     pub fn start(self) -> Layer {
-        Layer::of(if matches!(self, Pass::Cost) { 0 } else { 1 })
+        Layer::of(if matches!(self, Pass::Cost | Pass::Residue(1)) { 0 } else { 1 })
     }
 }
 
@@ -29,10 +29,12 @@ impl Transfer<'_> {
     pub(super) fn advance(&mut self, layer: &mut Layer, level: usize, pass: &mut Pass, held: u64) -> Result<(), Stop> {
         self.control.check()?;
         let step = self.frontier.step(level)?;
-        let lacking = step.fan_in().next_power_of_two().ilog2().saturating_sub(layer.headroom());
-        let words = layer.words() + usize::from(lacking > 0 && matches!(pass, Pass::Ways));
-        let terms = match self.frontier.layout().largest_cost(level) {
-            cost @ 1.. if !matches!(pass, Pass::Cost) => {
+        let lacking = (step.fan_in().next_power_of_two().ilog2() + self.growth(level)).saturating_sub(layer.headroom());
+        let words = layer.words() + if matches!(pass, Pass::Ways) { lacking.div_ceil(64) as usize } else { 0 };
+        let layout = self.frontier.layout();
+        let terms = match (&layout.costs, layout.largest_cost(level)) {
+            (Costs::Addend, 1..) => 2,
+            (Costs::Measure, cost @ 1..) if !matches!(pass, Pass::Cost) => {
                 let needed = layer.terms_in_use() + cost as usize;
                 if needed <= layer.terms() { layer.terms() } else { needed + needed / 8 + 1 }
             }
@@ -55,9 +57,29 @@ impl Transfer<'_> {
         Ok(())
     }
 
+    /// The bits that a number can gain along one transition.
+    fn growth(&self, level: usize) -> u32 {
+        let layout = self.frontier.layout();
+        let bits = |&cost: &u64| match &layout.costs {
+            Costs::Addend => u64::BITS - cost.leading_zeros(),
+            Costs::Weights(weights, _) if cost > 0 => weights[cost as usize].bits() as u32,
+            _ => 0,
+        };
+        layout.costs_of(level).iter().map(bits).max().unwrap_or(0)
+    }
+
     fn take_step(&self, layer: &mut Layer, step: &LayerStep, pass: Pass) -> Result<(), Stop> {
-        let (control, terms) = (self.control, layer.terms());
+        let (control, terms, weights) = (self.control, layer.terms(), &self.weights[..]);
+        let is_total = terms > 1 && matches!(self.frontier.layout().costs, Costs::Addend);
         match (pass, layer.words()) {
+            (Pass::Residue(modulus), _) if is_total => layer.advance(step, Expectation(Modulo(modulus)), control),
+            (_, words) if is_total => layer.advance(step, Expectation(AnyWidth(words)), control),
+            (Pass::Residue(modulus), _) if weights.len() > 1 => {
+                layer.advance(step, Weighted { weights, ring: Modulo(modulus) }, control)
+            }
+            (_, words) if weights.len() > 1 => {
+                layer.advance(step, Weighted { weights, ring: AnyWidth(words) }, control)
+            }
             (Pass::Cost, _) => layer.advance(step, MinPlus, control),
             (Pass::Residue(modulus), _) if terms > 1 => {
                 layer.advance(step, Polynomial { terms, term: Modulo(modulus) }, control)
@@ -85,7 +107,7 @@ impl Transfer<'_> {
 
     /// The last layer.
     pub(super) fn sweep(&mut self, pass: &mut Pass) -> Result<Layer, Stop> {
-        let begun = self.begun.take().filter(|_| matches!(pass, Pass::Ways));
+        let begun = self.begun.take().filter(|_| *pass == self.counting());
         let (first, mut layer) = begun.unwrap_or((0, pass.start()));
         self.reserve(self.frontier.widest().unwrap_or(0).saturating_mul(8))?;
         (first..self.depth()).try_for_each(|level| self.advance(&mut layer, level, pass, 0))?;

@@ -116,6 +116,81 @@ impl<T: Semiring> Semiring for Polynomial<T> {
     }
 }
 
+/// Counts that can be multiplied.
+pub trait Ring: Semiring {
+    /// Adds `from` times a number of any length. The caller sees to it that the sum fits.
+    fn add_multiple(self, to: &mut [u64], from: &[u64], times: &[u64]);
+}
+
+impl Ring for AnyWidth {
+    #[inline(always)]
+    fn add_multiple(self, to: &mut [u64], from: &[u64], times: &[u64]) {
+        for (shift, &word) in times.iter().enumerate().take(to.len()) {
+            let mut carry = 0;
+            for (to, &from) in to[shift..].iter_mut().zip(from) {
+                (*to, carry) = from.carrying_mul_add(word, carry, *to);
+            }
+        }
+    }
+}
+
+impl Ring for Modulo {
+    /// `times` has at most one word.
+    #[inline(always)]
+    fn add_multiple(self, to: &mut [u64], from: &[u64], times: &[u64]) {
+        let product = u128::from(from[0]) * u128::from(times.first().copied().unwrap_or(0));
+        self.add(to, &[(product % u128::from(self.0)) as u64], 0);
+    }
+}
+
+/// A count and the sum of the costs of all its ways: the expectation semiring (Eisner, "Parameter Estimation for
+/// Probabilistic Finite-State Transducers", 2002).
+#[derive(Clone, Copy)]
+pub struct Expectation<T>(pub T);
+
+impl<T: Ring> Semiring for Expectation<T> {
+    const CAN_OVERFLOW: bool = T::CAN_OVERFLOW;
+
+    fn width(self) -> usize {
+        2 * self.words()
+    }
+
+    fn words(self) -> usize {
+        self.0.width()
+    }
+
+    #[inline(always)]
+    fn add(self, to: &mut [u64], from: &[u64], cost: u64) {
+        self.0.add_all(to, from, 0);
+        if cost > 0 {
+            self.0.add_multiple(&mut to[self.words()..], &from[..self.words()], &[cost]);
+        }
+    }
+}
+
+/// A sum over ways of the product of their weights. A cost is the place of a weight, and the first is 1.
+#[derive(Clone, Copy)]
+pub struct Weighted<'a, T> {
+    pub weights: &'a [Vec<u64>],
+    pub ring: T,
+}
+
+impl<T: Ring> Semiring for Weighted<'_, T> {
+    const CAN_OVERFLOW: bool = T::CAN_OVERFLOW;
+
+    fn width(self) -> usize {
+        self.ring.width()
+    }
+
+    #[inline(always)]
+    fn add(self, to: &mut [u64], from: &[u64], cost: u64) {
+        match cost {
+            0 => self.ring.add(to, from, 0),
+            _ => self.ring.add_multiple(to, from, &self.weights[cost as usize]),
+        }
+    }
+}
+
 /// The cost of the cheapest way to a state.
 #[derive(Clone, Copy)]
 pub struct MinPlus;

@@ -20,7 +20,11 @@ pub fn read(file: &Source, model: &Model) -> Result<Vec<Vec<Json>>, Diagnostic> 
         let title = format!("{} is not JSON, and a board alone does not give a solution of this puzzle", file.name);
         return Err(Diagnostic { title, ..not_a_board() });
     };
-    let alphabet = model.variables[family.first.index()].domain.iter().map(|value| Value::text(&value.symbol()));
+    let values = match family.is_partition() {
+        true => (1..=family.keys().len() as i64).map(Value::Int).collect(),
+        false => model.variables[family.first.index()].domain.clone(),
+    };
+    let alphabet = values.iter().map(|value| Value::text(&value.symbol()));
     let symbols = alphabet.cycle().take(grid.holes.len()).collect();
     let like = Picture { rows: grid.rows as usize, cols: grid.cols as usize, symbols };
     let reading = Reading::of(Parameter::like(Value::Picture(like.into())), Wanted::One);

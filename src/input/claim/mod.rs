@@ -18,6 +18,7 @@ use crate::model::Model;
 pub struct ClaimedRun {
     pub status: Option<String>,
     pub value: Option<Json>,
+    pub objective: Option<Json>,
     pub params: serde_json::Map<String, Json>,
     pub solutions: Vec<ClaimedSolution>,
 }

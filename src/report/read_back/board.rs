@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::{Expr, Exprs, Family, Grid, Pos, Symbol, Value};
-use crate::report::scene::{SceneLayout, Tile, arrow, line_for};
+use crate::report::scene::{SceneLayout, Tile, arrow, line_between, line_for};
 use crate::report::terminal::{self, LatticeSlot};
 
 /// Blank symbols at the end of every row make a board look narrower than it is, so a few widths are tried.
@@ -85,7 +85,7 @@ impl<'a> ShownBoard<'a> {
             match layout.edges {
                 Some(family) => clues.extend(self.lines(layout, family, false, exprs)),
                 None if layout.needs_outlines => clues.extend(self.outlines(layout, exprs)),
-                None => {}
+                None => clues.extend(layout.partition.iter().flat_map(|family| self.borders(family, exprs))),
             }
         }
         (exprs.and(clues), marked)
@@ -129,6 +129,17 @@ impl<'a> ShownBoard<'a> {
         }
         let dot = |(pos, text): (Pos, &String)| vec![Expr::from(self.shows(text, pos, &Value::None))];
         let mut explanations = grid.positions().zip(texts).map(dot).collect_vec();
+        let mut clues = Vec::new();
+        if let Some(partition) = family.filter(|it| it.is_partition()) {
+            let places = partition.keys().iter().map(|key| grid.position_index(key.as_cell()?)).collect_vec();
+            places.iter().flatten().for_each(|&at| explanations[at] = vec![Expr::TRUE]);
+            if model.pieces.is_empty()
+                && partition.keys().iter().all(|key| key.as_cell().is_some_and(|it| grid.is_cell(it)))
+            {
+                let labels = places.iter().flatten().map(|&at| self.bare(&texts[at])).collect_vec();
+                clues.extend(partition.spelled(&labels).map(|(var, value)| exprs.is(var, value)));
+            }
+        }
         for (index, var) in family.iter().flat_map(|family| family.indices.iter().zip(family.vars())) {
             let &Value::Cell(pos) = index else { continue };
             let Some(at) = grid.position_index(pos) else { continue };
@@ -136,7 +147,6 @@ impl<'a> ShownBoard<'a> {
                 model.variables[var.index()].domain.iter().positions(|value| self.shows(&texts[at], pos, value));
             explanations[at] = vec![exprs.is_in(var, fitting.map(|position| position as u32).collect())];
         }
-        let mut clues = Vec::new();
         for class in &model.pieces {
             let symbol = Value::text(&class.symbol());
             for placement in &class.placements {
@@ -155,14 +165,14 @@ impl<'a> ShownBoard<'a> {
 
     /// The character of a slot between cells, or a space.
     fn stroke(&self, slot: LatticeSlot) -> char {
-        self.text(slot).chars().find(|c| !matches!(c, ' ' | '·')).unwrap_or(' ')
+        self.text(slot).chars().filter(|c| !matches!(c, ' ' | '·')).min_by_key(|&c| c == '─').unwrap_or(' ')
     }
 
     fn lines(&self, layout: &SceneLayout, family: &Family, are_links: bool, exprs: &mut Exprs) -> Vec<Expr> {
         let mut drawers = BTreeMap::<LatticeSlot, Vec<(&str, Expr)>>::new();
         for (index, var) in family.indices.iter().zip(family.vars()) {
             for (value, position) in layout.model.variables[var.index()].domain.iter().zip(0..) {
-                let parts = line_for(self.grid, index, value).into_iter().flat_map(|line| line.parts());
+                let parts = line_for(self.grid, family, index, value).into_iter().flat_map(|line| line.parts());
                 for (slot, stroke) in parts.flat_map(|part| terminal::strokes_of(self.grid, &part, are_links)) {
                     drawers.entry(slot).or_default().push((stroke.glyph(), exprs.is(var, position)));
                 }
@@ -171,6 +181,11 @@ impl<'a> ShownBoard<'a> {
         let mut clues = Vec::new();
         for (slot, drawers) in drawers.into_iter().filter(|((row, col), _)| row % 2 == 0 || col % 2 == 0) {
             let shown = self.stroke(slot);
+            if matches!(shown, '↔' | '↕') {
+                let by_head = drawers.into_iter().sorted().chunk_by(|drawer| drawer.0);
+                clues.extend(by_head.into_iter().map(|(_, alike)| exprs.or(alike.map(|drawer| drawer.1))));
+                continue;
+            }
             let (fitting, others): (Vec<_>, Vec<_>) =
                 drawers.into_iter().partition(|(glyph, _)| glyph.starts_with(shown));
             let is_overdrawn = shown == '╳' || are_links && layout.has_rim() && shown != ' ';
@@ -182,6 +197,16 @@ impl<'a> ShownBoard<'a> {
             clues.extend(others.into_iter().map(|(_, draws)| exprs.not(draws)));
         }
         clues
+    }
+
+    /// Two neighbours lie in one part unless a border is drawn between them.
+    fn borders(&self, partition: &Family, exprs: &mut Exprs) -> Vec<Expr> {
+        let clue = |(pair, var)| {
+            let line = line_between(self.grid, pair).filter(|line| [Pos::RIGHT, Pos::DOWN].contains(&line.step))?;
+            let shown = self.stroke((middle(line.from).0 + line.step.row, middle(line.from).1 + line.step.col));
+            Some(exprs.is(var, u32::from(shown != if line.step.row == 0 { '│' } else { '─' })))
+        };
+        partition.indices.iter().zip(partition.vars()).filter_map(clue).collect()
     }
 
     /// A side of a cell is drawn exactly where a piece ends.

@@ -1,8 +1,10 @@
 //! What the lines under a board say of the variables that it does not show.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use crate::model::{Expr, Exprs, Family, Model, Value, VarId};
+use crate::model::{Expr, Exprs, Family, Model, Value};
 use crate::report::SceneLayout;
 use crate::report::variables::ListingForm;
 use crate::report::words::printable;
@@ -68,29 +70,43 @@ impl VariableReader<'_> {
         self.skip(&item).map(|()| item)
     }
 
-    fn note(&mut self, var: VarId, spell: ValueSpelling, text: &str) {
-        let fitting = self.model.variables[var.index()].domain.iter().positions(|value| words(&spell(value)) == text);
-        self.clues.push(self.exprs.is_in(var, fitting.map(|position| position as u32).collect()));
+    /// Those that the entry at `offset` can have.
+    fn values(&self, family: &Family, offset: usize) -> Arc<[Value]> {
+        match family.is_partition() {
+            true => (1..=offset as i64 + 1).map(Value::Int).collect(),
+            false => self.model.variables[family.first.index() + offset].domain.clone(),
+        }
+    }
+
+    /// Takes a text for each entry.
+    fn note(&mut self, family: &Family, spell: ValueSpelling, texts: &[String]) {
+        if family.is_partition() {
+            return self.clues.extend(family.spelled(texts).map(|(var, value)| self.exprs.is(var, value)));
+        }
+        for (var, text) in family.vars().zip(texts) {
+            let fitting = self.model.variables[var.index()].domain.iter().positions(|it| words(&spell(it)) == *text);
+            self.clues.push(self.exprs.is_in(var, fitting.map(|position| position as u32).collect()));
+        }
     }
 
     /// Each entry's value, after what `lead` says stands before it.
     fn in_order(&mut self, family: &Family, spell: ValueSpelling, lead: impl Fn(usize) -> String) -> Option<()> {
-        for (at, var) in family.vars().enumerate() {
+        let mut texts = Vec::new();
+        for at in 0..family.keys().len() {
             self.skip(&lead(at))?;
-            let text = self.take(self.model.variables[var.index()].domain.iter().map(spell))?;
-            self.note(var, spell, &text);
+            texts.push(self.take(self.values(family, at).iter().map(spell))?);
         }
+        self.note(family, spell, &texts);
         Some(())
     }
 
     fn by_value(&mut self, family: &Family) -> Option<()> {
-        let model = self.model;
-        let values = family.vars().flat_map(|var| model.variables[var.index()].domain.iter()).unique().collect_vec();
-        let mut texts = vec![Value::Bool(false).to_string(); family.indices.len()];
+        let values = (0..family.keys().len()).flat_map(|at| self.values(family, at).to_vec()).unique().collect_vec();
+        let mut texts = vec![Value::Bool(false).to_string(); family.keys().len()];
         while self.skip(&format!("{} is", family.name)).is_some() {
             let value = self.take(values.iter().map(ToString::to_string))?;
             self.skip("at [")?;
-            for (index, text) in family.indices.iter().zip(&mut texts) {
+            for (index, text) in family.keys().iter().zip(&mut texts) {
                 let is_listed = |end: &str| self.rest.starts_with(&(words(&index.to_string()) + end));
                 if is_listed(",") || is_listed("]") {
                     self.skip(&index.to_string())?;
@@ -100,7 +116,7 @@ impl VariableReader<'_> {
             }
             self.skip("]")?;
         }
-        family.vars().zip(texts).for_each(|(var, text)| self.note(var, Value::to_string, &text));
+        self.note(family, Value::to_string, &texts);
         Some(())
     }
 }

@@ -77,6 +77,7 @@ pub fn draw(scene: &Scene, underlay: &str) -> Panel {
     }
     body += underlay;
     body.extend(tiles().map(|(pos, tile)| piece(scene, pos, tile)));
+    body += &lines(scene.borders().into_iter().flatten().map(|side| [side.from, side.to()].map(corner)), INK, 3.0);
     body += &strokes(scene, scene.links.as_deref(), centre);
     body += &strokes(scene, scene.edges.as_deref(), corner);
     body += &arrows(scene);
@@ -136,8 +137,22 @@ fn strokes(scene: &Scene, all: Option<&[Segment]>, place: fn(Pos) -> Point) -> S
         let arrival = place(scene.grid.wrap(line.to()));
         vec![[from, along(from, line.step, 0.5)], [along(arrival, line.step, -0.5), arrival]]
     };
-    let of = |double: bool| all.into_iter().flatten().filter(move |line| line.double == double).flat_map(parts);
-    lines(of(false), BLUE, 4.0) + &lines(of(true), BLUE, 9.0) + &lines(of(true), PAPER, 3.0)
+    let (arrows, plain): (Vec<&Segment>, Vec<_>) = all.into_iter().flatten().partition(|it| it.is_forward.is_some());
+    let pointed = |line: &Segment| {
+        let inset = |from: Point, to: Point| {
+            let share = 0.16 * CELL / (to.0 - from.0).hypot(to.1 - from.1).max(1.0);
+            (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
+        };
+        let ends = |[a, b]: [Point; 2]| if line.is_forward == Some(true) { (a, b) } else { (b, a) };
+        parts(line)
+            .into_iter()
+            .map(ends)
+            .flat_map(|(from, to)| arrow(inset(from, to), inset(to, from), 6.0))
+            .collect_vec()
+    };
+    let of = |double: bool| plain.iter().copied().filter(move |line| line.double == double).flat_map(parts);
+    let arrows = lines(arrows.into_iter().flat_map(pointed), BLUE, 2.5);
+    lines(of(false), BLUE, 4.0) + &lines(of(true), BLUE, 9.0) + &lines(of(true), PAPER, 3.0) + &arrows
 }
 
 fn arrows(scene: &Scene) -> String {

@@ -5,7 +5,7 @@ mod plot;
 mod story;
 
 use itertools::Itertools;
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 use unicode_width::UnicodeWidthStr;
 
 use super::scene::SceneLayout;
@@ -56,10 +56,14 @@ pub fn answer(layout: &SceneLayout, outcome: &Outcome<Checked>, solutions: &[Che
     let model = layout.model;
     let mut page = Page::new(model.title.as_deref(), &verdict::headline(Some(model), outcome));
     if let Some(histogram) = &outcome.histogram {
-        let bars = histogram.iter().map(|(key, count)| (*key, BigInt::from(count.clone()))).collect_vec();
+        let is_named = model.query.measure().is_some_and(|measure| !measure.key.is_empty());
+        let bar =
+            |((key, count), place): (&(i64, BigUint), i64)| (if is_named { place } else { *key }, count.clone().into());
+        let bars = histogram.iter().zip(0..).map(bar).collect_vec();
+        let names = histogram.iter().filter(|_| is_named).map(|bar| model.query.key(bar.0).to_string()).collect_vec();
         let (keys, counts) = super::histogram_titles(model);
         let keys = model.query.measure().map_or(keys, |measure| measure.span.text());
-        page.add("", &[plot::bars(&bars, (&clip(&keys.split_whitespace().join(" "), 80), counts))]);
+        page.add("", &[plot::bars(&bars, &names, (&clip(&keys.split_whitespace().join(" "), 80), counts))]);
     }
     let (heading, solutions) = match &outcome.nearest_miss {
         Some(miss) => ("the nearest miss".into(), std::slice::from_ref(miss)),
@@ -125,12 +129,14 @@ impl Snapshot {
         outcome: &Outcome<Checked>,
         first: Option<&Checked>,
     ) -> Result<Self, Diagnostic> {
-        let answer = outcome.value.as_ref().map_or(outcome.status.name().into(), BigInt::to_string);
+        let answer = outcome.value_text().unwrap_or(outcome.status.name().into());
         // All the runs of a move puzzle may end alike, so it is the start that tells them apart.
         let start = layout.model.dynamics.as_ref().map(|dynamics| &dynamics.start);
         let state = first.map(|solution| start.unwrap_or(&solution.state));
         let panel = state.map(|state| board::state(layout, state, &[])).transpose()?;
-        Ok(Self { value: outcome.value.clone(), panel: panel.map(|panel| panel.captioned(format!("{key}: {answer}"))) })
+        // A plot is of whole numbers.
+        let value = outcome.value.clone().filter(|_| !matches!(layout.model.query, Query::Mean(_)));
+        Ok(Self { value, panel: panel.map(|panel| panel.captioned(format!("{key}: {answer}"))) })
     }
 }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::{BLUE, FAINT_INK, GRID, INK, Panel, Point, RED, lines, rectangle, text};
+use super::{BLUE, FAINT_INK, GRID, INK, Panel, Point, RED, lines, rectangle, text, text_width};
 use crate::model::FitnessPoint;
 use crate::report::words::thousands;
 
@@ -17,8 +17,8 @@ const BOTTOM: f64 = SIZE.1 - 44.0;
 /// Longer numbers are plotted in units of a power of ten.
 const MOST_DIGITS: usize = 7;
 
-/// `titles` are those of the keys and of the counts.
-pub fn bars(bars: &[(i64, BigInt)], titles: (&str, &str)) -> Panel {
+/// `titles` are those of the keys and of the counts. If there are `names`, the keys are their places.
+pub fn bars(bars: &[(i64, BigInt)], names: &[String], titles: (&str, &str)) -> Panel {
     let digits = bars.iter().map(|(_, count)| count.to_string().len()).max().unwrap_or(0);
     let zeros = if digits > MOST_DIGITS { (digits - 2) / 3 * 3 } else { 0 };
     let height = |count: &BigInt| {
@@ -28,7 +28,7 @@ pub fn bars(bars: &[(i64, BigInt)], titles: (&str, &str)) -> Panel {
     let raised = |digit: u8| ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'][usize::from(digit - b'0')];
     let power = zeros.to_string().bytes().map(raised).join("");
     let title = if zeros > 0 { format!("{}, in units of 10{power}", titles.1) } else { titles.1.into() };
-    chart(&bars.iter().map(|(key, count)| (*key as f64, height(count))).collect_vec(), (titles.0, &title))
+    chart(&bars.iter().map(|(key, count)| (*key as f64, height(count))).collect_vec(), names, (titles.0, &title))
 }
 
 /// The values of a sweep, on a scale of digits if they grow fast.
@@ -36,19 +36,25 @@ pub fn sequence(values: &[(i64, BigInt)], axis: &str) -> Panel {
     let digits = values.iter().filter(|(_, value)| value.is_positive()).map(|(_, value)| value.to_string().len());
     let grows_fast = digits.minmax().into_option().is_some_and(|(least, most)| most > least + 3);
     if !grows_fast || values.iter().any(|(_, value)| value.is_negative()) {
-        return bars(values, (axis, "value"));
+        return bars(values, &[], (axis, "value"));
     }
     let logarithm = |value: &BigInt| {
         let digits = value.to_string();
         (format!("0.{digits}").parse::<f64>().unwrap_or(0.0).log10() + digits.len() as f64).max(0.0)
     };
     let points = values.iter().map(|(key, value)| (*key as f64, logarithm(value))).collect_vec();
-    chart(&points, (axis, "log10 of the value"))
+    chart(&points, &[], (axis, "log10 of the value"))
 }
 
-fn chart(bars: &[Point], titles: (&str, &str)) -> Panel {
+fn chart(bars: &[Point], names: &[String], titles: (&str, &str)) -> Panel {
     let xs = bars.iter().flat_map(|(x, _)| [x - 0.6, x + 0.6]);
-    let axes = Axes { x: Scale::of(xs), y: Scale::of(bars.iter().map(|(_, y)| *y).chain([0.0])).rounded() };
+    let room = names.iter().map(|name| text_width(name, 12.0)).reduce(f64::max);
+    let step = room.map(|room| (room * names.len() as f64 / (RIGHT - LEFT)).ceil());
+    let x = Scale::of(xs);
+    let axes = Axes {
+        x: Scale { step: step.unwrap_or(x.step), ..x },
+        y: Scale::of(bars.iter().map(|(_, y)| *y).chain([0.0])).rounded(),
+    };
     let width = (axes.place((0.8, 0.0)).0 - axes.place((0.0, 0.0)).0).max(1.0);
     let bar = |&(x, y): &Point| {
         let ((middle, end), (_, base)) = (axes.place((x, y)), axes.place((x, 0.0)));
@@ -57,7 +63,7 @@ fn chart(bars: &[Point], titles: (&str, &str)) -> Panel {
         let top = if y < 0.0 { base } else { base - height };
         rectangle((middle - width / 2.0, top), (width, height), &format!(r#"fill="{BLUE}""#))
     };
-    axes.panel(titles, &bars.iter().map(bar).join(""))
+    axes.panel(titles, names, &bars.iter().map(bar).join(""))
 }
 
 pub fn fitness(curve: &[FitnessPoint]) -> Panel {
@@ -74,7 +80,7 @@ pub fn fitness(curve: &[FitnessPoint]) -> Panel {
         marks += &lines([line, key].into_iter().filter(|line| !line.is_empty()), colour, 2.0);
         marks += &text((left + 24.0, 14.0), 12.0, &format!(r#"fill="{INK}""#), name);
     }
-    axes.panel(("evaluations", "fitness"), &marks)
+    axes.panel(("evaluations", "fitness"), &[], &marks)
 }
 
 struct Axes {
@@ -120,7 +126,7 @@ impl Axes {
         (LEFT + self.x.share(x) * (RIGHT - LEFT), BOTTOM - self.y.share(y) * (BOTTOM - TOP))
     }
 
-    fn panel(&self, titles: (&str, &str), marks: &str) -> Panel {
+    fn panel(&self, titles: (&str, &str), names: &[String], marks: &str) -> Panel {
         let label = |at: Point, anchor: &str, colour: &str, words: &str| {
             text(at, 12.0, &format!(r#"text-anchor="{anchor}" fill="{colour}""#), words)
         };
@@ -129,7 +135,8 @@ impl Axes {
         let mut body = lines(levels.iter().map(|&(_, y)| [(LEFT, y), (RIGHT, y)]), GRID, 1.0);
         body.extend(levels.iter().map(|&(tick, y)| label((LEFT - 8.0, y + 4.0), "end", FAINT_INK, &number(tick))));
         for tick in self.x.ticks() {
-            body += &label((self.place((tick, 0.0)).0, BOTTOM + 18.0), "middle", FAINT_INK, &number(tick));
+            let name = names.get(tick as usize).cloned().unwrap_or_else(|| number(tick));
+            body += &label((self.place((tick, 0.0)).0, BOTTOM + 18.0), "middle", FAINT_INK, &name);
         }
         body += marks;
         body += &label(((LEFT + RIGHT) / 2.0, BOTTOM + 38.0), "middle", INK, titles.0);

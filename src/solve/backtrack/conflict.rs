@@ -8,7 +8,7 @@ use ahash::AHashSet;
 use itertools::Itertools;
 
 use super::Job;
-use crate::analysis::Analysis;
+use crate::analysis::{self, Analysis};
 use crate::control::{Control, Stop};
 use crate::encode::domains::{Lit, Lowering};
 use crate::engine::cp::{Cdcl, Satisfiability};
@@ -16,9 +16,10 @@ use crate::model::{Conflict, Expr, Model};
 
 /// Rules of an unsolvable arrangement that conflict. When `job.control` stops, the smallest set so far.
 pub fn conflict(job: Job) -> Option<Conflict> {
-    let constraints = &job.model.constraints;
+    let model = analysis::restated_rule_by_rule(job.model, job.control).ok()?;
+    let constraints = &model.constraints;
     let mut suspects = (0..constraints.len()).collect_vec();
-    let minimal = narrow(job.model, &mut suspects, job.control).is_ok_and(|conflicts| conflicts);
+    let minimal = narrow(&model, &mut suspects, job.control).is_ok_and(|conflicts| conflicts);
     let rules = suspects.iter().map(|&rule| constraints[rule].origin.clone()).collect_vec();
     (minimal || rules.len() < constraints.len()).then_some(Conflict { rules, minimal })
 }

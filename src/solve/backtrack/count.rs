@@ -1,16 +1,16 @@
-//! Counts: of all solutions, by a measure, and up to symmetry.
+//! Counts: of all solutions, by a measure and up to symmetry; and totals.
 
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 use super::{Backtracker, counted};
 use crate::analysis::{Component, symmetry};
 use crate::control::Stop;
 use crate::engine::cp::{Histogram, PartialCount};
 use crate::limits;
-use crate::model::{Expr, Outcome};
+use crate::model::{Evaluator, Expr, Outcome, Weight};
 use crate::technique::Technique;
 
 impl Backtracker<'_> {
@@ -20,6 +20,45 @@ impl Backtracker<'_> {
             None => Outcome::tallied(histogram, measure.is_some()),
             Some(stop) => Outcome::at_least(histogram.values().sum::<BigUint>(), stop),
         }
+    }
+
+    /// Each part is counted and summed by itself.
+    pub(super) fn total(&self, Weight { measure, factors }: &Weight) -> Result<Outcome, Stop> {
+        let parts = match factors.is_empty() {
+            true => Component::all(self.model, Some(measure.value), self.control),
+            false => Component::sharing(self.model, factors.iter().map(|&factor| (1, factor)).collect(), self.control),
+        };
+        if !self.all_are_solvable(&parts[..parts.len().saturating_sub(1)])? {
+            return Ok(Outcome::counted(0));
+        }
+        let (mut count, mut total) = (BigInt::from(1), BigInt::ZERO);
+        for part in parts.iter().rev() {
+            if !factors.is_empty() && !part.terms.is_empty() {
+                count *= self.sum_of_products(part)?;
+                continue;
+            }
+            let PartialCount { histogram, stopped } = self.tally_part(part);
+            stopped.map_or(Ok(()), Err)?;
+            let own = BigInt::from(histogram.values().sum::<BigUint>());
+            let sum = histogram.into_iter().map(|(key, times)| key * BigInt::from(times)).sum::<BigInt>();
+            (total, count) = (total * &own + &count * sum, count * own);
+        }
+        Ok(Outcome::counted(if factors.is_empty() { total } else { count }))
+    }
+
+    fn sum_of_products(&self, part: &Component) -> Result<BigInt, Stop> {
+        let (mut sum, mut state) = (BigInt::ZERO, vec![0; part.vars.last().map_or(0, |last| last.index() + 1)]);
+        self.list(part, &mut |values| {
+            part.write(&values, &mut state);
+            let mut evaluator = Evaluator::new(&self.model.exprs, &state);
+            sum += part.terms.iter().map(|term| evaluator.value(term.1)).product::<BigInt>();
+            ControlFlow::Continue(())
+        })?;
+        Ok(sum)
+    }
+
+    fn tally_part(&self, part: &Component) -> PartialCount {
+        self.control.attempt(Technique::FreeVariables, || self.unconstrained(part)).unwrap_or_else(|| self.tally(part))
     }
 
     /// If it is stopped, only the total means anything.
@@ -34,8 +73,7 @@ impl Backtracker<'_> {
         let mut stopped = None;
         // The largest goes first, as the one part that may yet have no solution.
         for part in parts.iter().rev() {
-            let tally = self.control.attempt(Technique::FreeVariables, || self.unconstrained(part));
-            let tally = tally.unwrap_or_else(|| self.tally(part));
+            let tally = self.tally_part(part);
             let is_empty = tally.histogram.is_empty();
             stopped = tally.stopped;
             if !is_empty || histograms.is_empty() {

@@ -66,6 +66,8 @@ impl<'a> Backtracker<'a> {
             Query::Sample(wanted) => self.sample(*wanted, job.seed(), sink),
             Query::Minimize(measure) => self.optimize(measure.value, optimize::Goal::Least),
             Query::Maximize(measure) => self.optimize(measure.value, optimize::Goal::Greatest),
+            Query::Total(weight) => self.total(weight),
+            Query::Mean(_) | Query::AllMinimizing(_) | Query::AllMaximizing(_) => unreachable!("asked as two others"),
             Query::CountAfter(_) | Query::Explore => unreachable!("the compiler refuses these of an arrangement"),
         }
     }

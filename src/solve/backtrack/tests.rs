@@ -22,7 +22,7 @@ fn every_query_agrees_with_brute_force() {
     for seed in 1000..1200 {
         let mut generator = RandomModels::new(seed);
         let span = Span::whole(&Source::new("measure", ""));
-        let measure = Measure { value: generator.number(2), defined: Expr::TRUE, span };
+        let measure = Measure { key: Vec::new(), value: generator.number(2), defined: Expr::TRUE, span };
         let oracle = Oracle { text: &format!("seed {seed}"), engines: &[EngineName::Dfs], threads: &[1] };
         oracle.check_arrangement(&generator.model, Some(&measure));
     }

@@ -89,7 +89,7 @@ struct SearchRun<'a> {
 
 impl SearchRun<'_> {
     fn answer(&mut self, sink: Sink) -> Result<Outcome, Halt> {
-        let query = &self.job.model.query;
+        let (query, modulus) = (&self.job.model.query, self.job.model.modulus);
         if matches!(query, Query::Explore) {
             let farthest = bfs::explore(&mut self.search, &mut self.layers)?;
             return Ok(Outcome { solutions: vec![solution(&farthest)], ..explored(&self.layers) });
@@ -101,9 +101,9 @@ impl SearchRun<'_> {
         let step_cost = self.packed.uniform_cost().filter(|&cost| cost > 0 && self.engine == Bfs);
         let found = match (query, step_cost) {
             (Query::CountAfter(length), _) => {
-                return Ok(Outcome::counted(bfs::count_after(&mut self.search, *length)?));
+                return Ok(Outcome::counted(bfs::count_after(&mut self.search, *length, modulus)?));
             }
-            (Query::Count, Some(cost)) => return Ok(Outcome::counted(bfs::count(&mut self.search, cost)?)),
+            (Query::Count, Some(cost)) => return Ok(Outcome::counted(bfs::count(&mut self.search, cost, modulus)?)),
             (Query::Solve, _) => self.find(estimator, step_cost, Want::One)?,
             _ => self.find(estimator, step_cost, Want::All)?,
         };

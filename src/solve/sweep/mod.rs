@@ -225,13 +225,13 @@ fn price(layout: &SweepLayout, ranking: &Ranking, query: &Query) -> u64 {
     let (mut terms, mut price) = (1.0, 0.0);
     for (level, states) in ranking.sizes().skip(1).enumerate() {
         terms += layout.largest_cost(level) as f64 / 2.0;
-        let words = 1.0 + level as f64 / STEPS_FOR_A_WORD;
+        let words = if layout.modulus.is_some() { 1.0 } else { 1.0 + level as f64 / STEPS_FOR_A_WORD };
         price += 200.0
             + states as f64
                 * match query {
                     Query::Solve | Query::SolveUnique | Query::SolveAll => 0.0,
                     Query::Minimize(_) | Query::Maximize(_) => 1.0,
-                    Query::Sample(_) => words,
+                    Query::Sample(_) | Query::Total(_) => words,
                     _ => words * terms / 3.0,
                 };
     }

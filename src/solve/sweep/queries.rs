@@ -41,6 +41,7 @@ pub fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop>
                 Outcome { value: Some(value.into()), solutions, ..Outcome::new(Status::Optimal) }
             }
         },
+        Query::Total(_) => Outcome::counted(engine.total()?),
         query => {
             let counts = engine.count()?.into_iter().map(|(measure, count)| (measure as i64, count));
             Outcome::tallied(counts, query.measure().is_some())

@@ -141,8 +141,7 @@ fn foreign_symbols() {
     hint("grid «8x9»", "`grid 8 by 9`");
     hint("goal «1.5»", "no fractions");
     hint("goal «2n»", "`2 * n`");
-    hint("goal a «**» 2", "`x * x`");
-    hint("goal a «^» 2", "`x * x`");
+    hint("goal a «**» 2", "`x ^ 2`");
     hint("move m { a «-=» 1 }", "`x = x - ...`");
     hint("goal a «=>» b", "`implies`");
     hint("goal a «->» b", "`implies`");

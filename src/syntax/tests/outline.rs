@@ -124,6 +124,8 @@ outlines! {
         ItemKind::Var(Var { name, hidden, indices, domain, start }) => {
             node!(if *hidden { "hidden" } else { "var" }, name, indices, domain, start)
         }
+        ItemKind::Partition(it) => node!(if it.hidden { "hidden-partition" } else { "partition" }, it.name, it.points, it.pairs),
+        ItemKind::Clues(it) => node!("clues", it.picture, it.cell, it.says),
         ItemKind::Piece(piece) => node!("piece", piece.name, piece.clauses.iter().map(|it| it.0.outline()).join(" ")),
         ItemKind::Rule(rule) => node!("rule", rule.name, rule.clauses, rule.body),
         ItemKind::Move(it) => node!("move", it.name, it.args, it.cost, it.body),
@@ -131,6 +133,7 @@ outlines! {
         ItemKind::Show { position, symbol } => node!("show", position, symbol),
         ItemKind::Expect { answer: ExpectedAnswer::Status(status), with } => node!("expect", status, with),
         ItemKind::Expect { answer: ExpectedAnswer::Number(number), with } => node!("expect", number.to_string(), with),
+        ItemKind::Expect { answer: ExpectedAnswer::Fraction(p, q), with } => node!("expect", format!("{p}/{q}"), with),
         ItemKind::Annotation(it) => node!("@", it.name, it.args, it.options),
         ItemKind::Query(query) => query.outline(),
     };

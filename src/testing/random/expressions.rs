@@ -47,6 +47,15 @@ const TRUTHS: &[&str] = &[
     "loop($W)",
     "acyclic($W)",
     "path($W, $C, $C)",
+    "directed_acyclic($W)",
+    "directed_loop($W)",
+    "directed_path($W, $C, $C)",
+    "reaches($W, $C, $C)",
+    "disjoint_paths($W, [($C, $C)])",
+    "$C in region($C, $L, $W)",
+    "all(size(part) <= $N for part in parts($L))",
+    "room => room[$C] == room[$C]",
+    "room => any($C in part and $B for part in room)",
     "runs($E) == [1]",
     "lit => connected(lit)",
     "lit => runs(lit) == [2]",
@@ -97,6 +106,12 @@ const NUMBERS: &[&str] = &[
     "min($I)",
     "sum($I)",
     "size($L)",
+    "size(parts($L, $W))",
+    "room => size(room)",
+    "($N % 3) ^ ($N % 4 - 1)",
+    "product($I)",
+    "leading($E)",
+    "index_of($I + [$N], $N)",
     "count($E)",
     "first($I)",
     "last($I)",
@@ -130,6 +145,8 @@ const CELL_LISTS: &[&str] = &[
     "$<for $c in cells if $B$>$C",
     "ray($C, $D)",
     "region($C, $L)",
+    "last(parts($L) + [cells])",
+    "room => room[$C]",
     "[$C, $C]",
     "$L + $L",
     "reverse($L)",
@@ -137,8 +154,18 @@ const CELL_LISTS: &[&str] = &[
     "twin => $P.cells",
     "twin => [p.cell for p in twin]",
 ];
-const NUMBER_LISTS: &[&str] =
-    &["[$N, $N]", "$<for $c in $L$>$N", "$<for $i in 1..3 if $B$>$N", "1..$N % 4", "runs($E)", "v => v", "[$N] + $I"];
+const NUMBER_LISTS: &[&str] = &[
+    "[$N, $N]",
+    "$<for $c in $L$>$N",
+    "$<for $i in 1..3 if $B$>$N",
+    "1..$N % 4",
+    "runs($E)",
+    "cyclic_runs($E)",
+    "sort($I)",
+    "($I + [1, 2])[[2, 1]]",
+    "v => v",
+    "[$N] + $I",
+];
 const TRUTH_LISTS: &[&str] =
     &["$<for $c in $L$>$B", "$<for $d in dirs if $B$>$B", "lit => lit", "twin => $<for $p in twin$>$B"];
 const PAIRS: &[&str] = &[

@@ -1,11 +1,12 @@
 //! Small random programs of both families, as text.
 //!
-//! `Author` writes anything that the language allows. The families in `moves`, `structured`, `repetitive` and
+//! `Author` writes anything that the language allows. The families in `moves`, `structured`, `repetitive`, `graphs` and
 //! `arrangements` aim at the analyses, and `ugly` spoils their programs.
 
 mod arrangements;
 mod dice;
 mod expressions;
+pub mod graphs;
 pub mod models;
 pub mod moves;
 mod repetitive;
@@ -110,6 +111,7 @@ impl<'a> Author<'a> {
             ("v", "hidden var v[1..3]: 0..1", 3),
             ("at", "var at: cells + [none]", 3),
             ("to", "var to[c in cells]: neighbors(c)", cells + 1),
+            ("room", "var room: partition of cells", cells + 2),
             ("way", "var way: dirs", 2),
             ("tag", "var tag: [1, \"a\", none, 2]", 2),
             ("twin", "piece twin: shape \"##\", turns, copies any", cells + 2),
@@ -121,6 +123,9 @@ impl<'a> Author<'a> {
         for _ in 0..=self.roll(3) {
             text += &self.form(&["rule $B", "rule $B", "rule for $c in $L: $B", "rule for $c in cells if $B: $B"], 4);
             text.push('\n');
+        }
+        if self.roll(12) == 0 {
+            text += &self.fill("clues map[$c]: if $B then $N else none\n", 3);
         }
         (text, self.fill("$N", 3))
     }

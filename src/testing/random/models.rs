@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Dice;
 use crate::diagnostic::{Source, Span};
-use crate::model::{Constraint, Edge, Expr, Exprs, Graph, Model, Origin, Shape, VarId};
+use crate::model::{Combine, Constraint, Directed, Edge, Expr, Exprs, Graph, Model, Origin, Shape, VarId};
 use crate::testing;
 
 const DECLARATIONS: [&str; 8] = [
@@ -99,25 +99,27 @@ impl RandomModels {
 
     fn shape(&mut self) -> Expr {
         let size = 3 + self.below(3);
-        let kind = self.below(6);
+        let kind = self.below(10);
         let sometimes = |own: &mut Self, odds: u32| if own.below(4) < odds { own.truth(0) } else { Expr::TRUE };
         let points: Box<[Expr]> = (0..size).map(|_| sometimes(self, if kind < 3 { 3 } else { 0 })).collect();
         let mut edges = Vec::new();
         for ends in (0..size).flat_map(|b| (0..b).map(move |a| [a, b])) {
             if self.below(3) > 0 {
+                let ends = if kind > 5 && self.below(2) == 0 { [ends[1], ends[0]] } else { ends };
                 edges.push(Edge { ends, present: sometimes(self, if kind < 3 { 2 } else { 4 }) });
             }
         }
-        let first = points[0];
         let graph = self.exprs().graph(Graph { points, edges: edges.into() });
         if kind == 0 {
-            let region =
-                (1..size).map(|point| self.exprs().shape(graph, Shape::Reach(0, point))).chain([first]).collect_vec();
-            let (area, most) = (self.exprs().count(region), self.below(size).into());
-            return self.exprs().within(area, most - 1, most);
+            let weights = (0..size).map(|_| if self.below(3) == 0 { self.number(0) } else { Expr::TRUE }).collect();
+            let (combine, most) = (self.dice.pick(&[Combine::Sum, Combine::Max]), self.below(size).into());
+            let weighing = self.exprs().weighing(graph, combine, weights);
+            let total = self.exprs().region(weighing, 1);
+            return self.exprs().within(total, most - 1, most);
         }
-        let shapes = [Shape::Reach(1, 2), Shape::Connected, Shape::Loop, Shape::Path(0, 2), Shape::Acyclic];
-        self.exprs().shape(graph, shapes[kind as usize - 1])
+        let plain = [Shape::Reach(1, 2), Shape::Connected, Shape::Loop, Shape::Path(0, 2), Shape::Acyclic];
+        let directed = [Directed::Acyclic, Directed::Reach(2, 0), Directed::Loop, Directed::Path(0, 2)];
+        self.exprs().shape(graph, [&plain[..], &directed.map(Shape::Directed)].concat()[kind as usize - 1])
     }
 
     pub fn number(&mut self, depth: u32) -> Expr {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Dice;
 
-type Writer = fn(&mut Dice) -> (String, String);
+pub type Writer = fn(&mut Dice) -> (String, String);
 
 const FAMILIES: [Writer; 15] = [
     quotas,

@@ -2,6 +2,7 @@
 //! Complexity of Derivation in Propositional Calculus", 1968). This file has the logic; numbers, sums and shapes have
 //! their own.
 
+mod arrows;
 mod automata;
 mod candidates;
 mod choices;
@@ -15,6 +16,7 @@ mod sums;
 mod tables;
 mod windows;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -23,7 +25,7 @@ use smallvec::SmallVec;
 
 use super::{Global, GlobalRule, Lit, Network, Opaque, Quota, RangeClaim};
 use crate::control::{Control, Stop};
-use crate::model::{Expr, Exprs, Model, Node, Shape, VarId};
+use crate::model::{Directed, Expr, Exprs, Model, Node, Shape, VarId};
 use crate::technique::Technique;
 use candidates::Candidates;
 use numbers::Cases;
@@ -45,7 +47,9 @@ pub struct Lowering<'m> {
     ladders: AHashMap<Expr, Arc<[Lit]>>,
     ordered_sums: AHashMap<Expr, Arc<sums::OrderedSum>>,
     exclusions: Option<exclusion::Exclusions>,
-    regions: regions::RegionLits,
+    regions: regions::RegionQuestions,
+    /// For each graph, the literals of directed `Reach` nodes that no constraint has yet.
+    reaches: BTreeMap<Expr, Vec<([u32; 2], Lit)>>,
     /// Room to evaluate in.
     state: Vec<u32>,
     size_with_room: usize,
@@ -68,7 +72,8 @@ impl<'m> Lowering<'m> {
             ladders: AHashMap::new(),
             ordered_sums: AHashMap::new(),
             exclusions: None,
-            regions: regions::RegionLits::default(),
+            regions: regions::RegionQuestions::default(),
+            reaches: BTreeMap::new(),
             state: Vec::new(),
             size_with_room: SIZE_NOT_WORTH_ASKING,
             stop: None,
@@ -104,7 +109,9 @@ impl<'m> Lowering<'m> {
         control.attempt(technique, || lower(self).then_some(())).is_some()
     }
 
-    fn finished(&self) -> Result<(), Stop> {
+    fn finished(&mut self) -> Result<(), Stop> {
+        // The truths of one graph may ask about another.
+        while self.post_division() || self.post_reaches() {}
         self.stop.map_or(Ok(()), Err)
     }
 
@@ -135,7 +142,10 @@ impl<'m> Lowering<'m> {
     /// Whether its literal is the best way to speak of it.
     fn is_plain(&self, truth: Expr) -> bool {
         self.exprs.sole_var(truth).is_some()
-            || matches!(self.exprs[truth], Node::Const(_) | Node::Shape(_, Shape::Reach(..)))
+            || matches!(
+                self.exprs[truth],
+                Node::Const(_) | Node::Shape(_, Shape::Reach(..) | Shape::Directed(Directed::Reach(..)))
+            )
     }
 
     fn spell_out(&mut self, when: Lit, truth: Expr, holds: bool) {
@@ -153,7 +163,7 @@ impl<'m> Lowering<'m> {
             (Node::Within(number, min, max), _) => self.bound(when, *number, *min..=*max, holds),
             (Node::Distinct(items), _) => self.distinct(when, truth, items, holds),
             (Node::Runs(items, lengths), _) => self.runs(when, truth, items, lengths, holds),
-            (Node::Shape(graph, shape), _) => self.shape(when, *graph, *shape, holds),
+            (Node::Shape(graph, shape), _) => self.shape(when, truth, *graph, *shape, holds),
             _ => self.bound(when, truth, 1..=1, holds),
         }
     }
@@ -214,15 +224,14 @@ impl<'m> Lowering<'m> {
         if let Some(lit) = self.as_atom(truth).or_else(|| self.literals.get(&truth).copied()) {
             return self.network.simplified(lit);
         }
-        if let Node::Shape(graph, Shape::Reach(a, b)) = self.exprs[truth] {
-            let reached = if self.is_stopped() { Lit::FALSE } else { self.reach(graph, a, b) };
-            return self.network.simplified(reached);
-        }
         let lit = match (&self.exprs[truth], self.split_values(truth, true)) {
             _ if self.is_stopped() => Lit::FALSE,
             (_, Some((inside, outside))) => self.network.side_of(&inside, &outside),
             (Node::Const(number), _) => Lit::TRUE ^ (*number == 0),
             (Node::Not(inner), _) => !self.literal(*inner),
+            (&Node::Shape(graph, Shape::Reach(a, b)), _) => self.in_one_part(graph, [a, b]),
+            (&Node::Shape(graph, Shape::Directed(Directed::Reach(a, b))), _) => self.leads_to(graph, [a, b]),
+            (&Node::Within(total, min, max), _) if let Some(within) = self.total_within(total, min, max) => within,
             (node @ (Node::And(parts) | Node::Or(parts)), _) => {
                 let is_and = matches!(node, Node::And(_));
                 let lits: SmallVec<[Lit; 8]> = parts.iter().map(|&part| self.literal(part) ^ is_and).collect();

@@ -57,6 +57,7 @@ impl Lowering<'_> {
             Node::Abs(a) => self.map(*a, i64::wrapping_abs),
             Node::Lookup(index, table) => self.map(*index, |at| table[at as usize]),
             Node::Select(index, options) => self.select(*index, options),
+            Node::Region(..) => self.total_cases(number),
             _ => None,
         }
     }

@@ -1,96 +1,164 @@
-//! Regions: for a seed point, a literal for each point that says whether the seed reaches it.
-//!
-//! Clauses spread a region to all that it touches, and a connectivity constraint keeps it from starting anywhere else.
+//! Regions: literals for what is asked about the parts of a graph, and one constraint that answers it all.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ahash::AHashMap;
 use itertools::Itertools;
 
+use super::numbers::Cases;
 use super::{Lit, Lowering};
-use crate::analysis::regions::{RegionLimit, Regions, Seed};
-use crate::encode::domains::{GlobalRule, LitGraph};
-use crate::model::{Edge, Expr, Graph};
+use crate::analysis::regions::is_hub;
+use crate::encode::domains::{AtLeast, Division, GlobalRule, LitGraph, LitWeighing};
+use crate::model::{Combine, Expr, Node};
 use crate::technique::Technique;
+use crate::util::Lists;
 
-type Neighbours = Vec<Vec<(u32, Expr)>>;
+/// A total with more values is not spelt out.
+const MOST_VALUES: i64 = 1 << 12;
+/// Every point gets a literal for every bound that one is asked about, if there are no more bounds than this...
+const FEW_BOUNDS: usize = 64;
+/// ...and no more literals than this.
+const MOST_LABELS: usize = 1 << 19;
+
+/// For each point and bound, whether the total of its part reaches that.
+type Asked = BTreeMap<(u32, i64), Lit>;
 
 #[derive(Default)]
-pub struct RegionLits {
-    found: Option<Regions>,
-    /// For each graph and point, its neighbours and the truths that join them.
-    around: AHashMap<Expr, Arc<Neighbours>>,
-    members: AHashMap<Seed, AHashMap<u32, Lit>>,
+pub struct RegionQuestions {
+    /// For each weighing; `None` if a weight has too many values.
+    weights: AHashMap<Expr, Option<Arc<Lists<AtLeast>>>>,
+    /// For each graph, those that no constraint has yet.
+    open: BTreeMap<Expr, Questions>,
+}
+
+#[derive(Default)]
+struct Questions {
+    totals: BTreeMap<Expr, Asked>,
+    pairs: Vec<([u32; 2], Lit)>,
 }
 
 impl Lowering<'_> {
-    pub(super) fn reach(&mut self, graph: Expr, a: u32, b: u32) -> Lit {
-        let found = self.regions.found.get_or_insert_with(|| Regions::of(self.network.model, self.network.required));
-        let (seed, point) = found.orient(graph, a, b);
-        if !self.regions.members.contains_key(&seed) {
-            let limit = self.control.attempt(Technique::RegionRadius, || found.limits.remove(&seed));
-            let members = self.region(seed, limit);
-            self.regions.members.insert(seed, members);
-        }
-        self.regions.members[&seed].get(&point).copied().unwrap_or(Lit::FALSE)
+    pub(super) fn in_one_part(&mut self, graph: Expr, ends: [u32; 2]) -> Lit {
+        let lit = self.network.fresh();
+        self.regions.open.entry(graph).or_default().pairs.push((ends, lit));
+        lit
     }
 
-    fn region(&mut self, (node, start): Seed, limit: Option<RegionLimit>) -> AHashMap<u32, Lit> {
-        let graph = self.exprs.as_graph(node);
-        let around = self.regions.around.entry(node).or_insert_with(|| Arc::new(neighbours(graph))).clone();
-        let near = within_limit(&around, start, limit.as_ref());
-        let origin = self.literal(graph.points[start as usize]);
-        let members =
-            near.iter().map(|&point| if point == start { origin } else { self.network.fresh() }).collect_vec();
-        let numbers: BTreeMap<u32, u32> = near.iter().copied().zip(0..).collect();
-        let member = |point: u32| numbers.get(&point).map_or(Lit::FALSE, |&number| members[number as usize]);
-        let mut edges = Vec::new();
-        for (&from, &number) in &numbers {
-            for &(to, joins) in &around[from as usize] {
-                let (joined, present) = (self.literal(joins), self.literal(graph.points[to as usize]));
-                self.network.clause([!member(from), !joined, !present, member(to)]);
-                edges.extend(numbers.get(&to).filter(|_| from < to).map(|&other| ([number, other], joined)));
+    /// The weighing and the point of a `Region` node whose weights can be spelt out.
+    pub(super) fn as_total(&mut self, number: Expr) -> Option<(Expr, u32)> {
+        let Node::Region(weighing, point) = self.exprs[number] else { return None };
+        if !self.regions.weights.contains_key(&weighing) {
+            let weights = self.weights(weighing).map(Arc::new);
+            self.regions.weights.insert(weighing, weights);
+        }
+        self.regions.weights[&weighing].as_ref().map(|_| (weighing, point))
+    }
+
+    fn weights(&mut self, weighing: Expr) -> Option<Lists<AtLeast>> {
+        let mut weights = Lists::default();
+        for &weight in &self.exprs.as_weighing(weighing).weights {
+            let cases = self.cases(weight)?;
+            let ladder = self.ladder(&cases);
+            let steps = cases.iter().zip([&Lit::TRUE].into_iter().chain(ladder.iter()));
+            weights.push(steps.map(|(&(value, _), &lit)| (value, lit)).filter(|step| step.0 > 0));
+        }
+        Some(weights)
+    }
+
+    fn total_at_least(&mut self, (weighing, point): (Expr, u32), least: i128) -> Lit {
+        if !(1..=self.exprs.bounds(weighing).max.into()).contains(&least) {
+            return Lit::TRUE ^ (least > 0);
+        }
+        let questions = self.regions.open.entry(self.exprs.as_weighing(weighing).graph).or_default();
+        *questions
+            .totals
+            .entry(weighing)
+            .or_default()
+            .entry((point, least as i64))
+            .or_insert_with(|| self.network.fresh())
+    }
+
+    /// That a total is at least `min`, and that it is at most `max`.
+    pub(super) fn total_bounds(&mut self, total: (Expr, u32), min: i128, max: i128) -> [Lit; 2] {
+        [self.total_at_least(total, min), !self.total_at_least(total, max + 1)]
+    }
+
+    pub(super) fn total_within(&mut self, number: Expr, min: i64, max: i64) -> Option<Lit> {
+        let total = self.as_total(number)?;
+        let [above, below] = self.total_bounds(total, min.into(), max.into());
+        Some(self.network.both(above, below))
+    }
+
+    pub(super) fn total_cases(&mut self, number: Expr) -> Option<Cases> {
+        let most = Some(self.exprs.bounds(number).max).filter(|&most| most <= MOST_VALUES)?;
+        (0..=most).map(|value| Some((value, self.total_within(number, value, value)?))).collect()
+    }
+
+    /// Gives the open questions about one graph their constraint. `false` if there are none.
+    pub(super) fn post_division(&mut self) -> bool {
+        let Some(&node) = self.regions.open.keys().next() else { return false };
+        let graph = self.lit_graph(node);
+        let Questions { totals, mut pairs } = self.regions.open.remove(&node).unwrap_or_default();
+        let mut tallies = self.marks_of_hubs(&graph, &mut pairs);
+        for (weighing, asked) in totals {
+            let weights = self.regions.weights[&weighing].as_deref().cloned().unwrap_or_default();
+            tallies.push(self.tally(&graph, self.exprs.as_weighing(weighing).combine, weights, asked));
+        }
+        for &([a, b], lit) in &pairs {
+            let [here, there] = [a, b].map(|end| graph.points[end as usize]);
+            [here, there].into_iter().for_each(|present| self.network.clause([!lit, present]));
+            for &(_, edge) in graph.around[a as usize].iter().filter(|&&(next, _)| next == b) {
+                self.network.clause([!here, !there, !edge, lit]);
             }
         }
-        let region = LitGraph::new(members.clone(), edges);
-        for (number, (&point, &member)) in near.iter().zip(&members).enumerate().skip(1) {
-            let present = self.literal(graph.points[point as usize]);
-            self.network.clause([!member, present]);
-            self.network.clause([!member, origin]);
-            let neighbours = region.around[number].iter().map(|&(next, _)| members[next as usize]);
-            self.network.clause(neighbours.chain([!member]));
+        self.add_global(Lit::TRUE, GlobalRule::Regions(Division { graph, tallies, pairs }));
+        true
+    }
+
+    /// Takes out the pairs of each hub, as the totals of a weight that it alone has.
+    fn marks_of_hubs(&mut self, graph: &LitGraph, pairs: &mut Vec<([u32; 2], Lit)>) -> Vec<LitWeighing> {
+        let (points, partners) = (graph.points.len(), pairs.iter().flat_map(|pair| pair.0).counts());
+        let hub_of = |ends: &[u32; 2]| {
+            let hub = ends.iter().copied().max_by_key(|end| partners[end]).filter(|end| is_hub(partners[end], points));
+            self.control.attempt(Technique::RegionLabels, || hub)
+        };
+        let mut marks = BTreeMap::<u32, Asked>::new();
+        pairs.retain(|&(ends @ [a, b], lit)| {
+            hub_of(&ends).map(|hub| marks.entry(hub).or_default().insert((a ^ b ^ hub, 1), lit)).is_none()
+        });
+        let weights = |hub: u32| Lists::grouped(points, std::iter::once((hub as usize, (1, Lit::TRUE))));
+        marks.into_iter().map(|(hub, asked)| self.tally(graph, Combine::Max, weights(hub), asked)).collect()
+    }
+
+    fn tally(&mut self, graph: &LitGraph, combine: Combine, weights: Lists<AtLeast>, mut asked: Asked) -> LitWeighing {
+        let (points, bounds) = (graph.points.len(), asked.keys().map(|key| key.1).sorted().dedup().collect_vec());
+        let labels = points * bounds.len();
+        let is_cheap = labels <= MOST_LABELS && (bounds.len() <= FEW_BOUNDS || labels <= 2 * asked.len());
+        if is_cheap && self.control.fires(Technique::RegionLabels) {
+            self.label_every_point(graph, &bounds, &mut asked);
         }
-        self.add_global(Lit::TRUE, GlobalRule::Connected(region));
-        near.into_iter().zip(members).collect()
+        let totals = Lists::grouped(points, asked.iter().map(|(&(point, least), &lit)| (point as usize, (least, lit))));
+        for (steps, &present) in totals.iter().zip(&graph.points) {
+            let lits = [present].into_iter().chain(steps.iter().map(|step| step.1));
+            lits.tuple_windows().for_each(|(lower, higher)| self.network.clause([!higher, lower]));
+        }
+        LitWeighing { combine, weights, totals }
     }
-}
 
-fn neighbours(graph: &Graph) -> Neighbours {
-    let mut around = vec![Vec::new(); graph.points.len()];
-    for &Edge { ends: [a, b], present } in &graph.edges {
-        around[a as usize].push((b, present));
-        around[b as usize].push((a, present));
-    }
-    around
-}
-
-/// The points that a region can hold without passing its limit, nearest first.
-fn within_limit(around: &Neighbours, start: u32, limit: Option<&RegionLimit>) -> Vec<u32> {
-    let weight = |point: u32| limit.and_then(|limit| limit.weights.get(&point)).copied().unwrap_or(0);
-    let most = limit.map_or(0, |limit| limit.most);
-    let mut seen = vec![false; around.len()];
-    seen[start as usize] = true;
-    let mut queue = BinaryHeap::from([Reverse((weight(start), start))]);
-    let mut near = Vec::new();
-    while let Some(Reverse((cost, point))) = queue.pop() {
-        near.push(point);
-        for &(next, _) in &around[point as usize] {
-            if !std::mem::replace(&mut seen[next as usize], true) && cost + weight(next) <= most {
-                queue.push(Reverse((cost + weight(next), next)));
+    /// With clauses that make joined points agree, bounds spread at once and can be learnt about.
+    fn label_every_point(&mut self, graph: &LitGraph, bounds: &[i64], asked: &mut Asked) {
+        for &least in bounds {
+            if self.is_stopped() {
+                return;
+            }
+            let label = |point: u32| *asked.entry((point, least)).or_insert_with(|| self.network.fresh());
+            let labels = (0..graph.points.len() as u32).map(label).collect_vec();
+            for &([a, b], edge) in &graph.edges {
+                for (from, to) in [(a as usize, b as usize), (b as usize, a as usize)] {
+                    self.network.clause([!labels[from], !edge, !graph.points[to], labels[to]]);
+                }
             }
         }
     }
-    near
 }

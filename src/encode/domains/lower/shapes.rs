@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::{Lit, Lowering};
 use crate::encode::domains::{GlobalRule, LitGraph};
-use crate::model::{Expr, Shape};
+use crate::model::{Directed, Expr, Shape};
 use crate::technique::Technique;
 
 impl Lowering<'_> {
-    pub(super) fn shape(&mut self, when: Lit, graph: Expr, shape: Shape, holds: bool) {
+    pub(super) fn shape(&mut self, when: Lit, truth: Expr, graph: Expr, shape: Shape, holds: bool) {
         let lits = self.lit_graph(graph);
         match (shape, holds) {
             (Shape::Connected, true) => self.connect(when, lits),
@@ -24,14 +24,13 @@ impl Lowering<'_> {
             (Shape::Loop, false) => self.no_line(when, lits, &[]),
             (Shape::Path(a, b), true) => self.line(when, lits, &[a as usize, b as usize]),
             (Shape::Path(a, b), false) => self.no_line(when, lits, &[a as usize, b as usize]),
-            (Shape::Reach(a, b), _) => {
-                let reached = self.reach(graph, a, b);
-                self.network.clause([!when, reached ^ !holds]);
-            }
+            (Shape::Directed(Directed::Acyclic), _) => self.order(when, lits, holds),
+            // A `Reach` node has a literal of its own, and `analysis` leaves no other.
+            (Shape::Reach(..) | Shape::Directed(_), _) => self.evaluate(when, truth, 1..=1, holds),
         }
     }
 
-    fn lit_graph(&mut self, graph: Expr) -> LitGraph {
+    pub(super) fn lit_graph(&mut self, graph: Expr) -> LitGraph {
         let graph = self.exprs.as_graph(graph);
         let points = graph.points.iter().map(|&point| self.literal(point)).collect();
         LitGraph::new(points, graph.edges.iter().map(|edge| (edge.ends, self.literal(edge.present))).collect())

@@ -10,7 +10,7 @@ use super::numbers::{Cases, literal_of};
 use super::{Lit, Lowering, Quota};
 use crate::control::Stop;
 use crate::encode::domains::{GlobalRule, PseudoBoolean, WeightedLit};
-use crate::model::{Expr, Node, Shape};
+use crate::model::{Expr, Node};
 use crate::technique::{Technique, Threshold};
 
 /// A bound on a count becomes clauses if it takes at most this many.
@@ -73,11 +73,14 @@ impl Lowering<'_> {
             let lits = terms.iter().map(|&(_, term)| self.literal(term)).collect_vec();
             return self.count_within(when, &lits, range, inside);
         }
+        let (min, max) = (shifted(*range.start()), shifted(*range.end()));
+        if self.bound_total(when, &terms, [min, max], inside).is_some() {
+            return;
+        }
         let Some(cases) = terms.iter().map(|&(factor, term)| self.scaled(factor, term)).collect::<Option<Vec<_>>>()
         else {
             return self.evaluate(when, number, range, inside);
         };
-        let (min, max) = (shifted(*range.start()), shifted(*range.end()));
         // Bounds say all there is to say of a count, even one that is compared with a number.
         let is_counted = |&&(factor, term): &&(i64, Expr)| matches!(factor, -1 | 1) && self.exprs[term].is_truth();
         let is_count = terms.iter().filter(is_counted).count() + 1 >= terms.len();
@@ -102,14 +105,40 @@ impl Lowering<'_> {
         }
     }
 
-    /// The terms of a sum, less the points that are out of a region's reach, and its constant.
-    fn terms(&mut self, number: Expr) -> (Vec<(i64, Expr)>, i64) {
-        let exprs = self.exprs;
-        let Node::Sum(sum) = &exprs[number] else { return (vec![(1, number)], 0) };
-        let counts = |&(_, term): &(i64, Expr)| {
-            !matches!(exprs[term], Node::Shape(_, Shape::Reach(..))) || self.literal(term) != Lit::FALSE
+    /// The terms of a sum, and its constant.
+    fn terms(&self, number: Expr) -> (Vec<(i64, Expr)>, i64) {
+        if let Node::Sum(sum) = &self.exprs[number] {
+            (sum.terms.to_vec(), sum.constant)
+        } else {
+            (vec![(1, number)], 0)
+        }
+    }
+
+    /// Bounds a region's total, alone or beside one other term, with no literal for the values that are not at issue.
+    /// Adds nothing and gives `None` for any other sum.
+    fn bound_total(&mut self, when: Lit, terms: &[(i64, Expr)], [min, max]: [i128; 2], inside: bool) -> Option<()> {
+        let is_total = |term: Expr| matches!(self.exprs[term], Node::Region(..));
+        let ((sign, total), others) = match *terms {
+            [own @ (-1 | 1, total)] if is_total(total) => (own, Cases::from([(0, Lit::TRUE)])),
+            [own @ (-1 | 1, total), other] | [other, own @ (-1 | 1, total)]
+                if is_total(total) && !is_total(other.1) =>
+            {
+                (own, self.scaled(other.0, other.1)?)
+            }
+            _ => return None,
         };
-        (sum.terms.iter().copied().filter(counts).collect(), sum.constant)
+        let total = self.as_total(total)?;
+        for &(other, lit) in others.iter() {
+            let [min, max] = [min, max].map(|end| end - i128::from(other));
+            let [above, below] =
+                if sign == 1 { self.total_bounds(total, min, max) } else { self.total_bounds(total, -max, -min) };
+            if inside {
+                [above, below].into_iter().for_each(|side| self.network.clause([!when, !lit, side]));
+            } else {
+                self.network.clause([!when, !lit, !above, !below]);
+            }
+        }
+        Some(())
     }
 
     /// When `when` is true, whether `a + b == total` is as `holds` says.
@@ -163,7 +192,7 @@ impl Lowering<'_> {
     }
 
     /// For each value but the last, a literal that says that the number is above it.
-    fn ladder(&mut self, cases: &[(i64, Lit)]) -> Arc<[Lit]> {
+    pub(super) fn ladder(&mut self, cases: &[(i64, Lit)]) -> Arc<[Lit]> {
         let mut above: Vec<Lit> = Vec::with_capacity(cases.len());
         for at in 1..cases.len() {
             let at_least = match at {

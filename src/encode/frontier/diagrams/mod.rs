@@ -186,7 +186,13 @@ impl<'a> Diagrams<'a> {
                 _ => self.sum(&[(1, *number)], 0, Some((*min, *max))),
             },
             Node::Runs(items, lengths) => self.runs(items, lengths),
-            Node::Var(_) | Node::In(..) | Node::Distinct(_) | Node::Graph(_) | Node::Shape(..) => {
+            Node::Var(_)
+            | Node::In(..)
+            | Node::Distinct(_)
+            | Node::Graph(_)
+            | Node::Shape(..)
+            | Node::Weighing(_)
+            | Node::Region(..) => {
                 unreachable!("{node:?} reads one variable, or was cut out of the rules")
             }
         }

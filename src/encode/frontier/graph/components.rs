@@ -1,7 +1,6 @@
-//! `Connected`, `Acyclic`, `Tree` and `Reach`: each cell holds the label of its component, or 0 if its point is absent.
+//! `Connected`, `Acyclic` and `Tree`: each cell holds the label of its component, or 0 if its point is absent.
 //!
-//! A label names the first cell of the component, so a partition has one spelling. The components of `Reach`'s two
-//! points have the labels 1 and 2.
+//! A label names the first cell of the component, so a partition has one spelling.
 
 use super::{FIRST_LABEL, Op, ShapeKind, ShapeProgress, VECTOR};
 
@@ -10,34 +9,30 @@ use super::{FIRST_LABEL, Op, ShapeKind, ShapeProgress, VECTOR};
 pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8]) -> ShapeProgress {
     match op {
         Op::Enter(..) if progress == ShapeProgress::Closed => return ShapeProgress::Broken,
-        Op::Enter(cell, named) => cells[usize::from(cell)] = named.map_or(FIRST_LABEL + cell, |which| 1 + which),
+        Op::Enter(cell, _) => cells[usize::from(cell)] = FIRST_LABEL + cell,
         Op::Join(a, b) => {
             let (a, b) = (cells[usize::from(a)], cells[usize::from(b)]);
             match (a.min(b), a.max(b)) {
                 (0, _) => {}
-                (1, 2) => return ShapeProgress::Kept,
                 _ if a == b && matches!(kind, ShapeKind::Acyclic | ShapeKind::Tree) => return ShapeProgress::Broken,
                 (kept, lost) => relabel(cells, lost, kept),
             }
         }
         Op::Leave(cell) => {
             let label = std::mem::take(&mut cells[usize::from(cell)]);
-            if label == 0 || label >= FIRST_LABEL && label != FIRST_LABEL + cell {
+            if label != FIRST_LABEL + cell {
                 return progress;
             }
             match (first_with(cells, label), kind) {
-                (Some(_), _) if label < FIRST_LABEL => {}
                 (Some(heir), _) => relabel(cells, label, FIRST_LABEL + heir),
                 (None, ShapeKind::Connected | ShapeKind::Tree) if cells.iter().all(|&other| other == 0) => {
                     return ShapeProgress::Closed;
                 }
                 (None, ShapeKind::Connected | ShapeKind::Tree) => return ShapeProgress::Broken,
-                (None, _) if label < FIRST_LABEL => return ShapeProgress::Broken,
                 (None, _) => {}
             }
         }
-        Op::Lack => return ShapeProgress::Broken,
-        Op::Claim(_) => {}
+        _ => {}
     }
     progress
 }

@@ -20,12 +20,8 @@ pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8])
         Op::Enter(cell, Some(_)) => cells[usize::from(cell)] = TIED,
         Op::Join(..) if progress == ShapeProgress::Closed => return ShapeProgress::Broken,
         Op::Join(a, b) => return join(kind, [a, b], cells),
-        Op::Leave(cell) => {
-            if std::mem::take(&mut cells[usize::from(cell)]) >= TIED {
-                return ShapeProgress::Broken;
-            }
-        }
-        Op::Enter(_, None) | Op::Lack | Op::Claim(_) => {}
+        Op::Leave(cell) if std::mem::take(&mut cells[usize::from(cell)]) >= TIED => return ShapeProgress::Broken,
+        _ => {}
     }
     progress
 }

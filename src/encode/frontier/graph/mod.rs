@@ -1,15 +1,20 @@
-//! What a state remembers of a graph: one byte for the verdict so far, and one for each point on the frontier.
+//! What a state remembers of a graph: the verdict so far, and something of each point on the frontier.
 
 mod components;
+pub mod ledger;
 pub mod mate_array;
+pub mod parts;
+pub mod reachability;
 mod schedule;
 
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use ledger::{Class, Ledger};
 pub use schedule::Schedule;
 
-use crate::model::Shape;
+use super::stage::BITS_FOR_A_POINT;
 
-/// The most points that a step can work on.
-pub const MOST_POINTS: usize = 120;
 /// Cells are compared this many at a time, as one vector.
 pub const VECTOR: usize = 16;
 
@@ -31,6 +36,36 @@ pub struct GraphStage {
     pub touched: Vec<u8>,
     /// For each choice.
     pub programs: Vec<Box<[Op]>>,
+    /// For `Leads`, the cells of its two points.
+    pub ends: [Option<u8>; 2],
+    pub regions: Option<RegionStage>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct RegionStage {
+    pub ledger: SharedLedger,
+    /// The rule has pairs that must be apart, and pairs that must be together.
+    pub has_pairs: [bool; 2],
+    /// No later step asks anything new.
+    pub is_quiet: bool,
+}
+
+/// Equal ledgers are made one, so that this need only compare addresses.
+#[derive(Clone)]
+pub struct SharedLedger(pub Arc<Ledger>);
+
+impl PartialEq for SharedLedger {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for SharedLedger {}
+
+impl Hash for SharedLedger {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.len().hash(hasher);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,19 +74,28 @@ pub enum ShapeKind {
     Acyclic,
     /// Both of those.
     Tree,
-    Reach,
     Loop,
     Path,
+    /// All that is said of the connected parts.
+    Regions,
+    /// This and the next are about arrows.
+    NoCycle,
+    Leads,
 }
 
 impl ShapeKind {
-    fn of(shape: Shape) -> Self {
-        match shape {
-            Shape::Connected => ShapeKind::Connected,
-            Shape::Acyclic => ShapeKind::Acyclic,
-            Shape::Reach(..) => ShapeKind::Reach,
-            Shape::Loop => ShapeKind::Loop,
-            Shape::Path(..) => ShapeKind::Path,
+    /// The most points that a step can work on.
+    pub fn most_points(self) -> usize {
+        if matches!(self, ShapeKind::Regions | ShapeKind::NoCycle | ShapeKind::Leads) { 63 } else { 120 }
+    }
+
+    /// About what a state holds of each point on the frontier, if the ledger has so many classes.
+    pub fn bits_for_a_point(self, classes: Option<usize>) -> f64 {
+        match self {
+            ShapeKind::Regions | ShapeKind::NoCycle | ShapeKind::Leads => {
+                BITS_FOR_A_POINT + 1.0 + f64::from(classes.unwrap_or(1).ilog2()) / 2.0
+            }
+            _ => BITS_FOR_A_POINT,
         }
     }
 
@@ -66,8 +110,18 @@ pub enum Op {
     Enter(u8, Option<u8>),
     Join(u8, u8),
     Leave(u8),
-    /// One of the shape's named points is absent.
-    Lack,
+    /// Whether a point that had to enter before that was known is present.
+    Confirm(u8, bool),
+    /// Tells the point's part more, unless the point is absent. It `is_present` if that is known by now.
+    Add {
+        cell: u8,
+        class: Class,
+        is_present: bool,
+    },
+    Apart(u8, u8),
+    Together(u8, u8),
+    /// An account, and the balance that it must have.
+    Check(u8, u32),
     /// Whether the shape is to hold.
     Claim(bool),
 }
@@ -111,20 +165,28 @@ impl GraphStage {
         self.lanes_before.len()
     }
 
-    /// Makes a choice. `None` if the claim can no longer be right.
+    /// Makes a choice, on cells of one byte. `None` if the claim can no longer be right.
     #[inline]
-    pub fn run(
+    pub fn run(&self, choice: usize, verdict: ShapeVerdict, cells: &mut [u8]) -> Option<ShapeVerdict> {
+        self.run_with(choice, verdict, cells, |op, progress, cells| match self.kind.has_mates() {
+            true => mate_array::apply(self.kind, op, progress, cells),
+            false => components::apply(self.kind, op, progress, cells),
+        })
+    }
+
+    #[inline]
+    pub fn run_with<T: Copy + Default>(
         &self,
         choice: usize,
         ShapeVerdict { mut progress, mut claim }: ShapeVerdict,
-        cells: &mut [u8],
+        cells: &mut [T],
+        apply: impl Fn(Op, ShapeProgress, &mut [T]) -> ShapeProgress,
     ) -> Option<ShapeVerdict> {
         for &op in &self.programs[choice] {
             match op {
                 Op::Claim(truth) => claim = Some(truth),
                 _ if matches!(progress, ShapeProgress::Kept | ShapeProgress::Broken) => {}
-                _ if self.kind.has_mates() => progress = mate_array::apply(self.kind, op, progress, cells),
-                _ => progress = components::apply(self.kind, op, progress, cells),
+                _ => progress = apply(op, progress, cells),
             }
         }
         let holds = match progress {
@@ -132,9 +194,9 @@ impl GraphStage {
             ShapeProgress::Broken => false,
             _ if !self.is_last => return Some(ShapeVerdict { progress, claim }),
             ShapeProgress::Closed => true,
-            ShapeProgress::Open => matches!(self.kind, ShapeKind::Connected | ShapeKind::Acyclic | ShapeKind::Tree),
+            ShapeProgress::Open => !matches!(self.kind, ShapeKind::Loop | ShapeKind::Path | ShapeKind::Leads),
         };
-        cells.fill(0);
+        cells.fill(T::default());
         match claim {
             None => Some(ShapeVerdict { progress, claim }),
             // Once the claim is borne out, it no longer matters what it was.
@@ -143,4 +205,14 @@ impl GraphStage {
             }
         }
     }
+}
+
+/// The members of a set of cells.
+#[inline]
+pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(first)
+    })
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use ahash::AHashMap;
 use itertools::Itertools;
+use num_bigint::BigInt;
 
 use super::{Interchanges, Swap};
 use crate::analysis::interchange::{Axis, Indices};
@@ -160,16 +161,17 @@ impl<'a> Finder<'a> {
 
     /// The last turn whose values do not cost what their images do.
     fn last_uneven_cost(&self, renaming: &Renaming) -> Option<u32> {
-        let mut costs = AHashMap::<u32, Vec<i128>>::new();
-        for &(factor, term) in &self.rules.measure.terms {
+        let mut costs = AHashMap::<u32, Vec<BigInt>>::new();
+        let measure = &self.rules.measure;
+        for (factor, term) in measure.parts() {
             let turn = self.rules.exprs.sole_var(term).map(|var| self.turn(var));
             let Some(turn) = turn.filter(|&turn| renaming.changes(turn)) else { continue };
-            let own = costs.entry(turn).or_insert_with(|| vec![0; self.values(turn).len() as usize]);
+            let own = costs.entry(turn).or_insert_with(|| vec![measure.fold([]); self.values(turn).len() as usize]);
             for (cost, value) in own.iter_mut().zip(self.values(turn).iter()) {
-                *cost += i128::from(factor) * i128::from(self.rules.value_when(term, value));
+                *cost = measure.fold([cost.clone(), BigInt::from(factor) * self.rules.value_when(term, value)]);
             }
         }
-        let is_uneven = |&(&turn, own): &(&u32, &Vec<i128>)| {
+        let is_uneven = |&(&turn, own): &(&u32, &Vec<BigInt>)| {
             let mut image = own.clone();
             renaming.permute(turn, &mut image);
             costs.get(&renaming.turn(turn)) != Some(&image)
@@ -179,14 +181,13 @@ impl<'a> Finder<'a> {
 
     fn carry_shapes(&self, swap: &mut Swap, latest: u32, diagrams: &mut Diagrams) -> Result<(), Setback> {
         let shapes = &self.rules.shapes;
-        let kind = |at: usize| (shapes[at].shape, shapes[at].is_tree);
         let mut is_paired = vec![false; shapes.len()];
         for a in 0..shapes.len() {
             if swap.from > latest || is_paired[a] {
                 continue;
             }
             let mut best = (u32::MAX, a);
-            for b in (a..shapes.len()).filter(|&b| !is_paired[b] && kind(a) == kind(b)) {
+            for b in (a..shapes.len()).filter(|&b| !is_paired[b] && shapes[a].is_like(&shapes[b])) {
                 best = best.min((self.agree_from(&shapes[a], &shapes[b], &mut swap.renaming, diagrams)?, b));
             }
             is_paired[best.1] = true;
@@ -211,7 +212,7 @@ impl<'a> Finder<'a> {
             return Ok(u32::MAX);
         }
         let truths = |rule: &ShapeRule| {
-            let mut truths: Vec<Expr> = vec![rule.claim];
+            let mut truths: Vec<Expr> = rule.remarks.iter().map(|remark| remark.1).chain([rule.claim]).collect();
             exprs[rule.graph].for_each_operand(|truth| truths.push(truth));
             truths
         };

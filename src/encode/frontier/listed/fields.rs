@@ -62,3 +62,27 @@ impl Packer {
         BitField { word: self.word, shift: self.used - bits, mask: (1 << bits) - 1 }
     }
 }
+
+/// The cells of a step that a layer does not hold. It turns sets of cells into sets of places on the frontier.
+pub struct Gaps {
+    /// For each, in order, the set of the cells before it.
+    below: Vec<u64>,
+}
+
+impl Gaps {
+    pub fn new(held: &[u8]) -> Self {
+        let gaps = (0..held.last().copied().unwrap_or(0)).filter(|cell| !held.contains(cell));
+        Self { below: gaps.map(|cell| (1 << cell) - 1).collect() }
+    }
+
+    /// The set must have held cells only.
+    #[inline]
+    pub fn close(&self, cells: u64) -> u64 {
+        self.below.iter().rev().fold(cells, |set, below| set & below | set >> 1 & !below)
+    }
+
+    #[inline]
+    pub fn open(&self, places: u64) -> u64 {
+        self.below.iter().fold(places, |set, below| set & below | (set & !below) << 1)
+    }
+}

@@ -1,10 +1,12 @@
 //! The general encoding: the states of a layer are found one by one, and stored.
 
+mod arrow_mover;
 mod canonical;
 mod fields;
 mod graph_mover;
 mod layer;
 mod mover;
+mod region_mover;
 
 use std::sync::Arc;
 

@@ -3,9 +3,12 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::arrow_mover::{ArrowMover, ArrowScratch};
 use super::canonical::{self, FieldMove};
 use super::fields::{BitField, Packer};
 use super::graph_mover::{Cells, GraphMover};
+use super::region_mover::{RegionMover, RegionScratch};
+use crate::encode::frontier::graph::ShapeKind;
 use crate::encode::frontier::stage::{DEAD, Exchange, Stage};
 
 struct Change<'a> {
@@ -28,6 +31,8 @@ pub struct Mover<'a> {
     changes: Vec<Change<'a>>,
     checks: Vec<Vec<(BitField, &'a [u64])>>,
     graphs: Vec<GraphMover<'a>>,
+    regions: Vec<RegionMover<'a>>,
+    arrows: Vec<ArrowMover<'a>>,
     exchanges: Vec<Vec<FieldMove<'a>>>,
 }
 
@@ -38,6 +43,8 @@ pub struct MoverScratch {
     room: Vec<u64>,
     open: Vec<u64>,
     loaded: Vec<Cells>,
+    regions: Vec<RegionScratch>,
+    arrows: Vec<ArrowScratch>,
 }
 
 impl<'a> Mover<'a> {
@@ -45,13 +52,23 @@ impl<'a> Mover<'a> {
         let (mut old, mut new) = (Packer::default(), Packer::default());
         let fields = stage.lanes.iter().map(|lane| (old.field(lane.before as usize), new.field(lane.after as usize)));
         let fields = fields.collect_vec();
-        let graphs = stage.graphs.iter().map(|graph| GraphMover::new(graph, &mut old, &mut new)).collect_vec();
+        let (mut graphs, mut regions, mut arrows) = (Vec::new(), Vec::new(), Vec::new());
+        let mut graph_fields = Vec::<Vec<BitField>>::new();
+        for graph in &stage.graphs {
+            graph_fields.push(match (&graph.regions, graph.kind) {
+                (Some(own), _) => regions.push_mut(RegionMover::new(graph, own, &mut old, &mut new)).fields().collect(),
+                (_, ShapeKind::NoCycle | ShapeKind::Leads) => {
+                    arrows.push_mut(ArrowMover::new(graph, &mut old, &mut new)).fields().collect()
+                }
+                _ => graphs.push_mut(GraphMover::new(graph, &mut old, &mut new)).fields().collect(),
+            });
+        }
         let exchange = |Exchange { lanes, graphs: pairs }: &'a Exchange| {
             let lanes =
                 lanes.iter().map(|it| FieldMove { from: fields[it.from].1, to: fields[it.to].1, states: &it.states });
             let places = pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]).sorted();
-            let points = places.flat_map(|(to, from)| graphs[to].fields().zip(graphs[from].fields()));
-            lanes.chain(points.map(|(to, from)| FieldMove { from, to, states: &[] })).collect()
+            let points = places.flat_map(|(to, from)| graph_fields[to].iter().zip(&graph_fields[from]));
+            lanes.chain(points.map(|(&to, &from)| FieldMove { from, to, states: &[] })).collect()
         };
         let exchanges = stage.exchanges.iter().map(exchange).collect();
         let choice_set = |has: &dyn Fn(usize) -> bool| {
@@ -89,19 +106,29 @@ impl<'a> Mover<'a> {
             changes,
             checks: checks.collect(),
             graphs,
+            regions,
+            arrows,
             exchanges,
         }
     }
 
     pub fn scratch(&self) -> MoverScratch {
         let (words, loaded) = (vec![0; self.widths[1]], vec![[0; _]; self.graphs.len()]);
-        MoverScratch { kept: words.clone(), next: words.clone(), room: words, open: self.choices.to_vec(), loaded }
+        MoverScratch {
+            kept: words.clone(),
+            next: words.clone(),
+            room: words,
+            open: self.choices.to_vec(),
+            loaded,
+            regions: self.regions.iter().map(RegionMover::scratch).collect(),
+            arrows: self.arrows.iter().map(ArrowMover::scratch).collect(),
+        }
     }
 
     /// Gives each choice that the state survives, in order, with the new state.
     #[inline]
     pub fn successors(&self, state: &[u64], scratch: &mut MoverScratch, mut emit: impl FnMut(u32, &[u64])) {
-        let MoverScratch { kept, next, room, open, loaded } = scratch;
+        let MoverScratch { kept, next, room, open, loaded, regions, arrows } = scratch;
         for (at, open) in open.iter_mut().enumerate() {
             let survives = |change: &Change| change.survives[change.from.get(state) as usize * self.choices.len() + at];
             *open = self.changes.iter().fold(self.choices[at], |open, change| open & survives(change));
@@ -110,6 +137,8 @@ impl<'a> Mover<'a> {
             *word = copies.iter().fold(0, |word, &(from, to)| word | from.get(state) << to.shift);
         }
         self.graphs.iter().zip(loaded.iter_mut()).for_each(|(graph, cells)| graph.load(state, cells));
+        self.regions.iter().zip(&mut *regions).for_each(|(graph, scratch)| graph.load(state, scratch));
+        self.arrows.iter().zip(&mut *arrows).for_each(|(graph, scratch)| graph.load(state, scratch));
         for (at, mut open) in open.iter().copied().enumerate() {
             while open != 0 {
                 let choice = 64 * at + open.trailing_zeros() as usize;
@@ -122,7 +151,10 @@ impl<'a> Mover<'a> {
                 let changed = |it: &Change| (it.to, it.table[choice * it.states + it.from.get(state) as usize].into());
                 BitField::put_all(next, self.changes.iter().map(changed));
                 let mut graphs = self.graphs.iter().zip(&*loaded);
-                if self.leaves_a_value(next) && graphs.all(|(graph, &cells)| graph.advance(choice, state, cells, next))
+                if self.leaves_a_value(next)
+                    && graphs.all(|(graph, &cells)| graph.advance(choice, state, cells, next))
+                    && self.regions.iter().zip(&mut *regions).all(|(graph, it)| graph.advance(choice, it, next))
+                    && self.arrows.iter().zip(&mut *arrows).all(|(graph, it)| graph.advance(choice, state, it, next))
                 {
                     if !self.exchanges.is_empty() {
                         canonical::reduce(&self.exchanges, next, room);

@@ -126,8 +126,12 @@ fn scopes(rules: &Rules, control: &Control) -> Result<Vec<VarScope>, Stop> {
             scopes.push(VarScope { vars: vars.filter(is_decided).collect(), bits });
         }
     }
-    for graph in rules.shapes.iter().map(|rule| rule.graph).unique().map(|graph| exprs.as_graph(graph)) {
+    for rule in rules.shapes.iter().unique_by(|rule| (rule.graph, rule.remarks.len())) {
+        let graph = exprs.as_graph(rule.graph);
         let mut around: Vec<Vec<VarId>> = graph.points.iter().map(|&it| Vec::from_iter(exprs.sole_var(it))).collect();
+        for (remark, number) in &rule.remarks {
+            remark.points().iter().for_each(|&point| around[point as usize].extend(exprs.sole_var(*number)));
+        }
         for edge in &graph.edges {
             let [a, b] = edge.ends.map(|end| end as usize);
             for (here, there) in [(a, b), (b, a)] {
@@ -180,9 +184,11 @@ impl Maker<'_> {
         let mut keys: Vec<_> = anchors.iter().map(|anchor| (anchor.unwrap_or((i64::MIN, 0)), 0, 0)).collect();
         (0..keys.len()).for_each(|var| keys[leader(var)].0 = keys[leader(var)].0.min(keys[var].0));
         (0..keys.len()).for_each(|var| keys[var] = (keys[leader(var)].0, leader(var), var));
-        for Helper { after, .. } in &self.rules.helpers {
-            let (anchor, leader, _) = after.iter().map(|var| keys[var.index()]).max().unwrap_or_default();
-            keys.push((anchor, leader, keys.len()));
+        let end = (keys.iter().map(|key| key.0).max().unwrap_or_default(), usize::MAX, 0);
+        for Helper { after, is_last, .. } in &self.rules.helpers {
+            let waited_for = after.iter().map(|var| keys[var.index()]).chain(is_last.then_some(end));
+            let (anchor, leader, _) = waited_for.max().unwrap_or_default();
+            keys.push((anchor.min(end.0), leader, keys.len()));
         }
         keys.sort_unstable();
         let vars = keys.iter().map(|key| key.2).chain(keys.len()..self.rules.values.len());

@@ -65,10 +65,11 @@ impl Intervals {
                 let repeats = taken.windows(2).any(|pair| pair[0] == pair[1]);
                 truth(if repeats { Some(false) } else { is_fixed().then_some(true) })
             }
-            Node::Runs(..) | Node::Graph(_) | Node::Shape(..) if is_fixed() => {
+            Node::Runs(..) | Node::Graph(_) | Node::Shape(..) | Node::Weighing(_) | Node::Region(..) if is_fixed() => {
                 point(exprs.compute(node, |_| 0, &mut |operand| ranges[circuit.cell_of(operand) as usize].min))
             }
-            Node::Runs(..) | Node::Graph(_) | Node::Shape(..) => truth(None),
+            Node::Runs(..) | Node::Graph(_) | Node::Shape(..) | Node::Weighing(_) => truth(None),
+            Node::Region(weighing, _) => exprs.bounds(*weighing),
         }
     }
 }

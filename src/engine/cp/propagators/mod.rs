@@ -3,7 +3,9 @@
 //! They keep no state and can explain each step, so they serve plain search and CDCL alike.
 
 mod agenda;
+mod arrows;
 mod connected;
+mod division;
 mod evaluation;
 mod nearby;
 mod pseudo_boolean;
@@ -12,7 +14,7 @@ mod spanning_forest;
 pub use agenda::Agenda;
 pub use nearby::NearbyCheck;
 
-use crate::encode::domains::{Global, GlobalRule, Lit, Network};
+use crate::encode::domains::{Division, Global, GlobalRule, Lit, Network};
 use crate::technique::Technique;
 
 #[derive(Clone, Copy)]
@@ -45,6 +47,8 @@ pub struct PropagatorScratch {
     lits: Vec<Lit>,
     tour: connected::Tour,
     forest: spanning_forest::SpanningForest,
+    division: division::DivisionScratch,
+    walk: arrows::ArrowWalk,
     evaluation: evaluation::EvaluationScratch,
 }
 
@@ -95,6 +99,10 @@ pub fn propagate(
         GlobalRule::Disconnected(graph) => scratch.forest.disconnect(graph, context)?,
         GlobalRule::Acyclic(graph) => scratch.forest.forbid_cycles(graph, context)?,
         GlobalRule::Cyclic(graph) => scratch.forest.demand_cycle(graph, context)?,
+        GlobalRule::Regions(division) => scratch.division.propagate(division, context)?,
+        GlobalRule::Ordered(arrows, true) => scratch.walk.forbid_cycles(arrows, context)?,
+        GlobalRule::Ordered(arrows, false) => scratch.walk.demand_cycle(arrows, context)?,
+        GlobalRule::Reaches(reaches) => scratch.walk.reach(reaches, context)?,
         GlobalRule::Opaque(opaque) => {
             evaluation::propagate(opaque, network, context, &mut scratch.evaluation, &mut scratch.lits)?
         }
@@ -110,8 +118,14 @@ pub fn triggers(global: &Global, network: &Network) -> Vec<Lit> {
             graph.either_way().chain(graph.edge_lits().map(|lit| !lit)).collect()
         }
         GlobalRule::Disconnected(graph) => graph.either_way().chain(graph.edge_lits()).collect(),
-        GlobalRule::Acyclic(graph) => graph.edge_lits().collect(),
-        GlobalRule::Cyclic(graph) => graph.edge_lits().map(|lit| !lit).collect(),
+        GlobalRule::Acyclic(graph) | GlobalRule::Ordered(graph, true) => graph.edge_lits().collect(),
+        GlobalRule::Cyclic(graph) | GlobalRule::Ordered(graph, false) => graph.edge_lits().map(|lit| !lit).collect(),
+        GlobalRule::Regions(Division { graph, tallies, pairs }) => {
+            let steps = tallies.iter().flat_map(|tally| tally.weights.iter().chain(tally.totals.iter())).flatten();
+            let asked = steps.map(|step| step.1).chain(pairs.iter().map(|pair| pair.1));
+            asked.chain(graph.edge_lits()).flat_map(|lit| [lit, !lit]).chain(graph.either_way()).collect()
+        }
+        GlobalRule::Reaches(reaches) => reaches.arrows.edge_lits().flat_map(|lit| [lit, !lit]).collect(),
         GlobalRule::Opaque(opaque) => {
             opaque.vars().iter().flat_map(|&var| network.atoms_of(var)).flat_map(|&atom| [atom, !atom]).collect()
         }

@@ -1,5 +1,7 @@
 //! The graph rules that a spanning forest decides: no cycle, some cycle, and more than one piece.
 
+use std::ops::Range;
+
 use super::{Context, PartialAssignment, Propagated};
 use crate::encode::domains::{Lit, LitGraph};
 
@@ -8,7 +10,10 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Default)]
 pub struct SpanningForest {
     nodes: Vec<TreeNode>,
-    queue: Vec<u32>,
+    /// The points, tree by tree, each with its root first.
+    order: Vec<u32>,
+    /// For each root, where its tree lies in `order`.
+    spans: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -26,7 +31,7 @@ impl SpanningForest {
         graph: &LitGraph,
         context: &mut Context<A>,
     ) -> Propagated {
-        self.span(graph, |edge| context.assignment.is_true(edge));
+        self.span(graph, |_, edge| context.assignment.is_true(edge));
         for &(ends, edge) in graph.edges.iter().filter(|&&(ends, _)| self.closes_cycle(ends)) {
             match context.assignment.value(edge) {
                 Some(true) => {
@@ -47,7 +52,7 @@ impl SpanningForest {
         graph: &LitGraph,
         context: &mut Context<A>,
     ) -> Propagated {
-        self.span(graph, |edge| !context.assignment.is_false(edge));
+        self.span(graph, |_, edge| !context.assignment.is_false(edge));
         if graph.edges.iter().any(|&(ends, edge)| !context.assignment.is_false(edge) && self.closes_cycle(ends)) {
             return Ok(());
         }
@@ -66,7 +71,7 @@ impl SpanningForest {
         let is_possible = |&point: &usize| !assignment.is_false(graph.points[point]);
         self.clear(graph);
         if let Some(root) = points().find(|&point| is_present(point)).or_else(|| points().find(is_possible)) {
-            self.grow(graph, root as u32, |from, edge| is_present(from as usize) && assignment.is_true(edge));
+            self.grow(graph, root as u32, |[from, _], edge| is_present(from as usize) && assignment.is_true(edge));
         }
         if points().filter(is_possible).any(|point| self.nodes[point].root == NONE) {
             return Ok(());
@@ -83,31 +88,51 @@ impl SpanningForest {
     }
 
     fn clear(&mut self, graph: &LitGraph) {
+        self.order.clear();
+        self.spans.resize(graph.points.len(), 0..0);
         self.nodes.clear();
         self.nodes.resize(graph.points.len(), TreeNode { root: NONE, parent: NONE, edge: Lit::TRUE, depth: 0 });
     }
 
-    fn span(&mut self, graph: &LitGraph, usable: impl Fn(Lit) -> bool) {
+    pub(super) fn span(&mut self, graph: &LitGraph, usable: impl Fn([u32; 2], Lit) -> bool) {
         self.clear(graph);
         for root in 0..graph.points.len() {
             if self.nodes[root].root == NONE {
-                self.grow(graph, root as u32, |_, edge| usable(edge));
+                self.grow(graph, root as u32, &usable);
             }
         }
     }
 
-    fn grow(&mut self, graph: &LitGraph, root: u32, usable: impl Fn(u32, Lit) -> bool) {
+    fn grow(&mut self, graph: &LitGraph, root: u32, usable: impl Fn([u32; 2], Lit) -> bool) {
+        let first = self.order.len();
         self.nodes[root as usize].root = root;
-        self.queue.push(root);
-        while let Some(parent) = self.queue.pop() {
+        self.order.push(root);
+        let mut visited = first;
+        while let Some(&parent) = self.order.get(visited) {
             let depth = self.nodes[parent as usize].depth + 1;
             for &(next, edge) in &graph.around[parent as usize] {
-                if self.nodes[next as usize].root == NONE && usable(parent, edge) {
+                if self.nodes[next as usize].root == NONE && usable([parent, next], edge) {
                     self.nodes[next as usize] = TreeNode { root, parent, edge, depth };
-                    self.queue.push(next);
+                    self.order.push(next);
                 }
             }
+            visited += 1;
         }
+        self.spans[root as usize] = first..visited;
+    }
+
+    #[inline]
+    pub(super) fn root(&self, point: u32) -> u32 {
+        self.nodes[point as usize].root
+    }
+
+    /// The points of the tree that holds `point`, the root first.
+    pub(super) fn members(&self, point: u32) -> &[u32] {
+        &self.order[self.spans[self.root(point) as usize].clone()]
+    }
+
+    pub(super) fn trees(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.nodes.len() as u32).filter(|&point| self.root(point) == point).map(|root| self.members(root))
     }
 
     fn closes_cycle(&self, [a, b]: [u32; 2]) -> bool {
@@ -116,13 +141,18 @@ impl SpanningForest {
     }
 
     /// The negations of the edges between two points of one tree.
-    fn path(&self, [mut a, mut b]: [u32; 2], reason: &mut Vec<Lit>) {
+    fn path(&self, ends: [u32; 2], reason: &mut Vec<Lit>) {
+        self.along_path(ends, |_, edge| reason.push(!edge));
+    }
+
+    pub(super) fn along_path(&self, [mut a, mut b]: [u32; 2], mut visit: impl FnMut([u32; 2], Lit)) {
         while a != b {
             if self.nodes[a as usize].depth < self.nodes[b as usize].depth {
                 (a, b) = (b, a);
             }
-            reason.push(!self.nodes[a as usize].edge);
-            a = self.nodes[a as usize].parent;
+            let TreeNode { parent, edge, .. } = self.nodes[a as usize];
+            visit([a, parent], edge);
+            a = parent;
         }
     }
 }

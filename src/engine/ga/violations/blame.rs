@@ -58,6 +58,10 @@ impl Blame {
                     let truths = graph.points.iter().copied().chain(graph.edges.iter().map(|edge| edge.present));
                     truths.for_each(|truth| self.follow(circuit, live, truth, Wish::Different));
                 }
+                Gate::Weighing(weighing, _) => {
+                    let operands = [&weighing.graph].into_iter().chain(&weighing.weights);
+                    operands.for_each(|&operand| self.follow(circuit, live, operand, Wish::Different));
+                }
                 Gate::Unused => {}
             }
         }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::model::{Expr, Graph, Shape};
+use crate::model::{Directed, Expr, Graph, Shape};
 use crate::util::UnionFind;
 
 /// How many of the numbers repeat an earlier one.
@@ -55,7 +55,8 @@ impl GraphGrader {
         }
     }
 
-    pub fn flaws(&mut self, shape: Shape) -> i64 {
+    /// It must have drawn `graph` with `holds`.
+    pub fn flaws(&mut self, shape: Shape, graph: &Graph, holds: impl Fn(Expr) -> bool) -> i64 {
         let wrong_degrees = |ends: &[u32]| {
             let fits = |point, degree| if ends.contains(&point) { degree == 1 } else { matches!(degree, 0 | 2) };
             (0..).zip(&self.degrees).filter(|&(point, &degree)| !fits(point, degree)).count() as i64
@@ -68,6 +69,9 @@ impl GraphGrader {
             }
             Shape::Path(a, b) => wrong_degrees(&[a, b]) + self.cycles,
             Shape::Acyclic => self.cycles,
+            Shape::Reach(a, b) if a == b => (!holds(graph.points[a as usize])).into(),
+            Shape::Directed(Directed::Acyclic) => graph.draw(holds).arrows_after_cycles() as i64,
+            Shape::Directed(_) => (!graph.draw(holds).has(shape)).into(),
             Shape::Reach(a, b) => (self.components.find(a as usize) != self.components.find(b as usize)).into(),
         }
     }

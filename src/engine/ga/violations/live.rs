@@ -21,6 +21,8 @@ pub struct Live {
     state: Vec<u32>,
     cells: Vec<GateState>,
     sketches: Vec<GraphGrader>,
+    /// For each weighing, the total at each point.
+    totals: Vec<Vec<i64>>,
     /// For each level, the gates that wait to be worked out.
     agenda: Vec<Vec<u32>>,
     is_waiting: Vec<bool>,
@@ -37,6 +39,7 @@ impl Live {
             state,
             cells: vec![GateState::default(); circuit.len()],
             sketches: vec![GraphGrader::default(); circuit.sketches],
+            totals: vec![Vec::new(); circuit.weighings],
             agenda: vec![Vec::new(); circuit.levels.iter().max().map_or(0, |&top| top as usize + 1)],
             is_waiting: vec![false; circuit.len()],
             old_values: Vec::new(),
@@ -160,12 +163,21 @@ impl Live {
                 }
                 return (bucket, 0);
             }
-            // Shapes read the sketch only in the change that draws it, so `undo` can leave it stale.
+            // A sketch, or totals, are read only in the change that makes them, so `undo` can leave them stale.
             Gate::Graph { graph, sketch } => {
                 self.sketches[sketch].draw(graph, |truth| of(truth) == 1);
                 return (1 - value, 0);
             }
+            Gate::Weighing(weighing, place) => {
+                let drawn = circuit.exprs.as_graph(weighing.graph).draw(|truth| of(truth) == 1);
+                self.totals[place] = drawn.totals(weighing, of);
+                return (1 - value, 0);
+            }
             Gate::Plain(node) => match node {
+                Node::Region(weighing, point) => match circuit.gates[weighing.index()] {
+                    Gate::Weighing(_, place) => return (self.totals[place][*point as usize], 0),
+                    _ => unreachable!("a region's operand is a weighing"),
+                },
                 Node::Var(var) => return (self.state[var.index()].into(), 0),
                 Node::In(var, values) => (!values.contains(self.state[var.index()])).into(),
                 Node::Within(number, min, max) => {
@@ -176,7 +188,7 @@ impl Live {
                 }
                 Node::Runs(items, lengths) => grades::flips_to_runs(items.iter().map(|&item| of(item)), lengths),
                 Node::Shape(graph, shape) => match circuit.gates[graph.index()] {
-                    Gate::Graph { sketch, .. } => self.sketches[sketch].flaws(*shape),
+                    Gate::Graph { graph, sketch } => self.sketches[sketch].flaws(*shape, graph, |truth| of(truth) == 1),
                     _ => unreachable!("a shape's operand is a graph"),
                 },
                 _ => {

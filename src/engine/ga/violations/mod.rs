@@ -14,7 +14,7 @@ pub use blame::{Blame, Wish};
 pub use live::Live;
 
 use crate::control::{Control, Stop};
-use crate::model::{Expr, Exprs, Graph, Node, VarId};
+use crate::model::{Expr, Exprs, Graph, Node, VarId, Weighing};
 
 /// Values that are spread more widely than this would leave most buckets empty, so they are sorted instead.
 const BUCKETS_FOR_AN_ITEM: u64 = 4;
@@ -50,6 +50,8 @@ enum Gate<'a> {
         graph: &'a Graph,
         sketch: usize,
     },
+    /// The place of its totals.
+    Weighing(&'a Weighing, usize),
     /// Worked out afresh from its operands.
     Plain(&'a Node),
 }
@@ -78,6 +80,7 @@ pub struct Circuit<'a> {
     wires: Vec<Vec<Wire>>,
     readers: Vec<Readers>,
     sketches: usize,
+    weighings: usize,
 }
 
 impl<'a> Circuit<'a> {
@@ -93,6 +96,7 @@ impl<'a> Circuit<'a> {
             wires: vec![Vec::new(); count],
             readers: vec![Readers::default(); exprs.var_count()],
             sketches: 0,
+            weighings: 0,
         };
         for expr in exprs.reachable(roots) {
             control.check()?;
@@ -145,6 +149,10 @@ impl<'a> Circuit<'a> {
             Node::Graph(graph) => {
                 self.sketches += 1;
                 Gate::Graph { graph, sketch: self.sketches - 1 }
+            }
+            Node::Weighing(weighing) => {
+                self.weighings += 1;
+                Gate::Weighing(weighing, self.weighings - 1)
             }
             _ => Gate::Plain(node),
         }

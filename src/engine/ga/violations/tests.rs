@@ -18,7 +18,7 @@ fn changes_and_their_undoing_agree_with_evaluation_from_scratch() {
         let circuit = Circuit::new(&exprs, [roots[0], both], &Control::default()).unwrap();
         let mut used = exprs.reachable([roots[0], both]);
         kinds.extend(used.iter().map(|&expr| format!("{:?}", std::mem::discriminant(&exprs[expr]))));
-        used.retain(|&expr| !matches!(exprs[expr], Node::Graph(_)));
+        used.retain(|&expr| !matches!(exprs[expr], Node::Graph(_) | Node::Weighing(_)));
         let mut live = Live::new(&circuit, vec![0; variables.len()]);
         for _ in 0..40 {
             let before = live.state().to_vec();
@@ -38,7 +38,7 @@ fn changes_and_their_undoing_agree_with_evaluation_from_scratch() {
             }
         }
     }
-    assert_eq!(kinds.len(), 21, "every kind of node is met");
+    assert_eq!(kinds.len(), 23, "every kind of node is met");
 }
 
 #[test]
