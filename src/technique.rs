@@ -64,6 +64,7 @@ named_enum! {
         ClauseDistribution "clause-distribution",
         HelperVariables "helper-variables",
         Trees "trees",
+        VisitedPoints "visited-points",
         ClosingTotals "closing-totals",
         SettledParts "settled-parts",
         RunningValues "running-values",

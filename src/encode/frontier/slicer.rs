@@ -6,6 +6,7 @@ use ahash::RandomState;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 use super::Setback;
 use super::automata::Automaton;
@@ -36,8 +37,8 @@ pub enum Stride {
 /// Values for the variables of a step so far, and where they lead each state of each automaton that they touch.
 #[derive(Clone, Default)]
 struct StepChoice {
-    values: Vec<u32>,
-    nodes: Vec<NodeId>,
+    values: SmallVec<[u32; 6]>,
+    nodes: SmallVec<[NodeId; 14]>,
 }
 
 /// For each automaton that a step touches, where it starts in `StepChoice::nodes`.
@@ -242,7 +243,8 @@ impl<'a, 'd> Slicer<'a, 'd> {
         offsets: &BTreeMap<usize, usize>,
         (option, value): (usize, u32),
     ) -> Option<StepChoice> {
-        let mut nodes = [&choice.nodes[..], fresh].concat();
+        let StepChoice { mut values, mut nodes } = choice.clone();
+        nodes.extend_from_slice(fresh);
         for &index in &self.readers[self.turn] {
             let own = &mut nodes[offsets[&index]..][..self.states[index].len()];
             own.iter_mut().for_each(|node| *node = self.diagrams.after(*node, self.turn as u32, option));
@@ -250,7 +252,8 @@ impl<'a, 'd> Slicer<'a, 'd> {
                 return None;
             }
         }
-        Some(StepChoice { values: [&choice.values[..], &[value]].concat(), nodes })
+        values.push(value);
+        Some(StepChoice { values, nodes })
     }
 
     fn costs<'c>(&mut self, first: usize, choices: &'c [StepChoice]) -> Box<[u64]> {

@@ -145,6 +145,7 @@ fn lines(dice: &mut Dice) -> (String, String) {
     let others = [
         format!("count(drawn) {} {}", dice.pick(&["<=", ">="]), dice.between(5, 8)),
         format!("degree(drawn, {}) == {}", dice.cell(), dice.pick(&[0, 2])),
+        format!("for c in cells if c.col != {}: degree(drawn, c) > 0", dice.between(0, 3)),
     ];
     (format!("{board}var drawn[links]: bool\nrule {shape}\n{}", dice.some_rules(0, 2, &others)), "count(drawn)".into())
 }

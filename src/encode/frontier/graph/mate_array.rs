@@ -21,6 +21,9 @@ pub fn apply(kind: ShapeKind, op: Op, progress: ShapeProgress, cells: &mut [u8])
         Op::Join(..) if progress == ShapeProgress::Closed => return ShapeProgress::Broken,
         Op::Join(a, b) => return join(kind, [a, b], cells),
         Op::Leave(cell) if std::mem::take(&mut cells[usize::from(cell)]) >= TIED => return ShapeProgress::Broken,
+        Op::LeaveVisited(cell) if std::mem::take(&mut cells[usize::from(cell)]) != FULL => {
+            return ShapeProgress::Broken;
+        }
         _ => {}
     }
     progress

@@ -110,6 +110,8 @@ pub enum Op {
     Enter(u8, Option<u8>),
     Join(u8, u8),
     Leave(u8),
+    /// The same for a point that must have an edge.
+    LeaveVisited(u8),
     /// Whether a point that had to enter before that was known is present.
     Confirm(u8, bool),
     /// Tells the point's part more, unless the point is absent. It `is_present` if that is known by now.

@@ -202,6 +202,9 @@ impl<'a> Schedule<'a> {
             GraphEvent::Pair(Remark::Apart([a, b])) => holds.then(|| Op::Apart(cell(a), cell(b))),
             GraphEvent::Pair(Remark::Together([a, b])) => holds.then(|| Op::Together(cell(a), cell(b))),
             GraphEvent::Pair(_) => None,
+            GraphEvent::Leave(point) if self.rule.visited.get(point as usize) == Some(&true) => {
+                Some(Op::LeaveVisited(cell(point)))
+            }
             GraphEvent::Leave(point) => Some(Op::Leave(cell(point))),
             GraphEvent::Check(account) => Some(Op::Check(account, value as u32)),
         }

@@ -7,6 +7,7 @@ mod measure;
 mod prefixes;
 mod regions;
 mod shapes;
+mod visits;
 
 use ahash::AHashMap;
 use itertools::Itertools;
@@ -73,9 +74,14 @@ impl Rules {
         let regions = regions::Regions::of(model);
         let mut cutter = Cutter { rules, source: None, lowered, names, required, regions, control };
         cutter.bound_as_measure(model)?;
+        let visits = control.attempt(Technique::VisitedPoints, || visits::find(model));
+        cutter.required.extend(visits.iter().flat_map(|(_, rules)| rules).map(|&(rule, _)| rule));
         for (index, constraint) in model.constraints.iter().enumerate() {
             cutter.source = Some(index);
             cutter.require(constraint.holds)?;
+        }
+        if let Some((graph, visits)) = visits {
+            cutter.visit(graph, visits.into_iter().map(|(_, point)| point))?;
         }
         cutter.source = None;
         cutter.cut_query(model)?;

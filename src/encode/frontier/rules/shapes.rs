@@ -17,6 +17,8 @@ pub struct ShapeRule {
     pub ends: Option<[u32; 2]>,
     pub claim: Expr,
     pub source: RuleNumber,
+    /// For each point, whether a loop or a path must pass it. It may be empty.
+    pub visited: Vec<bool>,
     /// These three are for `Regions`.
     pub ledger: Option<SharedLedger>,
     pub remarks: Vec<(Remark, Expr)>,
@@ -50,13 +52,13 @@ impl Remark {
 
 impl ShapeRule {
     pub(super) fn new(graph: Expr, kind: ShapeKind, source: RuleNumber) -> Self {
-        let (ends, ledger, remarks, may_forget) = Default::default();
-        Self { graph, kind, ends, claim: Expr::TRUE, source, ledger, remarks, may_forget }
+        let (ends, visited, ledger, remarks, may_forget) = Default::default();
+        Self { graph, kind, ends, claim: Expr::TRUE, source, visited, ledger, remarks, may_forget }
     }
 
     /// Whether they ask the same of their graphs and numbers.
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.kind, self.ends, &self.ledger) == (other.kind, other.ends, &other.ledger)
+        (self.kind, self.ends, &self.visited, &self.ledger) == (other.kind, other.ends, &other.visited, &other.ledger)
             && self.remarks.iter().map(|it| it.0).eq(other.remarks.iter().map(|it| it.0))
     }
 }
@@ -90,6 +92,16 @@ impl Cutter<'_> {
             Some(half) => half.kind = ShapeKind::Tree,
             None => self.rules.shapes.push(ShapeRule { ends, claim, ..ShapeRule::new(graph, kind, self.source) }),
         }
+        Ok(())
+    }
+
+    /// Has the required loop or path of the graph pass these points.
+    pub(super) fn visit(&mut self, graph: Expr, points: impl Iterator<Item = u32>) -> Result<(), Stop> {
+        let graph = self.simple_graph(graph)?;
+        let is_line = |rule: &&mut ShapeRule| (rule.graph, rule.claim) == (graph, Expr::TRUE) && rule.kind.has_mates();
+        let line = self.rules.shapes.iter_mut().find(is_line).expect("it has been required");
+        line.visited = vec![false; self.rules.exprs.as_graph(graph).points.len()];
+        points.for_each(|point| line.visited[point as usize] = true);
         Ok(())
     }
 
