@@ -11,11 +11,11 @@ LONG = 3600
 
 # OEIS A172477, A007764 and twice A003763.
 DISTRICTS = {6: 451206, 7: 158753814}
-PATHS = {11: 1568758030464750013214100}
+PATHS = {8: 789360053252}
 TOURS = {12: 1076226888605605706, 14: 56126499620491437281263608}
 
-# The fastest of Graphillion's edge orders for each: "as-is" (row by row), "bfs", "dfs" or "greedy".
-ORDERS = {"districts": "as-is", "directed": "as-is", "reliability": "as-is"}
+# The fastest of Graphillion's edge orders for each: "as-is" (row by row), "bfs" (by diagonals), "dfs" or "greedy".
+ORDERS = {"districts": "bfs", "directed": "as-is", "reliability": "bfs"}
 
 
 def graphillion(bench: Bench, work: str, n: int) -> Run:
@@ -74,7 +74,7 @@ LIMITS: list[tuple[str, int, int | str, float]] = [
 CASES: dict[str, Callable[[Bench], None]] = {
     **{f"districts n = {n}": functools.partial(districts, n) for n in DISTRICTS},
     **{f"directed paths n = {n}": functools.partial(directed_paths, n) for n in PATHS},
-    "reliability n = 10": functools.partial(reliability, 10),
+    **{f"reliability n = {n}": functools.partial(reliability, n) for n in (10, 12)},
     **{f"tours by successor n = {n}": functools.partial(tours_by_successor, n) for n in TOURS},
     **{f"{limit[0]} n = {limit[1]}": functools.partial(in_seconds, *limit) for limit in LIMITS},
     "paths n = 21, by remainder": largest_paths,

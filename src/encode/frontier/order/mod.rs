@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use sloan::Steps;
 
-use super::rules::{Helper, PrefixStep, Rules};
+use super::rules::{Helper, PrefixStep, Rules, ShapeRule};
 use super::stage::BITS_FOR_A_POINT;
 use crate::analysis::places;
 use crate::control::{Control, Stop};
@@ -57,13 +57,17 @@ struct VarScope {
 /// Neighbours along a row or a column restrict each other more than the score can see, so other orders pay this.
 pub const CROOKED: f64 = 1.2;
 
-type Heading = (&'static str, fn(Pos) -> Anchor, f64);
+/// Where they do not, a diagonal has only to win clearly. On a square, few of its layers are as wide as a row.
+const SLANTED: f64 = 1.02;
+
+/// With whether it is diagonal.
+type Heading = (&'static str, fn(Pos) -> Anchor, bool);
 
 const HEADINGS: [Heading; 4] = [
-    ("row by row", |pos| (pos.row, pos.col), 1.0),
-    ("column by column", |pos| (pos.col, pos.row), 1.0),
-    ("by diagonals, from the top left", |pos| (pos.row.saturating_add(pos.col), pos.col), CROOKED),
-    ("by diagonals, from the top right", |pos| (pos.row.saturating_sub(pos.col), pos.row), CROOKED),
+    ("row by row", |pos| (pos.row, pos.col), false),
+    ("column by column", |pos| (pos.col, pos.row), false),
+    ("by diagonals, from the top left", |pos| (pos.row.saturating_add(pos.col), pos.col), true),
+    ("by diagonals, from the top right", |pos| (pos.row.saturating_sub(pos.col), pos.row), true),
 ];
 
 /// The orders worth trying, the most promising first. `twins` says which variables must be decided together.
@@ -75,13 +79,14 @@ pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Contr
         PrefixStep::Check(_) => None,
     };
     let lists = rules.prefixes.iter().map(|prefixes| prefixes.steps.iter().filter_map(lead).collect()).collect();
-    let maker = Maker { rules, scopes: &scopes, lists, twins };
+    let maker = Maker { rules, scopes: &scopes, lists, twins, only_joins: only_joins(rules) };
     let mut orders = Vec::new();
     if let Some(places) = control.attempt(Technique::VariableOrdering, || places::of(model)) {
-        for (name, anchor, handicap) in HEADINGS {
+        let slant = if maker.only_joins { SLANTED } else { CROOKED };
+        for (name, anchor, is_diagonal) in HEADINGS {
             control.check()?;
             let anchors = places.iter().map(|places| places.iter().map(|&pos| anchor(pos)).min());
-            orders.push(maker.order(name, anchors.collect(), handicap));
+            orders.push(maker.order(name, anchors.collect(), if is_diagonal { slant } else { 1.0 }));
         }
     }
     let count = model.variables.len() + rules.helpers.len();
@@ -109,6 +114,14 @@ pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Contr
     }
     orders.sort_by(|a, b| a.score.total_cmp(&b.score));
     Ok(orders)
+}
+
+/// Whether all that is asked is which points the chosen edges join.
+fn only_joins(rules: &Rules) -> bool {
+    let is_on_edges = |rule: &ShapeRule| {
+        !rule.kind.has_mates() && rules.exprs.as_graph(rule.graph).points.iter().all(|&point| point == Expr::TRUE)
+    };
+    !rules.shapes.is_empty() && rules.shapes.iter().all(is_on_edges) && rules.locals.is_empty()
 }
 
 fn scopes(rules: &Rules, control: &Control) -> Result<Vec<VarScope>, Stop> {
@@ -170,6 +183,8 @@ struct Maker<'a> {
     /// The variables of each list whose prefixes have rules, in its order.
     lists: Vec<Vec<VarId>>,
     twins: &'a [VarId],
+    /// Then neighbours do not restrict each other, and the edges at the frontier tell little of its state.
+    only_joins: bool,
 }
 
 impl Maker<'_> {
@@ -244,7 +259,7 @@ impl Maker<'_> {
         let mut open = [0.0f64; 2];
         let widths = changes.iter().map(|change| {
             open = [open[0] + change[0], open[1] + change[1]];
-            open[0].min(open[1])
+            if self.only_joins { open[0] } else { open[0].min(open[1]) }
         });
         let widths = widths.collect_vec();
         let widest = widths.iter().copied().fold(0.0, f64::max);
