@@ -43,6 +43,11 @@ impl Exprs {
         negation
     }
 
+    /// If it has been built.
+    pub fn known_negation(&self, truth: Expr) -> Option<Expr> {
+        self.facts[truth.index()].negation
+    }
+
     pub fn and(&mut self, truths: impl IntoIterator<Item = Expr>) -> Expr {
         self.junction(truths, Expr::TRUE)
     }

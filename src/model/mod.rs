@@ -12,6 +12,7 @@ mod family;
 mod graph;
 mod grid;
 mod logic;
+mod mark;
 mod moves;
 mod pieces;
 mod query;
@@ -30,6 +31,7 @@ pub use expr::{Bounds, Expr, Exprs, Linear, Node, Reads, VarId};
 pub use family::{Family, FamilyKind};
 pub use graph::{Combine, Directed, DrawnGraph, Edge, Graph, Shape, Weighing};
 pub use grid::Grid;
+pub use mark::{Colour, Figure, Mark};
 pub use moves::{Body, Call, Dynamics, Loop, Operator, OperatorId, Store};
 pub use pieces::{PieceClass, Placement};
 pub use query::{EngineName, KeyPart, Measure, Query, Strategy, Weight};
@@ -63,6 +65,8 @@ pub struct Model {
     pub query_span: Option<Span>,
     pub strategy: Strategy,
     pub drawing: Option<Drawing>,
+    /// What `draw` adds to a picture, each with the truth under which it does; `None` if no variable has a part in it.
+    pub marks: Arc<[(Option<Expr>, Mark)]>,
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::markings;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Family, FamilyKind, Grid, Model, Picture, PieceClass, Placement, Pos, Symbol, Value};
+use crate::model::{
+    Evaluator, Family, FamilyKind, Grid, Mark, Model, Picture, PieceClass, Placement, Pos, Symbol, Value,
+};
 
 /// A variable with at most this many values gets a colour for each.
 const MOST_COLOURED_VALUES: usize = 6;
@@ -26,6 +28,8 @@ pub struct Scene {
     pub edges: Option<Vec<Segment>>,
     /// Lines are drawn round the cells: the `edges`, or with none the outlines of the parts or the pieces.
     pub has_rim: bool,
+    /// What `draw` adds, each with whether it is part of the puzzle and not of its answer.
+    pub marks: Vec<(Mark, bool)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -189,6 +193,9 @@ impl<'a> SceneLayout<'a> {
             }
         }
         scene.has_rim = self.has_rim();
+        let mut evaluator = Evaluator::new(&model.exprs, state);
+        let marks = model.marks.iter().filter(|(when, _)| when.is_none_or(|when| evaluator.holds(when)));
+        scene.marks = marks.map(|(when, mark)| (mark.clone(), when.is_none())).collect();
         let lines = |family: &Family| {
             let entries = family.indices.iter().zip(family.vars());
             entries.filter_map(|(index, var)| line_for(grid, family, index, model.value(var, state))).collect()
@@ -277,7 +284,7 @@ impl<'a> SceneLayout<'a> {
 impl Scene {
     pub fn of_symbols(grid: Grid, symbols: impl IntoIterator<Item = String>) -> Self {
         let tiles = symbols.into_iter().map(|symbol| Tile { symbol, ..Tile::default() }).collect();
-        Self { grid, tiles, links: None, edges: None, has_rim: false }
+        Self { grid, tiles, links: None, edges: None, has_rim: false, marks: Vec::new() }
     }
 
     pub fn of_picture(picture: &Picture) -> Self {

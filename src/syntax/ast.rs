@@ -56,6 +56,7 @@ pub enum ItemKind {
     Move(Move),
     Goal(ExprTree),
     Show { position: Name, symbol: ExprTree },
+    Draw(DrawDecl),
     Expect { answer: ExpectedAnswer, with: Vec<Assignment> },
     Annotation(Annotation),
     Query(QueryDecl),
@@ -154,6 +155,14 @@ pub enum PieceClause {
     AnyCopies,
     Turns,
     Flips,
+}
+
+/// `draw clauses: mark(args)`
+#[derive(Clone, Debug)]
+pub struct DrawDecl {
+    pub clauses: Vec<Clause>,
+    pub mark: Name,
+    pub args: Vec<ExprTree>,
 }
 
 #[derive(Clone, Debug)]
@@ -296,13 +305,15 @@ pub struct ExprTree {
     pub span: Span,
     /// It stands in a loop or a function, and reads none of their names. Set when names are resolved.
     pub is_invariant: bool,
+    /// It lasts as long as the program, so it may be known by its address. Set likewise.
+    pub is_in_program: bool,
     /// From the first to the last of the locals outside it that it reads; `0..0` if none. Set likewise.
     pub locals: Range<usize>,
 }
 
 impl ExprTree {
     pub fn new(kind: ExprKind, span: Span) -> Self {
-        Self { kind, span, is_invariant: false, locals: 0..0 }
+        Self { kind, span, is_invariant: false, is_in_program: false, locals: 0..0 }
     }
 }
 

@@ -9,7 +9,9 @@ use super::ast::{
     GridSize, Item, ItemKind, Move, PartitionDecl, Pattern, PieceClause, PieceDecl, QueryDecl, QueryKind, Symbols,
     Text, Var,
 };
-use super::expressions::{clauses_in, expression, expression_in, expressions_in, generator, nth_expression, text};
+use super::expressions::{
+    arguments, clauses_in, expression, expression_in, expressions_in, generator, nth_expression, text,
+};
 use super::failure::missing_colon;
 use super::grammar::{Match, Rule};
 use super::statements::block_in;
@@ -39,6 +41,10 @@ pub fn declaration(node: &Match) -> Parsed<Item> {
         Rule::move_rule => ItemKind::Move(move_rule(node)?),
         Rule::goal => ItemKind::Goal(expression_in(node)?),
         Rule::show => ItemKind::Show { position: node.name(), symbol: expression_in(node)? },
+        Rule::draw => {
+            let args = arguments(&node.get(Rule::arguments))?;
+            ItemKind::Draw(ast::DrawDecl { clauses: clauses_in(node)?, mark: node.name(), args })
+        }
         Rule::expect => ItemKind::Expect { answer: expected_answer(node)?, with: assignments(node)? },
         Rule::annotation => ItemKind::Annotation(annotation(node)?),
         Rule::query => ItemKind::Query(query(node)?),

@@ -155,6 +155,7 @@ pub fn example(keyword: &str, in_block: bool) -> Option<&'static str> {
         "move" => "move walk(d in dirs) cost 1 { shift player by d }",
         "goal" => "goal total == 0",
         "show" => "show c: digit[c]",
+        "draw" => r#"draw for c in cells if lit[c]: circle(c, "yellow")"#,
         "expect" => "expect 92 with n = 8",
         "count" => "count up to symmetry",
         "clues" => "clues given[c]: digit[c]",

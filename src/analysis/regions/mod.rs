@@ -8,7 +8,6 @@ mod classes;
 mod gather;
 mod mentions;
 mod parts;
-mod radius;
 
 use ahash::AHashMap;
 use itertools::Itertools;
@@ -38,9 +37,6 @@ pub fn normalise(model: &mut Model, control: &Control) -> Result<(), Stop> {
 
 /// Rewrites some rules in the light of others.
 pub fn combine_rules(model: &mut Model, control: &Control) -> Result<(), Stop> {
-    if control.allows(Technique::RegionRadius) {
-        radius::clear_far_totals(model, control)?;
-    }
     if control.allows(Technique::RulesOnParts) {
         parts::drop_first_points(model, control)?;
     }

@@ -6,11 +6,12 @@ use ahash::{AHashMap, AHashSet};
 use itertools::{Itertools, iproduct};
 
 use super::Args;
-use crate::compile::eval::{Compiler, Escape, Eval, Sort, Val, overflow};
+use crate::compile::eval::{Compiler, Escape, Eval, Lazy, Rectangle, Sort, Val, overflow};
 use crate::compile::picture;
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::model::{Expr, Grid, Pos, Value};
 use crate::syntax::ast::{Binding, Name};
+use crate::technique::Technique;
 
 pub const DIRS: [Pos; 4] = [Pos::UP, Pos::DOWN, Pos::LEFT, Pos::RIGHT];
 
@@ -86,6 +87,22 @@ pub fn blocks(compiler: &mut Compiler, args: &Args) -> Eval {
     let across = grid.cols / width;
     let block = |cell: Pos| (cell.row - 1) / height * across + (cell.col - 1) / width;
     Ok(Value::list(lines(&grid, grid.rows / height * across, block)).into())
+}
+
+/// `None` on a board that wraps.
+pub fn lazy_windows(compiler: &mut Compiler, args: &Args) -> Eval<Option<Val>> {
+    let (grid, extent) = (compiler.grid(args.span)?, extent(args)?);
+    if grid.wrap_rows || grid.wrap_cols || !compiler.control.fires(Technique::LazyWindows) {
+        return Ok(None);
+    }
+    let firsts = iproduct!(1..=grid.rows - extent.row + 1, 1..=grid.cols - extent.col + 1);
+    let mut windows = firsts.map(|(row, col)| Rectangle::new(Pos::new(row, col), extent)).collect_vec();
+    if grid.holes.contains(&true) {
+        compiler.spend(windows.len() * extent.row as usize * extent.col as usize / 16, args.span)?;
+        windows.retain(|window| window.cells().all(|cell| grid.is_cell(cell)));
+    }
+    compiler.spend(windows.len() / 4, args.span)?;
+    Ok(Some(Lazy::of_windows(windows)))
 }
 
 pub fn windows(compiler: &mut Compiler, args: &Args) -> Eval {

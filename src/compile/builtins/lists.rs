@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
-use super::Args;
-use crate::compile::eval::{Case, Compiler, Escape, Eval, GO_ON, List, Sort, Val, overflow};
+use super::{Args, sequences};
+use crate::compile::eval::{Case, Compiler, Escape, Eval, GO_ON, List, Sort, Total, Val, overflow};
 use crate::diagnostic::Span;
 use crate::model::{Expr, Value};
 use crate::syntax::ast::{self, ExprKind};
@@ -102,11 +102,21 @@ pub fn first(compiler: &mut Compiler, args: &Args) -> Eval {
     {
         return Ok(first.into());
     }
+    if let Val::Runs(truths) = &args.vals[0]
+        && truths.first() == Some(&Expr::TRUE)
+    {
+        return sequences::leading_of(compiler, truths.iter(), args.span);
+    }
     let list = compiler.list(&args.vals[0], args.span_of(0))?;
     foremost(compiler, args, list.entries.iter())
 }
 
 pub fn last(compiler: &mut Compiler, args: &Args) -> Eval {
+    if let Val::Runs(truths) = &args.vals[0]
+        && truths.last() == Some(&Expr::TRUE)
+    {
+        return sequences::leading_of(compiler, truths.iter().rev(), args.span);
+    }
     let list = compiler.list(&args.vals[0], args.span_of(0))?;
     foremost(compiler, args, list.entries.iter().rev())
 }
@@ -202,6 +212,9 @@ struct Hunt {
 
 impl Hunt {
     fn run(compiler: &mut Compiler, list: &ast::ExprTree, sought: bool) -> Eval {
+        if let Some(truth) = compiler.total_over_part(if sought { Total::Any } else { Total::All }, list) {
+            return Ok(truth);
+        }
         let mut hunt = Hunt { sought, misses: Vec::new(), is_known: true, mark: compiler.needs.len() };
         match hunt.walk(compiler, list) {
             Err(escape) if compiler.is_recoverable(&escape) && !hunt.is_known => compiler.need(Expr::FALSE),

@@ -15,7 +15,7 @@ pub use args::Args;
 pub use board::Board;
 pub use lists::factors;
 
-use super::eval::{Compiler, Escape, Eval, Val};
+use super::eval::{Compiler, Escape, Eval, Total, Val};
 use crate::diagnostic::Span;
 use crate::model::{Grid, Pos, Value};
 
@@ -35,6 +35,10 @@ enum Form {
     Strict(RangeInclusive<usize>, Callback),
     /// It evaluates its one argument itself, and no further than it needs.
     Lazy(Callback),
+    /// Like `Strict` on one list, but it may not need that written out.
+    Summing(Total, Callback),
+    /// Like `Lifted`, but on constants the first may give a lazy list.
+    Deferred(RangeInclusive<usize>, fn(&mut Compiler, &Args) -> Eval<Option<Val>>, Callback),
 }
 
 const MANY: usize = usize::MAX;
@@ -54,7 +58,7 @@ pub static BUILTINS: &[Builtin] = {
         builtin("diagonals", OfGrid(board::diagonals)),
         builtin("cell(row, col)", Lifted(2..=2, board::cell)),
         builtin("blocks(height, width)", Lifted(2..=2, board::blocks)),
-        builtin("windows(height, width)", Lifted(2..=2, board::windows)),
+        builtin("windows(height, width)", Deferred(2..=2, board::lazy_windows, board::windows)),
         builtin("areas(picture)", Lifted(1..=1, board::areas)),
         builtin("find(picture, symbols)", Lifted(2..=2, board::find)),
         builtin("up", Constant(|| Value::Dir(Pos::UP))),
@@ -76,12 +80,12 @@ pub static BUILTINS: &[Builtin] = {
         builtin("corner(row, col)", Lifted(2..=2, lines::corner)),
         builtin("edges", OfGrid(lines::edges)),
         builtin("sides(c)", Lifted(1..=1, lines::sides)),
-        builtin("size(list)", Strict(1..=1, lists::size)),
+        builtin("size(list)", Summing(Total::Size, lists::size)),
         builtin("first(list)", Strict(1..=1, lists::first)),
         builtin("last(list)", Strict(1..=1, lists::last)),
         builtin("reverse(list)", Strict(1..=1, lists::reverse)),
-        builtin("count(truths)", Strict(1..=1, lists::count)),
-        builtin("sum(numbers)", Strict(1..=1, lists::sum)),
+        builtin("count(truths)", Summing(Total::Count, lists::count)),
+        builtin("sum(numbers)", Summing(Total::Sum, lists::sum)),
         builtin("product(numbers)", Strict(1..=1, lists::product)),
         builtin("min(numbers)", Strict(1..=MANY, lists::min)),
         builtin("max(numbers)", Strict(1..=MANY, lists::max)),
@@ -123,8 +127,8 @@ impl Builtin {
     pub fn arity(&self) -> Option<RangeInclusive<usize>> {
         match &self.form {
             Form::Constant(_) | Form::OfGrid(_) => None,
-            Form::Lifted(arity, _) | Form::Strict(arity, _) => Some(arity.clone()),
-            Form::Lazy(_) => Some(1..=1),
+            Form::Lifted(arity, _) | Form::Strict(arity, _) | Form::Deferred(arity, ..) => Some(arity.clone()),
+            Form::Lazy(_) | Form::Summing(..) => Some(1..=1),
         }
     }
 
@@ -132,23 +136,45 @@ impl Builtin {
         match self.form {
             Form::Constant(_) | Form::OfGrid(_) => Err(Escape::Reported),
             Form::Lazy(function) => function(compiler, &args),
-            Form::Lifted(_, function) => {
-                let vals = compiler.eval_all(args.exprs)?;
-                compiler.lift_all(&vals, args.span, &|compiler, vals| {
+            Form::Lifted(_, function) | Form::Deferred(_, _, function) => {
+                let vals = &compiler.eval_all(args.exprs)?;
+                if let Form::Deferred(_, lazily, _) = self.form
+                    && vals.iter().all(Val::is_known)
+                    && let Some(lazy) = lazily(compiler, &Args { vals, ..args })?
+                {
+                    return Ok(lazy);
+                }
+                compiler.lift_all(vals, args.span, &|compiler, vals| {
                     let result = function(compiler, &Args { vals, ..args })?;
                     compiler.weighed(result, args.span)
                 })
             }
             Form::Strict(_, function) => {
                 let mut vals = compiler.eval_all(args.exprs)?;
-                vals.iter_mut().for_each(|val| compiler.settle_if_empty(val));
-                let vals = &vals;
-                let result = function(compiler, &Args { vals, ..args })?;
-                let constant = vals.iter().all(Val::is_known).then(|| compiler.sole_value(&result));
-                Ok(constant.flatten().map_or(result, Val::Known))
+                call_strictly(compiler, function, &mut vals, args)
+            }
+            Form::Summing(total, function) => {
+                if let Some(total) = compiler.total_over_part(total, &args.exprs[0]) {
+                    return Ok(total);
+                }
+                match (compiler.eval_lazily(&args.exprs[0])?, total) {
+                    (Val::Lazy(lazy), Total::Size) => Ok(Val::int(lazy.len() as i64)),
+                    (Val::Lazy(lazy), Total::Count) if let Some(count) = lazy.count() => Ok(Val::int(count as i64)),
+                    (list, _) => {
+                        let list = compiler.written_out(list, args.span_of(0))?;
+                        call_strictly(compiler, function, &mut [list], args)
+                    }
+                }
             }
         }
     }
+}
+
+fn call_strictly(compiler: &mut Compiler, function: Callback, vals: &mut [Val], args: Args) -> Eval {
+    vals.iter_mut().for_each(|val| compiler.settle_if_empty(val));
+    let result = function(compiler, &Args { vals, ..args })?;
+    let constant = vals.iter().all(Val::is_known).then(|| compiler.sole_value(&result));
+    Ok(constant.flatten().map_or(result, Val::Known))
 }
 
 impl Compiler<'_> {

@@ -66,6 +66,11 @@ pub fn leading(compiler: &mut Compiler, args: &Args) -> Eval {
     Ok(compiler.number_val(count))
 }
 
+pub(super) fn leading_of<'a>(compiler: &mut Compiler, truths: impl Iterator<Item = &'a Expr>, span: &Span) -> Eval {
+    let (count, _) = count_leading(compiler, &truths.map(|&truth| (Expr::TRUE, truth)).collect_vec(), span)?;
+    Ok(compiler.number_val(count))
+}
+
 pub fn index_of(compiler: &mut Compiler, args: &Args) -> Eval {
     let (list, wanted) = (compiler.list(&args.vals[0], args.span_of(0))?, &args.vals[1]);
     let is_found = compiler.contains(&args.vals[0], wanted, [args.span_of(0), args.span])?;

@@ -4,6 +4,7 @@ mod clues;
 mod drawing;
 mod grid;
 mod layouts;
+pub mod marks;
 mod params;
 mod partitions;
 mod pieces;
@@ -19,7 +20,9 @@ use super::Compiled;
 use super::eval::{Compiler, Declared, Escape, Eval, Val};
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Constraint, Drawing, Dynamics, Expr, Model, PieceClass, Placement, Strategy, Value, Variable};
+use crate::model::{
+    Constraint, Drawing, Dynamics, Expr, Mark, Model, PieceClass, Placement, Strategy, Value, Variable,
+};
 use crate::syntax::ast::{self, ItemKind};
 
 /// What the declarations give besides variables and pieces.
@@ -29,6 +32,7 @@ pub struct Parts {
     asked: query::Asked,
     strategy: Strategy,
     drawing: Option<Drawing>,
+    marks: Vec<(Option<Expr>, Mark)>,
 }
 
 impl From<Escape> for Halt {
@@ -97,8 +101,9 @@ impl Compiler<'_> {
         let is_derived = |global: &&mut Declared| matches!(global, Declared::Derived(..));
         self.globals.iter_mut().filter(is_derived).for_each(|global| *global = Declared::Pending);
         self.invariants.clear();
+        self.indexes.forget_expressions();
 
-        let (mut constraints, mut goals) = (Vec::new(), Vec::new());
+        let (mut constraints, mut goals, mut marks) = (Vec::new(), Vec::new(), Vec::new());
         for (id, kind) in program.kinds() {
             let span = &program.declarations[id].item.span;
             let result = match kind {
@@ -108,6 +113,7 @@ impl Compiler<'_> {
                 ItemKind::Partition(_) => self.keep_parts_apart(id, span, &mut constraints),
                 ItemKind::Clues(clues) => self.clues(clues, span, &mut constraints),
                 ItemKind::Goal(goal) => self.goal(goal, span, &mut goals),
+                ItemKind::Draw(draw) => self.draw(draw, span, &mut marks),
                 _ => Ok(()),
             };
             self.needs.clear();
@@ -134,7 +140,7 @@ impl Compiler<'_> {
         errors.check()?;
         let (asked, strategy) = query.zip(strategy).ok_or(Escape::Reported)?;
         let dynamics = program.has_moves().then_some(dynamics);
-        Ok(Parts { constraints, dynamics, asked, strategy, drawing: drawing.flatten() })
+        Ok(Parts { constraints, dynamics, asked, strategy, drawing: drawing.flatten(), marks })
     }
 
     /// Declares what another declaration needs before its turn.
@@ -178,8 +184,10 @@ impl Compiler<'_> {
     }
 
     fn named(&mut self, value: &ast::ExprTree) -> Eval<Declared> {
-        Ok(match self.isolated(|this| this.eval(value))? {
-            (Some(constant @ (Val::Known(_) | Val::Kind(_))), Expr::TRUE) => Declared::Constant(constant),
+        Ok(match self.isolated(|this| this.eval_lazily(value))? {
+            (Some(constant @ (Val::Known(_) | Val::Lazy(_) | Val::Kind(_))), Expr::TRUE) => {
+                Declared::Constant(constant)
+            }
             (val, defined) => Declared::Derived(val.unwrap_or(Val::NONE), defined),
         })
     }
@@ -219,6 +227,7 @@ impl Compiler<'_> {
             query_span: parts.asked.span,
             strategy: parts.strategy,
             drawing: parts.drawing,
+            marks: parts.marks.into(),
         };
         reject_endless_first_moves(&model)?;
         Ok(Compiled { model, warnings: self.warnings, settings, pictures })

@@ -17,6 +17,7 @@ impl Compiler<'_> {
     pub fn sole_value(&self, val: &Val) -> Option<Value> {
         match val {
             Val::Known(value) => Some(value.clone()),
+            Val::Lazy(lazy) => lazy.written().cloned(),
             Val::Truth(truth) => self.exprs.as_const(*truth).map(|truth| Value::Bool(truth == 1)),
             Val::Number(number) => self.exprs.as_const(*number).map(Value::Int),
             Val::Choice(choice) => match &choice.cases[..] {
@@ -37,6 +38,7 @@ impl Compiler<'_> {
     pub fn constants(&mut self, val: &Val, span: &Span) -> Eval<Vec<Case<Value>>> {
         let cases = match val {
             Val::Known(value) => return Ok(vec![(Expr::TRUE, value.clone())]),
+            Val::Lazy(_) => return self.written_out(val.clone(), span).and_then(|list| self.constants(&list, span)),
             Val::Truth(truth) => vec![(self.exprs.not(*truth), Value::Bool(false)), (*truth, Value::Bool(true))],
             Val::Number(number) => self.numbers(*number, span)?,
             Val::Choice(choice) => {

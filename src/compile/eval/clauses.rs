@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::expression::mismatch;
-use super::{Compiler, Eval, Sort, Val, with_stack};
+use super::{Compiler, Eval, Lazy, Sort, Val, with_stack};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::model::{Expr, Value};
@@ -44,19 +44,19 @@ impl<'p> Compiler<'p> {
         visit: Visit<'_, 'p>,
     ) -> Eval<ControlFlow<()>> {
         let (pattern, span) = (&generator.pattern, &generator.list.span);
-        let list = self.eval(&generator.list)?;
+        let list = self.eval_lazily(&generator.list)?;
+        if let (Val::Lazy(lazy), Pattern::Name(_), None) = (&list, pattern, &self.run)
+            && let Some(windows) = lazy.windows_to_walk()
+        {
+            return self.each_constant(generator, windows.iter().map(|&window| Lazy::of_cells(window)), visit);
+        }
+        let list = self.written_out(list, span)?;
         if let Val::Known(value) = &list {
             let mut items = self.items(value, span)?;
             if let Some(places) = filter.and_then(|filter| self.candidates(generator, &items, filter)) {
                 items = places.into_iter().map(|place| items[place].clone()).collect();
             }
-            for item in items.iter() {
-                self.spend(1, span)?;
-                if self.bound(pattern, item.clone().into(), |this| visit(this, None))?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-            return GO_ON;
+            return self.each_constant(generator, items.iter().cloned().map(Val::Known), visit);
         }
         for (present, item) in &self.list(&list, span)?.entries {
             self.spend(1, span)?;
@@ -77,16 +77,46 @@ impl<'p> Compiler<'p> {
         GO_ON
     }
 
+    fn each_constant(
+        &mut self,
+        generator: &Generator,
+        items: impl Iterator<Item = Val>,
+        visit: Visit<'_, 'p>,
+    ) -> Eval<ControlFlow<()>> {
+        for item in items {
+            self.spend(1, &generator.list.span)?;
+            if self.bound(&generator.pattern, item, |this| visit(this, None))?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        GO_ON
+    }
+
     pub fn comprehension(&mut self, item: &ast::ExprTree, clauses: &[Clause], span: &Span) -> Eval {
-        let (mut entries, mut is_certain, mut weight) = (Vec::new(), true, 0);
+        // Windows stay lazy for as long as nothing else has come.
+        let (mut windows, mut entries, mut is_certain, mut weight) = (Vec::new(), Vec::new(), true, 0);
         let _ = self.each(clauses, None, &mut |this, reached| {
             is_certain &= reached.is_none();
-            let item = this.eval(item)?;
-            weight += this.weight(&item, span)?;
-            limits::LIST.check(weight, span)?;
-            entries.push((reached.unwrap_or(Expr::TRUE), item));
+            let item = this.eval_lazily(item)?;
+            if let (Val::Lazy(lazy), true) = (&item, is_certain && entries.is_empty())
+                && let Some(window) = lazy.as_window()
+            {
+                limits::LIST.check(windows.len(), span)?;
+                windows.push(window);
+                return GO_ON;
+            }
+            let earlier = windows.drain(..).map(|window| (Expr::TRUE, Lazy::of_cells(window)));
+            for (present, item) in earlier.chain([(reached.unwrap_or(Expr::TRUE), item)]) {
+                let item = this.written_out(item, span)?;
+                weight += this.weight(&item, span)?;
+                limits::LIST.check(weight, span)?;
+                entries.push((present, item));
+            }
             GO_ON
         })?;
+        if !windows.is_empty() {
+            return Ok(Lazy::of_windows(windows));
+        }
         Ok(if is_certain {
             Val::list(entries.into_iter().map(|(_, item)| item).collect())
         } else {

@@ -163,19 +163,25 @@ impl Compiler<'_> {
     }
 
     pub(super) fn membership(&mut self, item: &ast::ExprTree, list: &ast::ExprTree, span: &Span) -> Eval {
-        let item = self.eval(item)?;
+        let (item, item_span) = (self.eval_lazily(item)?, &item.span);
         let (found, is_known) = if let ExprKind::Binary(BinaryOp::Range, first, last) = &list.kind {
-            let ends = [self.eval(first)?, self.eval(last)?];
+            let (item, ends) = (self.written_out(item, item_span)?, [self.eval(first)?, self.eval(last)?]);
             let range = [self.number(&ends[0], &first.span)?, self.number(&ends[1], &last.span)?];
             if !item.compares_with(&Val::int(0)) {
                 return Err(incomparable(item.describe(), "the numbers of a range".into(), span));
             }
-            (self.in_range(&item, range, span)?, ends.iter().all(Val::is_known))
+            (self.in_range(&item, range, span)?, item.is_known() && ends.iter().all(Val::is_known))
         } else {
             let items = self.eval(list)?;
-            (self.contains(&items, &item, [&list.span, span])?, items.is_known())
+            if let (Val::Lazy(lazy), Val::Known(Value::List(others))) = (&item, &items)
+                && others.iter().all(|other| lazy.differs_from(other))
+            {
+                return Ok(Val::bool(false));
+            }
+            let item = self.written_out(item, item_span)?;
+            (self.contains(&items, &item, [&list.span, span])?, item.is_known() && items.is_known())
         };
-        Ok(if is_known && item.is_known() { Val::bool(found == Expr::TRUE) } else { self.truth_val(found) })
+        Ok(if is_known { Val::bool(found == Expr::TRUE) } else { self.truth_val(found) })
     }
 
     fn in_range(&mut self, item: &Val, [first, last]: [Expr; 2], span: &Span) -> Eval<Expr> {

@@ -1,5 +1,6 @@
 //! The walk over an expression's tree: names, calls, and the operators that skip what they do not need.
 
+use super::bodies::Body;
 use super::{Choice, Compiler, Declared, Escape, Eval, FaultKind, Sort, Val, with_stack};
 use crate::compile::builtins::{Args, BUILTINS};
 use crate::compile::picture;
@@ -9,7 +10,16 @@ use crate::syntax::ast::{self, BinaryOp, Binding, ExprKind, FunctionBody, ItemKi
 use crate::technique::Technique;
 
 impl<'p> Compiler<'p> {
+    #[inline]
     pub fn eval(&mut self, expr: &ast::ExprTree) -> Eval {
+        match self.eval_lazily(expr) {
+            Ok(lazy @ Val::Lazy(_)) => self.written_out(lazy, &expr.span),
+            other => other,
+        }
+    }
+
+    /// The same, but it may give a `Val::Lazy`.
+    pub fn eval_lazily(&mut self, expr: &ast::ExprTree) -> Eval {
         let span = &expr.span;
         self.spend(1, span)?;
         match &expr.kind {
@@ -55,7 +65,10 @@ impl<'p> Compiler<'p> {
                 let list = Val::list(self.eval_all(items)?);
                 self.weighed(list, span)
             }
-            ExprKind::Comprehension(item, clauses) => self.comprehension(item, clauses, span),
+            ExprKind::Comprehension(item, clauses) => match Body::of(expr, self).and_then(|it| self.selection(&it)) {
+                Some(selection) => Ok(selection),
+                None => self.comprehension(item, clauses, span),
+            },
             ExprKind::If { condition, then, otherwise } => self.conditional(condition, then, otherwise, span),
             ExprKind::Not(operand) => {
                 let operand = self.condition(operand)?;
@@ -160,7 +173,8 @@ impl<'p> Compiler<'p> {
         let ItemKind::Function(function) = &self.program.declarations[id].item.kind else {
             return Err(Escape::Reported);
         };
-        let args = self.eval_all(args)?;
+        let argument = |arg| if self.run.is_none() { self.eval_lazily(arg) } else { self.eval(arg) };
+        let args = args.iter().map(argument).collect::<Eval<_>>()?;
         self.in_frame(args, |this| {
             run(this, &function.body).map_err(|escape| {
                 let bindings = this.bindings(function.params.iter(), this.frame);
@@ -257,7 +271,14 @@ impl<'p> Compiler<'p> {
             }
             _ => {}
         }
-        let (a, b) = (self.eval(left)?, self.eval(right)?);
+        let (a, b) = (self.eval_lazily(left)?, self.eval_lazily(right)?);
+        if let ((Val::Lazy(lazy), Val::Known(other)) | (Val::Known(other), Val::Lazy(lazy)), Equal | NotEqual) =
+            ((&a, &b), op)
+            && lazy.differs_from(other)
+        {
+            return Ok(Val::bool(op == NotEqual));
+        }
+        let (a, b) = (self.written_out(a, &left.span)?, self.written_out(b, &right.span)?);
         let spans = [&left.span, &right.span];
         match op {
             Equal | NotEqual => {

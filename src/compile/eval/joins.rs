@@ -47,7 +47,7 @@ impl Compiler<'_> {
         if !is_repeated || items.len() < self.control.threshold(WORTH_AN_INDEX) {
             return None;
         }
-        let scan = Scan { pattern: &each.pattern, items, first: self.locals.len() - self.frame };
+        let scan = Scan { pattern: &each.pattern, items, first: self.next_slot() };
         let control = self.control;
         let places = control.attempt(Technique::HashJoins, || self.passing(&scan, filter))?;
         Some(places.into_iter().sorted_unstable().dedup().collect())

@@ -9,6 +9,8 @@ use ahash::AHashMap;
 use itertools::Itertools;
 
 use super::joins::JoinIndex;
+use super::lazy::CellTable;
+use super::totals::Weighed;
 use super::{Case, Compiler, Escape, Eval, List, Sort, Val, Wiring};
 use crate::compile::picture;
 use crate::diagnostic::Span;
@@ -35,11 +37,20 @@ pub struct Indexes {
     pub(super) partitions: AHashMap<usize, Rc<Wiring>>,
     /// By the address of the expression that gives the keys; `None` if it gives none.
     pub(super) joins: AHashMap<*const ExprTree, Option<Rc<JoinIndex>>>,
+    /// These two are by the address of a comprehension's item; `None` if it is of no such kind.
+    pub(super) cell_tables: AHashMap<*const ExprTree, Option<Rc<CellTable>>>,
+    pub(super) weighed: AHashMap<*const ExprTree, Option<Weighed>>,
 }
 
 type Drawn = (Arc<str>, Arc<Picture>);
 
 impl Indexes {
+    /// What was worked out from expressions may differ once there are more pieces.
+    pub fn forget_expressions(&mut self) {
+        self.cell_tables.clear();
+        self.weighed.clear();
+    }
+
     fn of_constants(&mut self, items: &Arc<[Value]>) -> Rc<List> {
         const WORTH_KEEPING: usize = 16;
         const SLACK: usize = 1 << 16;

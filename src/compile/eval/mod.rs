@@ -2,6 +2,7 @@
 //! 1993). What is known is computed; what touches a variable or a piece becomes an expression.
 
 mod arithmetic;
+mod bodies;
 mod cases;
 mod clauses;
 mod compare;
@@ -9,9 +10,11 @@ mod expression;
 mod fault;
 mod index;
 mod joins;
+mod lazy;
 mod lists;
 mod pieces;
 mod regions;
+mod totals;
 mod val;
 mod variables;
 mod wiring;
@@ -24,9 +27,11 @@ pub use arithmetic::overflow;
 pub use clauses::GO_ON;
 pub use expression::mismatch;
 pub use fault::{Escape, Eval, FaultKind};
+pub use lazy::{Lazy, Rectangle};
 pub use lists::Indexes;
 pub use pieces::{Class, Footprint, Layout, Pieces};
 pub use regions::{Part, PartOrder};
+pub use totals::Total;
 pub use val::{Case, Choice, Identity, List, Piece, Sort, Val, describe};
 pub use variables::{Domain, Variables};
 pub use wiring::{Wiring, ordered};

@@ -18,7 +18,7 @@ use crate::model::{Combine, DrawnGraph, Expr, Shape, Value};
 #[derive(Clone)]
 pub struct Part {
     pub wiring: Rc<Wiring>,
-    point: u32,
+    pub(super) point: u32,
     order: PartOrder,
     /// It is only looked at where the point is its first.
     is_led: bool,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use ahash::AHashMap;
 
-use super::{Part, Wiring};
+use super::{Lazy, Part, Wiring};
 use crate::compile::moves::Writes;
 use crate::model::{Expr, Value};
 use crate::util::named_enum;
@@ -25,6 +25,8 @@ pub enum Val {
     Runs(Rc<[Expr]>),
     /// A connected part, kept whole so that its size and its members need no list.
     Part(Part),
+    /// Only `eval_lazily` gives this, and only a name holds it.
+    Lazy(Rc<Lazy>),
     /// The variable of this family.
     Partition(usize),
     /// An indexed variable, with what the running move had written when it was named.
@@ -173,7 +175,9 @@ impl Val {
                 choice.cases.iter().map(|(_, case)| case.sort()).find(|&sort| sort != Sort::None).unwrap_or(Sort::None)
             }
             Val::Tuple(_) => Sort::Tuple,
-            Val::List(_) | Val::Runs(_) | Val::Part(_) | Val::Partition(_) | Val::Family(..) => Sort::List,
+            Val::List(_) | Val::Lazy(_) | Val::Runs(_) | Val::Part(_) | Val::Partition(_) | Val::Family(..) => {
+                Sort::List
+            }
             Val::Kind(_) => Sort::Kind,
             Val::Piece(_) => Sort::Piece,
         }

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::load::twice;
 use super::{Declaration, Scope};
 use crate::compile::builtins::BUILTINS;
+use crate::compile::declare::marks;
 use crate::compile::eval::with_stack;
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::syntax::ast::{
@@ -116,6 +117,14 @@ impl<'a> Resolver<'a> {
                 self.clauses(&mut rule.clauses);
                 self.expr(&mut rule.body);
             }
+            ItemKind::Draw(draw) => {
+                self.clauses(&mut draw.clauses);
+                self.exprs(&mut draw.args);
+                match marks::usage(&draw.mark) {
+                    Ok((arity, usage)) => self.check_arity(arity, draw.args.len(), usage, &draw.mark.span),
+                    Err(error) => self.errors.push(error),
+                }
+            }
             ItemKind::Move(declared) => {
                 declared.args.iter_mut().for_each(|arg| self.generator(arg));
                 declared.cost.iter_mut().for_each(|cost| self.expr(cost));
@@ -158,6 +167,7 @@ impl<'a> Resolver<'a> {
         expr.locals = outer.iter().minmax().into_option().map_or(0..0, |(&first, &last)| first..last + 1);
         let reads = !outer.is_empty();
         self.locals_read.extend(outer);
+        expr.is_in_program = self.is_in_program;
         expr.is_invariant = self.is_in_program && !reads && !self.locals.is_empty();
         reads
     }

@@ -1,10 +1,23 @@
 //! Global constraints: those that are too large to spell out in clauses.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use super::{IntervalCircuit, Lit, LitGraph, RangeClaim};
 use crate::model::{Combine, Exprs, VarId};
 use crate::util::Lists;
+
+/// A bounded part with more points is too large to be looked at after every change.
+const LARGE_PART: usize = 2000;
+
+/// Cheaper constraints are propagated first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cost {
+    Low,
+    Moderate,
+    High,
+}
 
 /// A rule that must hold when a literal is true.
 pub struct Global {
@@ -15,8 +28,9 @@ pub struct Global {
 pub enum GlobalRule {
     AtLeast(PseudoBoolean),
     Connected(LitGraph),
-    /// `Connected`, for a small part of a large graph. It runs as soon as it is woken.
-    Window(LitGraph),
+    /// `Connected`, where no point has more than two edges.
+    Line(LitGraph),
+    Part(BoundedPart),
     Disconnected(LitGraph),
     Acyclic(LitGraph),
     Cyclic(LitGraph),
@@ -28,40 +42,40 @@ pub enum GlobalRule {
 }
 
 impl Global {
-    /// At least `needed` of the literals are true.
-    pub fn at_least(needed: usize, lits: impl Iterator<Item = Lit>) -> Self {
-        let steps = lits.map(|lit| WeightedLit { lit, weight: 1, is_top: true }).collect();
-        Self { when: Lit::TRUE, rule: GlobalRule::AtLeast(PseudoBoolean::new(steps, needed as i128)) }
-    }
-
     /// About the work of propagating it once.
     pub fn size(&self) -> usize {
         match &self.rule {
             GlobalRule::AtLeast(linear) => linear.steps.len() / 2 + 2,
             GlobalRule::Connected(graph)
-            | GlobalRule::Window(graph)
+            | GlobalRule::Line(graph)
             | GlobalRule::Disconnected(graph)
             | GlobalRule::Acyclic(graph)
             | GlobalRule::Cyclic(graph)
             | GlobalRule::Ordered(graph, _)
             | GlobalRule::Reaches(Reaches { arrows: graph, .. }) => graph.size(),
+            GlobalRule::Part(part) => 2 * part.graph.points.len(),
             GlobalRule::Regions(division) => {
-                division.graph.size() * (2 + division.tallies.len()) + division.pairs.len()
+                division.graph.size() * (2 + 4 * division.tallies.len()) + division.pairs.len()
             }
             GlobalRule::Opaque(opaque) => opaque.size,
         }
     }
 
-    pub fn is_costly(&self) -> bool {
-        !matches!(self.rule, GlobalRule::AtLeast(_) | GlobalRule::Window(_))
+    pub fn cost(&self) -> Cost {
+        match &self.rule {
+            GlobalRule::AtLeast(_) => Cost::Low,
+            GlobalRule::Part(part) if part.graph.points.len() <= LARGE_PART => Cost::Moderate,
+            _ => Cost::High,
+        }
     }
 
     /// What it is, in the plural.
     pub fn kind(&self) -> &'static str {
         match self.rule {
             GlobalRule::AtLeast(_) => "bounds on sums",
-            GlobalRule::Connected(_) | GlobalRule::Window(_) | GlobalRule::Disconnected(_) => "connectivity checks",
+            GlobalRule::Connected(_) | GlobalRule::Line(_) | GlobalRule::Disconnected(_) => "connectivity checks",
             GlobalRule::Acyclic(_) | GlobalRule::Cyclic(_) | GlobalRule::Ordered(..) => "cycle checks",
+            GlobalRule::Part(_) => "regions of bounded size",
             GlobalRule::Regions(_) => "divisions into regions",
             GlobalRule::Reaches(_) => "reachability checks",
             GlobalRule::Opaque(_) => "expressions checked on intervals",
@@ -117,6 +131,14 @@ pub struct Division {
     pub tallies: Vec<LitWeighing>,
     /// Whether two points lie in one part.
     pub pairs: Vec<([u32; 2], Lit)>,
+    /// For each point, the places of its pairs.
+    pub pairs_at: Lists<usize>,
+}
+
+/// If the first point is present, the present points are one piece, of one of these sizes.
+pub struct BoundedPart {
+    pub graph: LitGraph,
+    pub sizes: RangeInclusive<u32>,
 }
 
 /// That a number is at least this much, which is at least 1. Lists of them rise, and each implies those before it.
@@ -128,6 +150,8 @@ pub struct LitWeighing {
     pub weights: Lists<AtLeast>,
     /// For each point, what is asked of the total of its part.
     pub totals: Lists<AtLeast>,
+    /// The most that is asked.
+    pub highest: i64,
 }
 
 /// Literals that say whether arrows lead from one point to others.

@@ -8,7 +8,9 @@ mod lower;
 mod network;
 
 pub use circuit::{IntervalCircuit, RangeClaim};
-pub use global::{AtLeast, Division, Global, GlobalRule, LitWeighing, Opaque, PseudoBoolean, Reaches, WeightedLit};
+pub use global::{
+    AtLeast, BoundedPart, Cost, Division, Global, GlobalRule, LitWeighing, Opaque, PseudoBoolean, Reaches, WeightedLit,
+};
 pub use lit_graph::LitGraph;
 pub use lower::Lowering;
 pub use network::{Lit, Network, Quota};

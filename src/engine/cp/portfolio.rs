@@ -176,10 +176,10 @@ impl<'a, 'c> Portfolio<'a, 'c> {
         control: &'c Control,
         pacer: &'a dyn Pacer,
     ) -> Self {
-        let head_start = if cdcl.is_some() { 0 } else { control.threshold(HEAD_START) };
-        let head_start = head_start + control.threshold(DESCENT) * root.network().size() as u64;
+        let head_start = if cdcl.is_some() { 0 } else { crate::tune("HEAD", control.threshold(HEAD_START)) };
+        let head_start = head_start + crate::tune("DESC", control.threshold(DESCENT)) * root.network().size() as u64;
         Self {
-            furthest: root.assigned(),
+            furthest: root.assigned().len(),
             plain: Contestant::new(root, head_start),
             assumed,
             control,
@@ -269,8 +269,8 @@ impl<'a, 'c> Portfolio<'a, 'c> {
 
     /// A large easy puzzle takes one long descent, which should not wait for the other methods.
     fn makes_headway(&mut self) -> bool {
-        let (assigned, size) = (self.plain.walker.tree.assigned(), self.root().network().size() as u64);
-        let descent = self.control.threshold(DESCENT) * size;
+        let (assigned, size) = (self.plain.walker.tree.assigned().len(), self.root().network().size() as u64);
+        let descent = crate::tune("DESC", self.control.threshold(DESCENT)) * size;
         let goes_on =
             self.cdcl.is_none() && descent > self.control.threshold(HEAD_START) && assigned >= self.furthest + HEADWAY;
         if goes_on {
@@ -284,8 +284,8 @@ impl<'a, 'c> Portfolio<'a, 'c> {
     fn learn(&mut self, conflicts: u64) -> Result<PortfolioEvent, Stop> {
         let (network, walked) = (self.root().network(), self.nodes());
         let cdcl = self.cdcl.get_or_insert_with(|| Cdcl::new(self.control));
-        cdcl.load(network)?;
-        self.found.iter().skip(self.forbidden).for_each(|atoms| cdcl.forbid(network, atoms));
+        cdcl.load(network, if self.assumed.is_empty() { self.plain.root.assigned() } else { &[] })?;
+        self.found.iter().skip(self.forbidden).for_each(|atoms| cdcl.forbid(atoms));
         self.forbidden = self.found.len();
         let position = format!("learning from {} conflicts", cdcl.conflicts());
         self.control.report(Progress { position, states: walked + cdcl.decisions(), fraction: None });
@@ -303,7 +303,8 @@ impl<'a, 'c> Portfolio<'a, 'c> {
     }
 
     fn grant_walks(&mut self, learners_work: u64) {
-        self.plain.allowance += learners_work / LEARNING_SHARE * (self.found.len() as u64).clamp(1, MOST_SHARES);
+        self.plain.allowance +=
+            learners_work / crate::tune("SHARE", LEARNING_SHARE) * (self.found.len() as u64).clamp(1, MOST_SHARES);
         self.specialists.iter_mut().for_each(|specialists| specialists.keep_up_with(learners_work));
     }
 

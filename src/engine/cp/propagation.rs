@@ -4,11 +4,10 @@
 
 use std::sync::Arc;
 
-use super::propagators::{self, Agenda, Contradiction, NearbyCheck, PartialAssignment, PropagatorScratch};
+use super::propagators::{self, Agenda, Contradiction, PartialAssignment, PropagatorScratch};
 use super::{Branch, Fork, Tree};
-use crate::encode::domains::{Global, GlobalRule, Lit, Network, Quota, Values};
+use crate::encode::domains::{Cost, Lit, Network, Quota, Values};
 use crate::model::VarId;
-use crate::technique::{Technique, Threshold};
 use crate::util::Lists;
 
 /// Added to a group's count of open literals for each true one, and from the start if it needs none.
@@ -18,9 +17,6 @@ const MET: u64 = 1 << 32;
 const MOST_LOOKS: usize = 1 << 27;
 /// But each decision may look at this many.
 const FEWEST_LOOKS: usize = 64;
-
-/// With more points than this, a tour at each decision would take most of the time.
-const LARGE_GRAPH: Threshold<usize> = Threshold { usual: 500, lowered: 4 };
 
 /// Where each literal occurs.
 struct Occurrences {
@@ -44,8 +40,6 @@ pub struct Propagation<'n> {
     open: Vec<u64>,
     agenda: Agenda,
     scratch: PropagatorScratch,
-    /// For the large graphs that are always connected, with the number of their constraint.
-    nearby: Vec<(usize, NearbyCheck<'n>)>,
     levels: Vec<DecisionLevel>,
     cursors: Cursors,
     /// For each Boolean, whether it may be multiplied out once nothing constrains it. Empty if none may.
@@ -94,11 +88,6 @@ impl Trail {
 }
 
 impl PartialAssignment for Trail {
-    #[inline]
-    fn value(&self, lit: Lit) -> Option<bool> {
-        if self.is_false(lit) { Some(false) } else { self.is_true(lit).then_some(true) }
-    }
-
     fn force(&mut self, lits: &[Lit], _: impl FnOnce(&Self, &mut Vec<Lit>)) -> Result<(), Contradiction> {
         lits.iter().try_for_each(|&lit| self.set(lit))
     }
@@ -106,11 +95,6 @@ impl PartialAssignment for Trail {
     #[inline]
     fn is_true(&self, lit: Lit) -> bool {
         self.is_true[lit.index()]
-    }
-
-    #[inline]
-    fn is_false(&self, lit: Lit) -> bool {
-        self.is_true(!lit)
     }
 }
 
@@ -122,16 +106,13 @@ impl Occurrences {
         let implied = pairs.flat_map(|(_, lits)| [((!lits[0]).index(), lits[1]), ((!lits[1]).index(), lits[0])]);
         let others = network.groups().zip(0..).filter(|&((quota, lits), _)| !is_pair(quota, lits));
         let groups = others.clone().flat_map(|((_, lits), group)| lits.iter().map(move |lit| (lit.index(), group)));
-        let triggers = network.globals.iter().zip(0..).flat_map(|(global, number)| {
-            propagators::triggers(global, network).into_iter().map(move |lit| (lit.index(), number))
-        });
         let choosable = [Quota::ExactlyOne, Quota::AtLeastOne].map(|wanted| {
             let is_visible = |lits: &[Lit]| lits[lits.len() - 1].boolean() < network.visible;
             let fitting = others.clone().filter(|&((quota, lits), _)| quota == wanted && is_visible(lits));
             fitting.map(|(_, group)| group).collect()
         });
         let (implied, groups) = (Lists::grouped(literals, implied), Lists::grouped(literals, groups));
-        Self { implied, groups, wakes: Lists::grouped(literals, triggers), choosable }
+        Self { implied, groups, wakes: propagators::wakes(network), choosable }
     }
 }
 
@@ -139,34 +120,20 @@ impl<'n> Propagation<'n> {
     /// The root of the tree in which `assumed` hold; `None` if propagation shows that there is no solution, or is stopped.
     pub fn new(network: &'n Network<'n>, assumed: &[Lit]) -> Option<Self> {
         let open = |(quota, lits): (Quota, &[Lit])| lits.len() as u64 + if quota == Quota::AtMostOne { MET } else { 0 };
-        let nearby = |(number, global): (usize, &'n Global)| match &global.rule {
-            GlobalRule::Connected(graph)
-                if global.when == Lit::TRUE
-                    && graph.points.len() > network.control.threshold(LARGE_GRAPH)
-                    && network.control.allows(Technique::NearbyConnectivity) =>
-            {
-                Some((number, NearbyCheck::new(graph, 2 * network.booleans())))
-            }
-            _ => None,
-        };
         let mut domains = Self {
             network,
             index: Arc::new(Occurrences::of(network)),
             trail: Trail { is_true: vec![false; 2 * network.booleans()], lits: Vec::with_capacity(network.booleans()) },
             counted: 0,
             open: network.groups().map(open).collect(),
-            agenda: Agenda::default(),
+            agenda: Agenda::of(network),
             scratch: PropagatorScratch::default(),
-            nearby: network.globals.iter().enumerate().filter_map(nearby).collect(),
             levels: Vec::new(),
             cursors: Cursors::default(),
             may_multiply: Arc::default(),
             factors: Vec::new(),
             work: 0,
         };
-        for global in &network.globals {
-            domains.agenda.register(global);
-        }
         domains.agenda.wake_all();
         [Lit::TRUE].iter().chain(&network.facts).chain(assumed).try_for_each(|&lit| domains.trail.set(lit)).ok()?;
         domains.propagate().ok()?;
@@ -187,9 +154,9 @@ impl<'n> Propagation<'n> {
         self.network
     }
 
-    /// How many Booleans have a value.
-    pub fn assigned(&self) -> usize {
-        self.trail.lits.len()
+    /// The literals that are true.
+    pub fn assigned(&self) -> &[Lit] {
+        &self.trail.lits
     }
 
     pub fn value(&self, lit: Lit) -> Option<bool> {
@@ -215,20 +182,12 @@ impl<'n> Propagation<'n> {
     fn propagate(&mut self) -> Result<(), Contradiction> {
         loop {
             self.propagate_groups()?;
-            let Some(number) = self.agenda.pop(true) else { return Ok(()) };
+            let Some(number) = self.agenda.pop(Cost::High) else { return Ok(()) };
             // Two sums can push each other on for a very long time.
             self.network.control.check().map_err(|_| Contradiction)?;
             let global = &self.network.globals[number];
-            let mut nearby = self.nearby.iter_mut().find(|own| own.0 == number).map(|own| &mut own.1);
-            let (is_spared, work) = nearby.as_mut().map_or((false, 0), |it| it.holds(&self.trail, &self.trail.lits));
-            self.work += work;
-            if is_spared {
-                self.network.control.record(Technique::NearbyConnectivity);
-                continue;
-            }
             self.work += global.size() as u64;
             let patience = propagators::propagate(global, self.network, &mut self.trail, &mut self.scratch)?;
-            nearby.into_iter().for_each(|check| check.after_tour(&self.trail, self.trail.lits.len()));
             self.agenda.rest(number, patience);
         }
     }
@@ -358,7 +317,7 @@ impl Tree for Propagation<'_> {
         self.levels.push(DecisionLevel { trail, factors, cursors: self.cursors });
         let is_possible = self.trail.set(Lit(choice)).and_then(|()| self.propagate()).is_ok();
         if !is_possible {
-            self.agenda.clear();
+            self.agenda.clear(Cost::High);
             self.leave();
         }
         is_possible
@@ -374,7 +333,6 @@ impl Tree for Propagation<'_> {
             self.trail.is_true[lit.index()] = false;
         }
         self.factors.truncate(level.factors);
-        self.nearby.iter_mut().for_each(|(_, check)| check.back_up(level.trail));
         (self.counted, self.cursors) = (level.trail, level.cursors);
     }
 

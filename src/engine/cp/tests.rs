@@ -33,7 +33,7 @@ fn learnt(network: &Network) -> Vec<State> {
     let mut cdcl = Cdcl::new(&control);
     let mut found = Vec::new();
     while let Satisfiability::Solution(values) = cdcl.solve(network, &[], u64::MAX).unwrap() {
-        cdcl.forbid(network, &network.visible_atoms(&values));
+        cdcl.forbid(&network.visible_atoms(&values));
         found.push(values);
     }
     found

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{BLUE, CELL, GRID, INK, Panel, Point, RED, along, centre, corner, lines, rectangle, text, text_width};
+use super::{
+    BLUE, CELL, GRID, INK, Panel, Point, RED, along, centre, corner, lines, marks, rectangle, text, text_width,
+};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Picture, Pos};
+use crate::model::{Mark, Picture, Pos};
 use crate::report::scene::{Scene, SceneLayout, Segment, Tile};
 use crate::report::variables;
 
@@ -13,7 +15,7 @@ const FILLS: [&str; 12] = [
     "#8ecae6", "#f6b17a", "#a7d489", "#cdb0ec", "#f7d774", "#f29494", "#7fd1c7", "#f5b5d3", "#d4d2a5", "#aab4f2",
     "#d2ae8a", "#b9ecc5",
 ];
-const PAPER: &str = "#fbfaf6";
+pub const PAPER: &str = "#fbfaf6";
 const HOLE: &str = "#5c6672";
 
 const MOST_VARIABLE_LINES: usize = 24;
@@ -23,7 +25,9 @@ pub fn state(layout: &SceneLayout, state: &[u32], marked: &[Pos]) -> Result<Pane
     let Some(mut scene) = layout.scene(state)? else { return Ok(listing(layout, state)) };
     scene.mark(marked.iter().copied());
     let mut panel = draw(&scene, "");
-    panel.body += &lines(layout.borders().iter().map(|side| [side.from, side.to()].map(corner)), HOLE, 2.0);
+    if !scene.marks.iter().any(|(mark, _)| matches!(mark, Mark::Border(_))) {
+        panel.body += &lines(layout.borders().iter().map(|side| [side.from, side.to()].map(corner)), HOLE, 2.0);
+    }
     panel.body += &tokens(layout, state);
     Ok(panel)
 }
@@ -56,12 +60,12 @@ pub fn listing(layout: &SceneLayout, state: &[u32]) -> Panel {
     for (row, number) in rows.iter().zip(1..) {
         body += &text((SIZE, (f64::from(number) * 1.4 + 0.15) * SIZE), SIZE, &style, row);
     }
-    Panel { width, height, body, caption: String::new() }
+    Panel::new(width, height, body)
 }
 
 /// `underlay` lies on the bare board, beneath its pieces and symbols.
 pub fn draw(scene: &Scene, underlay: &str) -> Panel {
-    let grid = &scene.grid;
+    let (grid, scene) = (&scene.grid, &marks::cleared(scene));
     let size = corner(Pos::new(grid.rows + 1, grid.cols + 1));
     let tiles = || grid.positions().zip(&scene.tiles);
     let mut body = rectangle((0.0, 0.0), size, &format!(r#"fill="{PAPER}""#));
@@ -69,6 +73,7 @@ pub fn draw(scene: &Scene, underlay: &str) -> Panel {
         let fill = ground(tile, is_hole).map(|fill| rectangle(corner(pos), (CELL, CELL), &format!(r#"fill="{fill}""#)));
         body.extend(fill);
     }
+    body += &marks::fills(scene);
     let across = (1..=grid.rows + 1).map(|row| [Pos::new(row, 1), Pos::new(row, grid.cols + 1)]);
     let upright = (1..=grid.cols + 1).map(|col| [Pos::new(1, col), Pos::new(grid.rows + 1, col)]);
     body += &lines(across.chain(upright).map(|ends| ends.map(corner)), GRID, 1.0);
@@ -81,6 +86,7 @@ pub fn draw(scene: &Scene, underlay: &str) -> Panel {
     body += &strokes(scene, scene.links.as_deref(), centre);
     body += &strokes(scene, scene.edges.as_deref(), corner);
     body += &arrows(scene);
+    body += &marks::figures(scene);
     let has_clues = scene.tiles.iter().any(|tile| tile.is_clue);
     for ((pos, tile), &is_hole) in tiles().zip(&grid.holes) {
         let is_pencilled = has_clues && !tile.is_clue && tile.colour.is_none();
@@ -94,7 +100,8 @@ pub fn draw(scene: &Scene, underlay: &str) -> Panel {
         let style = format!(r#"rx="3" fill="{RED}" fill-opacity="0.12" stroke="{RED}" stroke-width="2""#);
         body += &rectangle(along(corner(pos), Pos::new(1, 1), 1.0 / 16.0), (CELL * 0.875, CELL * 0.875), &style);
     }
-    Panel { width: size.0, height: size.1, body, caption: String::new() }
+    let [origin, (right, bottom)] = marks::extent(scene);
+    Panel { origin, ..Panel::new(right - origin.0, bottom - origin.1, body) }
 }
 
 /// The colour that fills the whole cell, if any does.
@@ -200,9 +207,7 @@ fn symbol(scene: &Scene, pos: Pos, tile: &Tile, is_hole: bool, ink: &str) -> Str
             (x, y) = along(centre(first), Pos::new(last.row - first.row, last.col - first.col), 0.5);
         }
     }
-    let size = (0.85 * CELL / text_width(&tile.symbol, 1.0)).min(17.0);
     let is_linked = scene.links.as_ref().filter(|_| !is_hole);
     let disc = is_linked.map(|_| ring((x, y), &format!(r##"fill="#fff" stroke="{BLUE}" stroke-width="2""##)));
-    let style = format!(r#"text-anchor="middle" fill="{}""#, if is_hole { "#fff" } else { ink });
-    disc.unwrap_or_default() + &text((x, y + 0.35 * size), size, &style, &tile.symbol)
+    disc.unwrap_or_default() + &marks::label((x, y), &tile.symbol, 17.0, 0.85, if is_hole { "#fff" } else { ink })
 }

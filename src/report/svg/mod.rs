@@ -1,6 +1,7 @@
 //! Answers as pictures: one solution, a contact sheet, a storyboard, a plot.
 
 mod board;
+mod marks;
 mod plot;
 mod story;
 
@@ -29,8 +30,9 @@ const GAP: f64 = 18.0;
 const CAPTION_SIZE: f64 = 12.0;
 const SHEET_WIDTH: f64 = 1000.0;
 
-/// A drawing with its top left corner at the origin.
 pub struct Panel {
+    /// Its top left corner, in the coordinates of its body.
+    origin: Point,
     width: f64,
     height: f64,
     body: String,
@@ -38,6 +40,10 @@ pub struct Panel {
 }
 
 impl Panel {
+    fn new(width: f64, height: f64, body: String) -> Self {
+        Self { origin: (0.0, 0.0), width, height, body, caption: String::new() }
+    }
+
     fn captioned(self, caption: impl ToString) -> Self {
         Self { caption: caption.to_string(), ..self }
     }
@@ -197,8 +203,8 @@ impl Page {
             for (panel, place) in row.iter().zip(0..) {
                 let middle = MARGIN + f64::from(place) * pitch + (pitch - GAP) / 2.0;
                 let (left, top) = ((middle - panel.width * scale / 2.0).round(), self.height.round());
-                self.body +=
-                    &format!("<g transform=\"translate({left} {top}) scale({scale:.3})\">\n{}</g>\n", panel.body);
+                let (x, y) = ((left - panel.origin.0 * scale).round(), (top - panel.origin.1 * scale).round());
+                self.body += &format!("<g transform=\"translate({x} {y}) scale({scale:.3})\">\n{}</g>\n", panel.body);
                 let style = format!(r#"text-anchor="middle" fill="{FAINT_INK}""#);
                 let under = (middle, top + row_height + 1.3 * CAPTION_SIZE);
                 self.body += &text(under, CAPTION_SIZE, &style, &clip(&panel.caption, 40));

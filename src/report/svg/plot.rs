@@ -141,6 +141,6 @@ impl Axes {
         body += marks;
         body += &label(((LEFT + RIGHT) / 2.0, BOTTOM + 38.0), "middle", INK, titles.0);
         body += &label((LEFT, 14.0), "start", INK, titles.1);
-        Panel { width: SIZE.0, height: SIZE.1, body, caption: String::new() }
+        Panel::new(SIZE.0, SIZE.1, body)
     }
 }

@@ -2,9 +2,11 @@
 //! Complexity of Derivation in Propositional Calculus", 1968). This file has the logic; numbers, sums and shapes have
 //! their own.
 
+mod anchors;
 mod arrows;
 mod automata;
 mod candidates;
+mod chains;
 mod choices;
 mod combinations;
 mod exclusion;
@@ -14,7 +16,6 @@ mod regions;
 mod shapes;
 mod sums;
 mod tables;
-mod windows;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -85,6 +86,7 @@ impl<'m> Lowering<'m> {
                 lowering.imply(Lit::TRUE, truth, true);
             }
         }
+        lowering.forbid_crossings(required);
         lowering.finished()?;
         Ok(lowering)
     }

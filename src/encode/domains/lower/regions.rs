@@ -22,7 +22,14 @@ const FEW_BOUNDS: usize = 64;
 const MOST_LABELS: usize = 1 << 19;
 
 /// For each point and bound, whether the total of its part reaches that.
-type Asked = BTreeMap<(u32, i64), Lit>;
+pub type Asked = BTreeMap<(u32, i64), Lit>;
+
+/// What is asked of one weighing.
+pub struct Survey {
+    pub combine: Combine,
+    pub weights: Lists<AtLeast>,
+    pub asked: Asked,
+}
 
 #[derive(Default)]
 pub struct RegionQuestions {
@@ -100,11 +107,17 @@ impl Lowering<'_> {
         let Some(&node) = self.regions.open.keys().next() else { return false };
         let graph = self.lit_graph(node);
         let Questions { totals, mut pairs } = self.regions.open.remove(&node).unwrap_or_default();
-        let mut tallies = self.marks_of_hubs(&graph, &mut pairs);
-        for (weighing, asked) in totals {
-            let weights = self.regions.weights[&weighing].as_deref().cloned().unwrap_or_default();
-            tallies.push(self.tally(&graph, self.exprs.as_weighing(weighing).combine, weights, asked));
+        let survey = |(weighing, asked)| Survey {
+            combine: self.exprs.as_weighing(weighing).combine,
+            weights: self.regions.weights[&weighing].as_deref().cloned().unwrap_or_default(),
+            asked,
+        };
+        let surveys = totals.into_iter().map(survey).collect_vec();
+        if self.lowers(Technique::AnchoredParts, |it| it.anchor_parts(&graph, &surveys, &pairs)) {
+            return true;
         }
+        let mut tallies = self.marks_of_hubs(&graph, &mut pairs);
+        tallies.extend(surveys.into_iter().map(|survey| self.tally(&graph, survey)));
         for &([a, b], lit) in &pairs {
             let [here, there] = [a, b].map(|end| graph.points[end as usize]);
             [here, there].into_iter().for_each(|present| self.network.clause([!lit, present]));
@@ -112,7 +125,9 @@ impl Lowering<'_> {
                 self.network.clause([!here, !there, !edge, lit]);
             }
         }
-        self.add_global(Lit::TRUE, GlobalRule::Regions(Division { graph, tallies, pairs }));
+        let ends = pairs.iter().enumerate().flat_map(|(at, pair)| pair.0.map(|end| (end as usize, at)));
+        let pairs_at = Lists::grouped(graph.points.len(), ends);
+        self.add_global(Lit::TRUE, GlobalRule::Regions(Division { graph, tallies, pairs, pairs_at }));
         true
     }
 
@@ -128,10 +143,13 @@ impl Lowering<'_> {
             hub_of(&ends).map(|hub| marks.entry(hub).or_default().insert((a ^ b ^ hub, 1), lit)).is_none()
         });
         let weights = |hub: u32| Lists::grouped(points, std::iter::once((hub as usize, (1, Lit::TRUE))));
-        marks.into_iter().map(|(hub, asked)| self.tally(graph, Combine::Max, weights(hub), asked)).collect()
+        marks
+            .into_iter()
+            .map(|(hub, asked)| self.tally(graph, Survey { combine: Combine::Max, weights: weights(hub), asked }))
+            .collect()
     }
 
-    fn tally(&mut self, graph: &LitGraph, combine: Combine, weights: Lists<AtLeast>, mut asked: Asked) -> LitWeighing {
+    fn tally(&mut self, graph: &LitGraph, Survey { combine, weights, mut asked }: Survey) -> LitWeighing {
         let (points, bounds) = (graph.points.len(), asked.keys().map(|key| key.1).sorted().dedup().collect_vec());
         let labels = points * bounds.len();
         let is_cheap = labels <= MOST_LABELS && (bounds.len() <= FEW_BOUNDS || labels <= 2 * asked.len());
@@ -143,7 +161,7 @@ impl Lowering<'_> {
             let lits = [present].into_iter().chain(steps.iter().map(|step| step.1));
             lits.tuple_windows().for_each(|(lower, higher)| self.network.clause([!higher, lower]));
         }
-        LitWeighing { combine, weights, totals }
+        LitWeighing { combine, weights, totals, highest: bounds.last().copied().unwrap_or(0) }
     }
 
     /// With clauses that make joined points agree, bounds spread at once and can be learnt about.

@@ -11,15 +11,15 @@ impl Lowering<'_> {
     pub(super) fn shape(&mut self, when: Lit, truth: Expr, graph: Expr, shape: Shape, holds: bool) {
         let lits = self.lit_graph(graph);
         match (shape, holds) {
-            (Shape::Connected, true) => self.connect(when, lits),
+            (Shape::Connected, true) => self.add_global(when, GlobalRule::Connected(lits)),
             (Shape::Connected, false) => self.add_global(when, GlobalRule::Disconnected(lits)),
             (Shape::Acyclic, true) => self.add_global(when, GlobalRule::Acyclic(lits)),
             (Shape::Acyclic, false) => self.add_global(when, GlobalRule::Cyclic(lits)),
             (Shape::Loop, true) => {
-                self.line(when, lits, &[]);
-                if when == Lit::TRUE && self.control.allows(Technique::FaceColouring) {
-                    self.colour_faces(self.exprs.as_graph(graph));
+                if when == Lit::TRUE {
+                    self.lowers(Technique::FaceColouring, |it| it.colour_faces(&lits));
                 }
+                self.line(when, lits, &[]);
             }
             (Shape::Loop, false) => self.no_line(when, lits, &[]),
             (Shape::Path(a, b), true) => self.line(when, lits, &[a as usize, b as usize]),
@@ -61,7 +61,7 @@ impl Lowering<'_> {
         let lits = self.touched(lits);
         ends.iter().for_each(|&end| self.network.clause([!when, lits.points[end]]));
         self.network.clause(lits.points.iter().copied().chain([!when]));
-        self.connect(when, lits);
+        self.add_global(when, GlobalRule::Line(lits));
     }
 
     fn no_line(&mut self, when: Lit, lits: LitGraph, ends: &[usize]) {

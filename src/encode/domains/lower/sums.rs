@@ -67,6 +67,10 @@ impl Lowering<'_> {
     pub(super) fn bound(&mut self, when: Lit, number: Expr, range: RangeInclusive<i64>, inside: bool) {
         let (terms, constant) = self.terms(number);
         let shifted = |end: i64| i128::from(end) - i128::from(constant);
+        let control = self.control;
+        if let Some(steps) = control.attempt(Technique::OrderedCounts, || self.chains(&terms, shifted(*range.end()))) {
+            return self.sum_within(when, &OrderedSum { base: constant.into(), steps }, range, inside);
+        }
         if let (0, true) = (constant, terms.iter().all(|&(factor, term)| factor == 1 && self.exprs[term].is_truth()))
             && (terms.len() <= self.control.threshold(SHORT_SUM) || *range.end() <= 1)
         {
@@ -128,12 +132,17 @@ impl Lowering<'_> {
             _ => return None,
         };
         let total = self.as_total(total)?;
+        // An absent point has a total of 0, so an upper bound that holds where it is present always does.
+        let is_present =
+            self.literal(self.exprs.as_graph(self.exprs.as_weighing(total.0).graph).points[total.1 as usize]);
         for &(other, lit) in others.iter() {
             let [min, max] = [min, max].map(|end| end - i128::from(other));
             let [above, below] =
                 if sign == 1 { self.total_bounds(total, min, max) } else { self.total_bounds(total, -max, -min) };
             if inside {
-                [above, below].into_iter().for_each(|side| self.network.clause([!when, !lit, side]));
+                let always = when == is_present && sign == 1 && max >= 0;
+                self.network.clause([!when, !lit, above]);
+                self.network.clause([if always { Lit::FALSE } else { !when }, !lit, below]);
             } else {
                 self.network.clause([!when, !lit, !above, !below]);
             }
@@ -217,6 +226,14 @@ impl Lowering<'_> {
             (Lit::TRUE, true, 1, 1) => self.network.group(Quota::ExactlyOne, lits.iter().copied()),
             (Lit::TRUE, true, ..=0, 1) => self.network.group(Quota::AtMostOne, lits.iter().copied()),
             _ => self.sum_within(when, &OrderedSum::of_count(lits), range, inside),
+        }
+    }
+
+    /// The literal is true exactly when the true steps weigh at least `least`.
+    pub(super) fn define_by_steps(&mut self, lit: Lit, steps: Vec<WeightedLit>, least: i64) {
+        let (sum, lit) = (OrderedSum { base: 0, steps }, self.network.simplified(lit));
+        for holds in [true, false].into_iter().filter(|&holds| lit ^ !holds != Lit::FALSE) {
+            self.sum_within(lit ^ !holds, &sum, 0..=least - 1, !holds);
         }
     }
 

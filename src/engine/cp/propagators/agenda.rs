@@ -2,27 +2,27 @@
 
 use std::collections::VecDeque;
 
-use super::{Global, Patience};
+use super::Patience;
+use crate::encode::domains::{Cost, Global, Network};
 
 #[derive(Clone, Default)]
 pub struct Agenda {
     entries: Vec<AgendaEntry>,
-    /// The cheap constraints, then the costly ones.
-    queues: [VecDeque<u32>; 2],
+    /// One for each `Cost`.
+    queues: [VecDeque<u32>; 3],
 }
 
 #[derive(Clone)]
 struct AgendaEntry {
-    is_costly: bool,
+    cost: Cost,
     is_queued: bool,
     patience: Patience,
 }
 
 impl Agenda {
-    /// Gives the constraint its number.
-    pub fn register(&mut self, global: &Global) -> u32 {
-        self.entries.push(AgendaEntry { is_costly: global.is_costly(), is_queued: false, patience: 0 });
-        self.entries.len() as u32 - 1
+    pub fn of(network: &Network) -> Self {
+        let entry = |global: &Global| AgendaEntry { cost: global.cost(), is_queued: false, patience: 0 };
+        Self { entries: network.globals.iter().map(entry).collect(), queues: Default::default() }
     }
 
     /// One of the constraint's triggers has become true.
@@ -32,7 +32,7 @@ impl Agenda {
         if entry.patience > 0 {
             entry.patience -= 1;
         } else if !std::mem::replace(&mut entry.is_queued, true) {
-            self.queues[usize::from(entry.is_costly)].push_back(number);
+            self.queues[entry.cost as usize].push_back(number);
         }
     }
 
@@ -43,10 +43,9 @@ impl Agenda {
         }
     }
 
-    /// The next constraint to propagate. The costly ones wait for the cheap ones.
-    pub fn pop(&mut self, even_costly: bool) -> Option<usize> {
-        let [cheap, costly] = &mut self.queues;
-        let number = cheap.pop_front().or_else(|| costly.pop_front_if(|_| even_costly))? as usize;
+    /// The cheapest that is waiting, if it costs no more than this.
+    pub fn pop(&mut self, most: Cost) -> Option<usize> {
+        let number = self.queues[..=most as usize].iter_mut().find_map(VecDeque::pop_front)? as usize;
         self.entries[number].is_queued = false;
         Some(number)
     }
@@ -56,7 +55,7 @@ impl Agenda {
         self.entries[number].patience = patience;
     }
 
-    pub fn clear(&mut self) {
-        while self.pop(true).is_some() {}
+    pub fn clear(&mut self, most: Cost) {
+        while self.pop(most).is_some() {}
     }
 }

@@ -1,21 +1,25 @@
 //! The propagators of the global constraints.
 //!
-//! They keep no state and can explain each step, so they serve plain search and CDCL alike.
+//! They have nothing to undo and can explain each step, so they serve plain search and CDCL alike.
 
 mod agenda;
 mod arrows;
+mod bounded_part;
 mod connected;
+mod cuts;
 mod division;
 mod evaluation;
+mod flood;
 mod nearby;
 mod pseudo_boolean;
 mod spanning_forest;
 
 pub use agenda::Agenda;
-pub use nearby::NearbyCheck;
+pub use nearby::{Change, Nearby};
 
-use crate::encode::domains::{Division, Global, GlobalRule, Lit, Network};
+use crate::encode::domains::{BoundedPart, Division, Global, GlobalRule, Lit, Network};
 use crate::technique::Technique;
+use crate::util::Lists;
 
 #[derive(Clone, Copy)]
 pub struct Contradiction;
@@ -27,17 +31,19 @@ type Patience = u32;
 
 /// A partial assignment that a propagator reads and extends.
 pub trait PartialAssignment {
-    fn value(&self, lit: Lit) -> Option<bool>;
+    fn is_true(&self, lit: Lit) -> bool;
 
     /// Makes `lits` true. `why`, if it is called, lists false literals that cannot all stay so without them.
     fn force(&mut self, lits: &[Lit], why: impl FnOnce(&Self, &mut Vec<Lit>)) -> Propagated;
 
-    fn is_true(&self, lit: Lit) -> bool {
-        self.value(lit) == Some(true)
+    #[inline]
+    fn is_false(&self, lit: Lit) -> bool {
+        self.is_true(!lit)
     }
 
-    fn is_false(&self, lit: Lit) -> bool {
-        self.value(lit) == Some(false)
+    #[inline]
+    fn value(&self, lit: Lit) -> Option<bool> {
+        if self.is_false(lit) { Some(false) } else { self.is_true(lit).then_some(true) }
     }
 }
 
@@ -48,6 +54,8 @@ pub struct PropagatorScratch {
     tour: connected::Tour,
     forest: spanning_forest::SpanningForest,
     division: division::DivisionScratch,
+    part: bounded_part::Distances,
+    cuts: cuts::CutSearch,
     walk: arrows::ArrowWalk,
     evaluation: evaluation::EvaluationScratch,
 }
@@ -93,9 +101,10 @@ pub fn propagate(
             let patience = pseudo_boolean::propagate(linear, context, &mut scratch.lits)?;
             return Ok(if patience > 0 && network.control.fires(Technique::LazySums) { patience } else { 0 });
         }
-        GlobalRule::Connected(graph) | GlobalRule::Window(graph) => {
+        GlobalRule::Connected(graph) | GlobalRule::Line(graph) => {
             scratch.tour.connect(graph, context, &mut scratch.lits, network.control)?
         }
+        GlobalRule::Part(part) => scratch.part.propagate(part, context, &mut scratch.lits)?,
         GlobalRule::Disconnected(graph) => scratch.forest.disconnect(graph, context)?,
         GlobalRule::Acyclic(graph) => scratch.forest.forbid_cycles(graph, context)?,
         GlobalRule::Cyclic(graph) => scratch.forest.demand_cycle(graph, context)?,
@@ -110,17 +119,24 @@ pub fn propagate(
     Ok(0)
 }
 
+/// For each literal, the global constraints that it wakes.
+pub fn wakes(network: &Network) -> Lists<u32> {
+    let numbered = |(global, number)| triggers(global, network).into_iter().map(move |lit| (lit.index(), number));
+    let wakes: Vec<(usize, u32)> = network.globals.iter().zip(0..).flat_map(numbered).collect();
+    Lists::grouped(2 * network.booleans(), wakes.iter().copied())
+}
+
 /// The literals that can give it something new to say by becoming true.
-pub fn triggers(global: &Global, network: &Network) -> Vec<Lit> {
+fn triggers(global: &Global, network: &Network) -> Vec<Lit> {
     let mut lits: Vec<Lit> = match &global.rule {
         GlobalRule::AtLeast(linear) => linear.steps.iter().map(|step| !step.lit).collect(),
-        GlobalRule::Connected(graph) | GlobalRule::Window(graph) => {
+        GlobalRule::Connected(graph) | GlobalRule::Line(graph) | GlobalRule::Part(BoundedPart { graph, .. }) => {
             graph.either_way().chain(graph.edge_lits().map(|lit| !lit)).collect()
         }
         GlobalRule::Disconnected(graph) => graph.either_way().chain(graph.edge_lits()).collect(),
         GlobalRule::Acyclic(graph) | GlobalRule::Ordered(graph, true) => graph.edge_lits().collect(),
         GlobalRule::Cyclic(graph) | GlobalRule::Ordered(graph, false) => graph.edge_lits().map(|lit| !lit).collect(),
-        GlobalRule::Regions(Division { graph, tallies, pairs }) => {
+        GlobalRule::Regions(Division { graph, tallies, pairs, .. }) => {
             let steps = tallies.iter().flat_map(|tally| tally.weights.iter().chain(tally.totals.iter())).flatten();
             let asked = steps.map(|step| step.1).chain(pairs.iter().map(|pair| pair.1));
             asked.chain(graph.edge_lits()).flat_map(|lit| [lit, !lit]).chain(graph.either_way()).collect()

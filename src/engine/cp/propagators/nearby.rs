@@ -1,84 +1,109 @@
-//! Spares the tour of a large graph where a short search shows that it is still one piece: all that lay beside the
-//! lost edges and points can still reach each other (after Even and Shiloach, "An On-Line Edge-Deletion Problem", 1981).
-//!
-//! No contradiction is missed so, but new articulation points wait for the next tour.
+//! Follows the changes to one large graph, so that its constraint can be propagated near them alone. That may miss
+//! something, which the next look at the whole graph finds.
 
-use std::sync::Arc;
+use smallvec::SmallVec;
 
-use super::PartialAssignment;
-use crate::encode::domains::{Lit, LitGraph};
-use crate::util::Lists;
+use super::cuts::Piece;
+use super::{Context, PartialAssignment, Propagated, PropagatorScratch};
+use crate::encode::domains::{Cost, GlobalRule, Lit, LitGraph, Network};
+use crate::technique::Technique;
 
-/// The search gives up after this many points for each that it must reach.
-const REACH: usize = 32;
-
-#[derive(Clone)]
-pub struct NearbyCheck<'n> {
-    graph: &'n LitGraph,
-    /// For each literal, the edges that it takes away, by their ends, and the points, by themselves twice.
-    losses: Arc<Lists<[u32; 2]>>,
-    /// The lengths of the trail at which all that is possible was first and last known to be one piece.
-    known: Option<[usize; 2]>,
-    /// For each point: `stamp` if it is to be reached, and one more once it is.
-    marks: Vec<u64>,
-    stamp: u64,
-    queue: Vec<u32>,
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    /// Those of an edge, or a point twice.
+    ends: [u32; 2],
+    pub is_loss: bool,
 }
 
-impl<'n> NearbyCheck<'n> {
-    pub fn new(graph: &'n LitGraph, literals: usize) -> Self {
-        let points = graph.points.iter().zip(0..).map(|(&lit, point)| ([point; 2], lit));
-        let losses = graph.edges.iter().copied().chain(points).map(|(ends, lit)| ((!lit).index(), ends));
-        let losses = Arc::new(Lists::grouped(literals, losses));
-        Self { graph, losses, known: None, marks: vec![0; graph.points.len()], stamp: 0, queue: Vec::new() }
+impl Change {
+    /// Its ends, and the neighbours of a point that is lost.
+    pub fn beside(self, graph: &LitGraph) -> impl Iterator<Item = u32> {
+        let [a, b] = self.ends;
+        let around = if self.is_loss && a == b { &graph.around[a as usize] } else { &[] };
+        around.iter().map(|way| way.0).chain([a]).chain((a != b).then_some(b))
     }
+}
 
-    /// A tour has passed, and the rule is binding.
-    pub fn after_tour(&mut self, assignment: &impl PartialAssignment, trail: usize) {
-        // Until some point is present, any piece might be the one.
-        if self.known.is_some() || self.graph.points.iter().any(|&point| assignment.is_true(point)) {
-            self.known = Some([self.known.map_or(trail, |[first, _]| first), trail]);
-        }
-    }
+pub struct Nearby {
+    /// That of the global constraint.
+    number: usize,
+    pub news: Vec<Change>,
+    /// The points that are always present.
+    fixed: Vec<u32>,
+    /// For each point, others whose parts counted on it when they were last looked at.
+    dependants: Vec<SmallVec<[u32; 4]>>,
+    focus: Vec<u32>,
+}
 
-    /// The trail is cut back to where it was at a fixed point.
-    pub fn back_up(&mut self, trail: usize) {
-        self.known = self.known.filter(|&[first, _]| first <= trail).map(|[first, last]| [first, last.min(trail)]);
-    }
-
-    /// Whether the graph is seen to be one piece still, and the work that this took.
-    pub fn holds(&mut self, assignment: &impl PartialAssignment, trail: &[Lit]) -> (bool, u64) {
-        let Self { graph, losses, known: Some([_, last]), marks, stamp, queue } = self else { return (false, 0) };
-        let is_possible = |point: u32| !assignment.is_false(graph.points[point as usize]);
-        let around = |point: u32| {
-            let open = graph.around[point as usize].iter().filter(|(_, edge)| !assignment.is_false(*edge));
-            open.map(|&(next, _)| next).filter(|&next| is_possible(next))
+impl Nearby {
+    pub fn of(network: &Network, number: usize) -> Option<Self> {
+        let global = &network.globals[number];
+        let dependants = match &global.rule {
+            GlobalRule::Connected(_) | GlobalRule::Line(_) => Vec::new(),
+            GlobalRule::Regions(division) => vec![SmallVec::new(); division.graph.points.len()],
+            _ => return None,
         };
-        *stamp += 2;
-        queue.clear();
-        let mut wanted = 0;
-        for &[a, b] in trail[*last..].iter().flat_map(|lit| &losses[lit.index()]) {
-            let beside = (a == b).then(|| around(a)).into_iter().flatten();
-            for point in [a, b].into_iter().filter(|&end| is_possible(end)).chain(beside) {
-                wanted += usize::from(std::mem::replace(&mut marks[point as usize], *stamp) != *stamp);
-                queue.extend(queue.is_empty().then_some(point));
+        let is_wanted = global.cost() == Cost::High && network.control.fires(Technique::NearbyConnectivity);
+        is_wanted.then(|| Self { number, news: Vec::new(), fixed: Vec::new(), dependants, focus: Vec::new() })
+    }
+
+    pub fn for_each_change(&self, network: &Network, mut visit: impl FnMut(Lit, Change)) {
+        let mut gain = |lit: Lit, ends: [u32; 2], is_loss_otherwise: bool| {
+            if lit.boolean() != 0 || is_loss_otherwise && ends[0] == ends[1] {
+                visit(lit, Change { ends, is_loss: false });
+                visit(!lit, Change { ends, is_loss: is_loss_otherwise });
             }
-        }
-        let (most, mut next) = (REACH * wanted, 0);
-        if let Some(&start) = queue.first() {
-            (marks[start as usize], wanted) = (*stamp + 1, wanted - 1);
-        }
-        while let Some(&point) = queue.get(next).filter(|_| wanted > 0 && next < most) {
-            for other in around(point) {
-                let mark = std::mem::replace(&mut marks[other as usize], *stamp + 1);
-                wanted -= usize::from(mark == *stamp);
-                queue.extend((mark <= *stamp).then_some(other));
+        };
+        let graph = match &network.globals[self.number].rule {
+            GlobalRule::Connected(graph) | GlobalRule::Line(graph) => graph,
+            GlobalRule::Regions(division) => {
+                for lists in division.tallies.iter().flat_map(|tally| [&tally.weights, &tally.totals]) {
+                    for (steps, point) in lists.iter().zip(0..) {
+                        steps.iter().for_each(|step| gain(step.1, [point; 2], false));
+                    }
+                }
+                division.pairs.iter().for_each(|&(ends, lit)| gain(lit, ends, false));
+                &division.graph
             }
-            next += 1;
-        }
-        if wanted == 0 {
-            *last = trail.len();
-        }
-        (wanted == 0, 4 * queue.len() as u64)
+            _ => return,
+        };
+        graph.points.iter().zip(0..).for_each(|(&lit, point)| gain(lit, [point; 2], true));
+        graph.edges.iter().for_each(|&(ends, lit)| gain(lit, ends, true));
+    }
+
+    /// Takes in the news.
+    pub fn propagate(
+        &mut self,
+        network: &Network,
+        assignment: &mut impl PartialAssignment,
+        is_root: bool,
+        scratch: &mut PropagatorScratch,
+        work: &mut u64,
+    ) -> Propagated {
+        let global = &network.globals[self.number];
+        let context = &mut Context { assignment, when: global.when };
+        let result = match &global.rule {
+            GlobalRule::Connected(graph) | GlobalRule::Line(graph) => {
+                let gains = self.news.iter().filter(|it| is_root && !it.is_loss && it.ends[0] == it.ends[1]);
+                self.fixed.extend(gains.map(|change| change.ends[0]));
+                let piece = Piece { graph, is_line: matches!(global.rule, GlobalRule::Line(_)), fixed: &self.fixed };
+                if context.is_binding() { scratch.cuts.propagate(&piece, &self.news, context) } else { Ok(()) }
+            }
+            GlobalRule::Regions(division) => {
+                self.focus.clear();
+                for point in self.news.iter().flat_map(|change| change.beside(&division.graph)) {
+                    self.focus.extend(self.dependants[point as usize].drain(..).chain([point]));
+                }
+                scratch.division.propagate_near(division, &self.focus, context, &mut |point, dependant| {
+                    let known = &mut self.dependants[point as usize];
+                    known.extend((!known.contains(&dependant)).then_some(dependant));
+                })
+            }
+            _ => Ok(()),
+        };
+        *work += 4 * self.news.len() as u64;
+        *work += std::mem::take(&mut scratch.cuts.flood.work) + std::mem::take(&mut scratch.division.flood.work);
+        self.news.clear();
+        result
     }
 }

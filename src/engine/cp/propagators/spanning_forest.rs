@@ -87,23 +87,25 @@ impl SpanningForest {
         })
     }
 
-    fn clear(&mut self, graph: &LitGraph) {
-        self.order.clear();
-        self.spans.resize(graph.points.len(), 0..0);
-        self.nodes.clear();
-        self.nodes.resize(graph.points.len(), TreeNode { root: NONE, parent: NONE, edge: Lit::TRUE, depth: 0 });
+    /// Costs only as much as there was.
+    pub(super) fn clear(&mut self, graph: &LitGraph) {
+        const BARE: TreeNode = TreeNode { root: NONE, parent: NONE, edge: Lit::TRUE, depth: 0 };
+        self.order.drain(..).for_each(|point| self.nodes[point as usize] = BARE);
+        let points = self.nodes.len().max(graph.points.len());
+        self.spans.resize(points, 0..0);
+        self.nodes.resize(points, BARE);
     }
 
     pub(super) fn span(&mut self, graph: &LitGraph, usable: impl Fn([u32; 2], Lit) -> bool) {
         self.clear(graph);
-        for root in 0..graph.points.len() {
-            if self.nodes[root].root == NONE {
-                self.grow(graph, root as u32, &usable);
-            }
-        }
+        (0..graph.points.len() as u32).for_each(|root| self.grow(graph, root, &usable));
     }
 
-    fn grow(&mut self, graph: &LitGraph, root: u32, usable: impl Fn([u32; 2], Lit) -> bool) {
+    /// Adds a tree, unless one has the point already.
+    pub(super) fn grow(&mut self, graph: &LitGraph, root: u32, usable: impl Fn([u32; 2], Lit) -> bool) {
+        if self.root(root) != NONE {
+            return;
+        }
         let first = self.order.len();
         self.nodes[root as usize].root = root;
         self.order.push(root);
@@ -131,8 +133,14 @@ impl SpanningForest {
         &self.order[self.spans[self.root(point) as usize].clone()]
     }
 
-    pub(super) fn trees(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.nodes.len() as u32).filter(|&point| self.root(point) == point).map(|root| self.members(root))
+    /// The points of all trees, in the order in which they were grown.
+    pub(super) fn points(&self) -> &[u32] {
+        &self.order
+    }
+
+    /// The trees of the first so many points.
+    pub(super) fn trees(&self, points: usize) -> impl Iterator<Item = &[u32]> {
+        self.order[..points].iter().filter(|&&point| self.root(point) == point).map(|&root| self.members(root))
     }
 
     fn closes_cycle(&self, [a, b]: [u32; 2]) -> bool {

@@ -23,6 +23,8 @@ pub enum Code {
     Bits,
     /// `0` to `h` are a 1 and then 0 to 17 blanks; `i` to `z` are 1 to 18 blanks.
     Gaps,
+    /// A digit of base 36, or `-` and two; `.` is a blank.
+    Base36,
 }
 
 /// For each mark of a large number: how many hexadecimal digits follow, and what is added to them.
@@ -77,6 +79,15 @@ impl<'a> Body<'a> {
         c.to_digit(base).filter(|_| !c.is_ascii_uppercase()).ok_or_else(|| Self::stray(c))
     }
 
+    pub fn number(&mut self, base: u32, digits: usize) -> Read<u32> {
+        (0..digits).try_fold(0, |number, _| self.digit(base).map(|digit| base * number + digit))
+    }
+
+    /// Passes this character, if it comes next.
+    pub fn skip(&mut self, c: char) -> bool {
+        self.rest.strip_prefix(c).map(|rest| self.rest = rest).is_some()
+    }
+
     pub fn clues(&mut self, code: Code, count: usize) -> Read<Vec<Clue>> {
         let mut clues = Vec::new();
         while clues.len() < count {
@@ -84,7 +95,7 @@ impl<'a> Body<'a> {
             clues.extend(std::iter::repeat_n(Clue::Blank, blanks as usize));
         }
         // The last digit of a packed code may reach past the end, but only with nothing.
-        let slack = if matches!(code, Code::Hex | Code::Gaps) { 0 } else { 4 };
+        let slack = if matches!(code, Code::Hex | Code::Gaps | Code::Base36) { 0 } else { 4 };
         let over = clues.split_off(count);
         if over.len() > slack || over.iter().any(|clue| !matches!(clue, Clue::Blank | Clue::Number(0))) {
             return Err(Self::too_long());
@@ -106,8 +117,13 @@ impl<'a> Body<'a> {
             (Code::Hex | Code::Small, Some('.'), _) => (self.next().map(|_| Clue::Unknown)?, 0),
             (Code::Hex, _, Some(&(_, digits, offset))) => {
                 self.next()?;
-                let number = (0..digits).try_fold(0, |number, _| self.digit(16).map(|digit| 16 * number + digit))?;
-                (Clue::Number(number + offset), 0)
+                (Clue::Number(self.number(16, digits)? + offset), 0)
+            }
+            (Code::Base36, Some('.'), _) => (self.next().map(|_| Clue::Blank)?, 0),
+            (Code::Base36, Some('%' | '@'), _) => (self.next().map(|_| Clue::Unknown)?, 0),
+            (Code::Base36, ..) => {
+                let digits = if self.skip('-') { 2 } else { 1 };
+                (Clue::Number(self.number(36, digits)?), 0)
             }
             _ => match (code, self.digit(36)?) {
                 (Code::Gaps, digit @ ..18) => (Clue::Number(1), digit),

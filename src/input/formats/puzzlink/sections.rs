@@ -35,6 +35,13 @@ pub enum Section {
     Frame(Name),
     /// Walls, as a picture that numbers the rooms.
     Rooms(Name),
+    /// The same, and then a clue for each room, as a picture that has it in the room's first cell.
+    NumberedRooms {
+        rooms: Name,
+        numbers: Name,
+    },
+    /// Cells that have a number and a direction, as in `2e`, or that are only shut.
+    Arrows(Name),
     /// Walls that the bundled rules do not know.
     NoWalls,
     /// Cells with the sums of the runs to their right and below, as a picture with a top row and a left column.
@@ -82,6 +89,14 @@ impl Section {
             }
             Self::Frame(name) => vec![picture(name, frame(body, rows, cols)?)],
             Self::Rooms(name) => vec![picture(name, rooms(&walls(body, rows, cols)?, rows, cols))],
+            Self::NumberedRooms { rooms: name, numbers } => {
+                let rooms = rooms(&walls(body, rows, cols)?, rows, cols);
+                let firsts = rooms.iter().flatten().zip(0..).unique_by(|(room, _)| *room).collect_vec();
+                let mut clues = vec![Clue::Blank; rows * cols];
+                firsts.iter().zip(body.clues(Code::Hex, firsts.len())?).for_each(|(first, clue)| clues[first.1] = clue);
+                vec![picture(name, rooms), picture(numbers, symbols(&clues, cols, &[], "?")?)]
+            }
+            Self::Arrows(name) => vec![picture(name, arrows(body, rows, cols)?)],
             Self::NoWalls if body.is_at_break() || walls(body, rows, cols)?.iter().all(|(.., is_wall)| !is_wall) => {
                 vec![]
             }
@@ -148,6 +163,32 @@ fn rooms(walls: &[(usize, usize, bool)], rows: usize, cols: usize) -> Rows {
     }
     let numbers = (0..rows * cols).map(|cell| (roots.insert_full(rooms.find(cell)).0 + 1).to_string()).collect_vec();
     numbers.chunks(cols).map(<[String]>::to_vec).collect()
+}
+
+/// `a` to `z` are 1 to 26 blanks. A clue is a direction from 0 to 4 and one hexadecimal digit or `.`; or that direction
+/// plus 5 and two digits; or `-`, the direction and three digits.
+fn arrows(body: &mut Body, rows: usize, cols: usize) -> Result<Rows, String> {
+    let mut cells = Vec::new();
+    while cells.len() < rows * cols {
+        let (direction, digits) = match body.next()? {
+            c @ 'a'..='z' => {
+                cells.extend(std::iter::repeat_n(".".into(), c as usize - 'a' as usize + 1));
+                continue;
+            }
+            c @ '0'..='9' => ((c as u32 - '0' as u32) % 5, if c < '5' { 1 } else { 2 }),
+            '-' => (body.number(5, 1)?, 3),
+            c => return Err(Body::stray(c)),
+        };
+        let number = (digits > 1 || !body.skip('.')).then(|| body.number(16, digits)).transpose()?;
+        let clue =
+            number.zip(direction.checked_sub(1)).map(|(it, way)| format!("{it}{}", &"nswe"[way as usize..][..1]));
+        cells.push(clue.unwrap_or("#".into()));
+    }
+    if cells.len() > rows * cols {
+        Err(Body::too_long())
+    } else {
+        Ok(cells.chunks(cols).map(<[String]>::to_vec).collect())
+    }
 }
 
 /// `k` to `z` are 1 to 16 open cells, `.` is a shut one, and any other has its downward sum and its sum across. The
