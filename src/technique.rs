@@ -14,6 +14,7 @@ named_enum! {
         HashJoins "hash-joins",
         LazyWindows "lazy-windows",
         WeighedParts "weighed-parts",
+        EqualNeighbours "equal-neighbours",
         PathSplitting "path-splitting",
 
         // Arrangements, on any engine.
@@ -21,7 +22,6 @@ named_enum! {
         ImpliedDirections "implied-directions",
         UnnamedParts "unnamed-parts",
         SuccessorTrees "successor-trees",
-        EqualNeighbours "equal-neighbours",
         RegionTotals "region-totals",
         RulesOnParts "rules-on-parts",
         Cliques "cliques",
@@ -35,6 +35,7 @@ named_enum! {
         IndependentParts "independent-parts",
         FreeVariables "free-variables",
         SymmetryBreaking "symmetry-breaking",
+        TautPaths "taut-paths",
         ClauseLearning "clause-learning",
         Probing "probing",
         ExactCover "exact-cover",
@@ -43,6 +44,7 @@ named_enum! {
         WideDomains "wide-domains",
         IntervalPropagation "interval-propagation",
         ForwardChecking "forward-checking",
+        DeadChoices "dead-choices",
         BinaryTables "binary-tables",
         IndexClauses "index-clauses",
         SupportClauses "support-clauses",

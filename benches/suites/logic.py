@@ -17,9 +17,9 @@ from instances.published import FIRST_WORDINGS, GENRES, NUMBERLINK, Entry, Genre
 SECONDS = 10
 SAMPLE = 12
 
-# Where a peer's name for a genre is not ours. `None` if it lacks the genre.
+# Where a peer's name for a genre is not ours. `None` if it lacks the genre, or most of its sizes.
 NAMES: dict[str, dict[str, str | None]] = {
-    "noqx": {"star battle": "starbattle", "yin-yang": "yinyang", "numberlink": "numlin"},
+    "noqx": {"sudoku": None, "star battle": "starbattle", "yin-yang": "yinyang", "numberlink": "numlin"},
     "puzzlekit": {
         **dict.fromkeys(["fillomino", "hashi", "numberlink"]),
         **{"kurodoko": "kuromasu", "star battle": "starbattle", "tents": "tent", "yin-yang": "yin_yang"},

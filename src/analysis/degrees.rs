@@ -54,10 +54,7 @@ fn as_line(model: &Model, graph: &Graph, shape: Shape, control: &Control) -> Res
     if !control.allows(Technique::LoopsFromDegrees) || graph.edges.iter().all(|edge| edge.present == Expr::TRUE) {
         return Ok(None);
     }
-    let mut around = vec![Vec::new(); graph.points.len()];
-    for edge in &graph.edges {
-        edge.ends.iter().for_each(|&end| around[end as usize].push(edge.present));
-    }
+    let around = graph.incident();
     let (mut rules, mut ends) = (SmallRules::of(model, control)?, Vec::new());
     let mut has_edges = false;
     for ((point, &is_present), edges) in (0..).zip(&graph.points).zip(&around) {

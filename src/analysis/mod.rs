@@ -18,6 +18,7 @@ pub mod regions;
 mod rewrite;
 mod sums;
 pub mod symmetry;
+mod taut;
 #[cfg(test)]
 mod tests;
 
@@ -28,6 +29,7 @@ pub use components::Component;
 pub use reduction::Reduced;
 pub use sums::BoundedSum;
 use symmetry::Symmetry;
+pub use taut::ColouredPaths;
 
 use crate::control::{Control, Stop};
 use crate::model::{Model, Node, Shape};

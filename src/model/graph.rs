@@ -81,6 +81,15 @@ impl Graph {
         Self { points: vec![Expr::TRUE; points].into(), edges: edges.into_iter().collect() }
     }
 
+    /// For each point, the truths of the edges that end there.
+    pub fn incident(&self) -> Vec<Vec<Expr>> {
+        let mut incident = vec![Vec::new(); self.points.len()];
+        for edge in &self.edges {
+            edge.ends.iter().for_each(|&end| incident[end as usize].push(edge.present));
+        }
+        incident
+    }
+
     pub fn draw(&self, mut holds: impl FnMut(Expr) -> bool) -> DrawnGraph {
         let present: Vec<bool> = self.points.iter().map(|&point| holds(point)).collect();
         let mut parent: Vec<u32> = (0..present.len() as u32).collect();

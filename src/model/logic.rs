@@ -181,4 +181,31 @@ impl Exprs {
         let highest = self.region(ranks, point);
         self.within(highest, rank, rank)
     }
+
+    /// That one of the edges at a point is present if it `is_end`, and otherwise none or two.
+    pub fn has_line_degree(&mut self, edges: &[Expr], is_end: Expr) -> Expr {
+        let degree = self.count(edges.iter().copied());
+        let [unused, ends_here, passes] = [0, 1, 2].map(|count| self.within(degree, count, count));
+        let has_even_degree = self.or([unused, passes]);
+        self.if_else(is_end, ends_here, has_even_degree)
+    }
+
+    /// `labels` has for each point the paths, counted from 1, that may end there, and when they do.
+    ///
+    /// Edges with no loop and the right degrees are paths between ends. An end weighs its label, so they are joined
+    /// rightly if none shares its part with a heavier one.
+    pub fn disjoint_paths(&mut self, graph: Expr, labels: &[Vec<(i64, Expr)>]) -> Expr {
+        let weights = labels.iter().map(|labels| self.sum(labels.iter().copied(), 0)).collect();
+        let (weighing, incident) = (self.weighing(graph, Combine::Max, weights), self.as_graph(graph).incident());
+        let mut truths = vec![self.shape(graph, Shape::Acyclic)];
+        for ((labels, edges), point) in labels.iter().zip(incident).zip(0..) {
+            let is_end = self.or(labels.iter().map(|label| label.1));
+            truths.push(self.has_line_degree(&edges, is_end));
+            for &(label, is_end) in labels {
+                let is_heaviest = self.leads(weighing, point, label);
+                truths.push(self.implies(is_end, is_heaviest));
+            }
+        }
+        self.and(truths)
+    }
 }

@@ -387,10 +387,15 @@ pub fn join(compiler: &mut Compiler, args: &Args) -> Eval {
         Some(Value::List(items)) if items.iter().all(is_symbol) => items,
         _ => return Err(args.expected(0, "a list of numbers and texts")),
     };
-    let mut text = String::new();
-    for item in items.iter().map(Value::to_string) {
-        compiler.spend(item.len(), args.span)?;
-        text += &item;
+    let mut text = String::with_capacity(16);
+    for item in items.iter() {
+        let before = text.len();
+        if let Value::Text(own) = item {
+            text += own
+        } else {
+            text += &item.to_string()
+        }
+        compiler.spend(text.len() - before, args.span)?;
     }
     Ok(Value::text(&text).into())
 }

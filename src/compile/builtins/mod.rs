@@ -37,6 +37,8 @@ enum Form {
     Lazy(Callback),
     /// Like `Strict` on one list, but it may not need that written out.
     Summing(Total, Callback),
+    /// Like `Strict`, unless the first can do without evaluating the arguments.
+    Spared(RangeInclusive<usize>, fn(&mut Compiler, &Args) -> Option<Eval>, Callback),
     /// Like `Lifted`, but on constants the first may give a lazy list.
     Deferred(RangeInclusive<usize>, fn(&mut Compiler, &Args) -> Eval<Option<Val>>, Callback),
 }
@@ -101,7 +103,7 @@ pub static BUILTINS: &[Builtin] = {
         builtin("symbols(text)", Lifted(1..=1, lists::symbols)),
         builtin("join(list)", Lifted(1..=1, lists::join)),
         builtin("connected(cells)", Strict(1..=2, shapes::connected)),
-        builtin("region(c, cells)", Strict(2..=3, shapes::region)),
+        builtin("region(c, cells)", Spared(2..=3, |compiler, args| compiler.region_of_equals(args), shapes::region)),
         builtin("parts(cells)", Strict(1..=2, shapes::parts)),
         builtin("loop(pairs)", Strict(1..=1, shapes::is_loop)),
         builtin("path(pairs, a, b)", Strict(3..=3, shapes::path)),
@@ -127,7 +129,9 @@ impl Builtin {
     pub fn arity(&self) -> Option<RangeInclusive<usize>> {
         match &self.form {
             Form::Constant(_) | Form::OfGrid(_) => None,
-            Form::Lifted(arity, _) | Form::Strict(arity, _) | Form::Deferred(arity, ..) => Some(arity.clone()),
+            Form::Lifted(arity, _) | Form::Strict(arity, _) | Form::Spared(arity, ..) | Form::Deferred(arity, ..) => {
+                Some(arity.clone())
+            }
             Form::Lazy(_) | Form::Summing(..) => Some(1..=1),
         }
     }
@@ -149,7 +153,8 @@ impl Builtin {
                     compiler.weighed(result, args.span)
                 })
             }
-            Form::Strict(_, function) => {
+            Form::Spared(_, shortcut, _) if let Some(result) = shortcut(compiler, &args) => result,
+            Form::Strict(_, function) | Form::Spared(_, _, function) => {
                 let mut vals = compiler.eval_all(args.exprs)?;
                 call_strictly(compiler, function, &mut vals, args)
             }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Args, lists};
 use crate::compile::eval::{Case, Compiler, Escape, Eval, PartOrder, Val, Wiring};
 use crate::diagnostic::Span;
-use crate::model::{Combine, Expr, Shape, Value};
+use crate::model::{Expr, Shape, Value};
 
 pub(super) fn has_shape(compiler: &mut Compiler, wiring: &Wiring, shape: Shape) -> Eval {
     let truth = compiler.exprs.shape(wiring.node, shape);
@@ -106,14 +106,6 @@ pub(super) fn ends_at(
     Ok(found)
 }
 
-/// That one pair ends at the point if `is_end`, and otherwise none or two.
-fn has_line_degree(compiler: &mut Compiler, wiring: &Wiring, point: usize, is_end: Expr) -> Expr {
-    let degree = compiler.exprs.count(wiring.incident.get(point).into_iter().flatten().copied());
-    let [unused, ends_here, passes] = [0, 1, 2].map(|count| compiler.exprs.within(degree, count, count));
-    let has_even_degree = compiler.exprs.or([unused, passes]);
-    compiler.exprs.if_else(is_end, ends_here, has_even_degree)
-}
-
 /// Pairs with no loop make a path if one ends at each end, and none or two at every other point.
 fn path_between_unknowns(compiler: &mut Compiler, wiring: &Wiring, args: &Args) -> Eval {
     let ends = ends_at(compiler, wiring, &[1, 2].map(|at| (&args.vals[at], args.span_of(at))))?;
@@ -124,14 +116,12 @@ fn path_between_unknowns(compiler: &mut Compiler, wiring: &Wiring, args: &Args) 
             compiler.exprs.iff(is_even, is_elsewhere)
         });
         let is_end = compiler.exprs.not(is_no_end);
-        truths.push(has_line_degree(compiler, wiring, point, is_end));
+        truths.push(compiler.exprs.has_line_degree(wiring.incident.get(point).map_or(&[], Vec::as_slice), is_end));
     }
     let truth = compiler.exprs.and(truths);
     Ok(compiler.truth_val(truth))
 }
 
-/// Pairs with no loop and the right degrees are paths between ends. Those of pair `k` weigh `k`, so they are joined
-/// rightly if no end shares its part with a heavier one.
 pub fn disjoint_paths(compiler: &mut Compiler, args: &Args) -> Eval {
     let (wiring, span) = (compiler.wire_pairs(&args.vals[0], args.span_of(0))?, args.span_of(1));
     let mut ends = Vec::new();
@@ -145,8 +135,7 @@ pub fn disjoint_paths(compiler: &mut Compiler, args: &Args) -> Eval {
     let all_differ = ends.iter().flat_map(|(present, both, _)| both.iter().map(|end| (*present, end.clone())));
     require_different(compiler, all_differ.collect(), args)?;
 
-    let (mut truths, mut labels) = (vec![compiler.exprs.shape(wiring.node, Shape::Acyclic)], Vec::new());
-    labels.resize(wiring.points.len(), Vec::new());
+    let (mut truths, mut labels) = (Vec::new(), vec![Vec::new(); wiring.points.len()]);
     for (label, (present, _, places)) in (1..).zip(ends) {
         for (point, (_, is_here)) in places.into_iter().enumerate().flat_map(|(at, it)| std::iter::repeat(at).zip(it)) {
             let is_end = compiler.exprs.and([present, is_here]);
@@ -156,16 +145,7 @@ pub fn disjoint_paths(compiler: &mut Compiler, args: &Args) -> Eval {
             }
         }
     }
-    let weights = labels.iter().map(|labels| compiler.exprs.sum(labels.iter().copied(), 0)).collect();
-    let weighing = compiler.exprs.weighing(wiring.node, Combine::Max, weights);
-    for (point, labels) in labels.into_iter().enumerate() {
-        let is_end = compiler.exprs.or(labels.iter().map(|label| label.1));
-        truths.push(has_line_degree(compiler, &wiring, point, is_end));
-        for (label, is_end) in labels {
-            let is_heaviest = compiler.exprs.leads(weighing, point as u32, label);
-            truths.push(compiler.exprs.implies(is_end, is_heaviest));
-        }
-    }
+    truths.push(compiler.exprs.disjoint_paths(wiring.node, &labels));
     let truth = compiler.exprs.and(truths);
     Ok(compiler.truth_val(truth))
 }

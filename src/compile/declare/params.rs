@@ -34,8 +34,8 @@ impl Compiler<'_> {
     fn allowed(&mut self, list: &ast::ExprTree) -> Eval<Vec<Value>> {
         let value = self.constant(list, "a parameter's symbols")?;
         let symbol = |item: &Value| match item {
-            Value::Int(_) => Ok(item.clone()),
-            Value::Text(text) => Ok(picture::symbol(text)),
+            Value::Text(text) if text.parse::<i64>().is_ok() => Ok(picture::symbol(text)),
+            Value::Int(_) | Value::Text(_) => Ok(item.clone()),
             _ => Err(Escape::expected("a list of numbers and texts", &value.clone().into(), &list.span)),
         };
         self.items(&value, &list.span)?.iter().map(symbol).collect()

@@ -29,6 +29,9 @@ impl<'p> Compiler<'p> {
             ExprKind::Text(text) => Ok(Value::Text(text.clone()).into()),
             ExprKind::Name(name) => self.name(name),
             _ if expr.is_invariant && self.run.is_none() => self.invariant(expr),
+            ExprKind::Comprehension(..) if expr.is_in_program && expr.locals.len() == 1 && self.run.is_none() => {
+                self.by_argument(expr)
+            }
             _ => self.compound(expr),
         }
     }
@@ -43,6 +46,23 @@ impl<'p> Compiler<'p> {
         let val = self.compound(expr)?;
         if self.needs.len() == needs {
             self.invariants.insert(address, val.clone());
+        }
+        Ok(val)
+    }
+
+    /// So is a set such as `[c for c in cells if x[c] == colour]`, for each colour.
+    fn by_argument(&mut self, expr: &ast::ExprTree) -> Eval {
+        let Val::Known(argument @ (Value::Int(_) | Value::Text(_))) = &self.locals[self.frame + expr.locals.start]
+        else {
+            return self.compound(expr);
+        };
+        let (key, needs) = ((std::ptr::from_ref(expr), argument.clone()), self.needs.len());
+        if let Some(val) = self.control.attempt(Technique::LoopInvariants, || self.indexes.by_argument.get(&key)) {
+            return Ok(val.clone());
+        }
+        let val = self.compound(expr)?;
+        if self.needs.len() == needs && matches!(&val, Val::List(list) if !list.is_certain) {
+            self.indexes.by_argument.insert(key, val.clone());
         }
         Ok(val)
     }

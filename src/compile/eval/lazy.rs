@@ -170,7 +170,7 @@ impl Compiler<'_> {
     pub(super) fn selection(&mut self, body: &Body) -> Option<Val> {
         let ExprKind::Name(Name { binding: Binding::Local(slot), .. }) = body.generator.list.kind else { return None };
         let Val::Lazy(lazy) = &self.locals[self.frame + slot] else { return None };
-        let window = lazy.as_window().filter(|_| body.reads_only_its_item(self))?;
+        let window = lazy.as_window().filter(|_| body.is_all_closed())?;
         if !self.indexes.cell_tables.contains_key(&body.address()) {
             let table = self.cell_table(body).map(Rc::new);
             self.indexes.cell_tables.insert(body.address(), table);

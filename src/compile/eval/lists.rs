@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use ahash::AHashMap;
 use itertools::Itertools;
 
+use super::equals::Classes;
 use super::joins::JoinIndex;
 use super::lazy::CellTable;
 use super::totals::Weighed;
@@ -15,7 +17,7 @@ use super::{Case, Compiler, Escape, Eval, List, Sort, Val, Wiring};
 use crate::compile::picture;
 use crate::diagnostic::Span;
 use crate::limits;
-use crate::model::{Expr, Picture, Value};
+use crate::model::{Expr, Picture, Pos, Value};
 use crate::syntax::ast::{ExprTree, Symbols};
 use crate::technique::Technique;
 
@@ -40,6 +42,12 @@ pub struct Indexes {
     /// These two are by the address of a comprehension's item; `None` if it is of no such kind.
     pub(super) cell_tables: AHashMap<*const ExprTree, Option<Rc<CellTable>>>,
     pub(super) weighed: AHashMap<*const ExprTree, Option<Weighed>>,
+    /// The same by that of a `region`'s list.
+    pub(super) classes: AHashMap<*const ExprTree, Option<Rc<Classes>>>,
+    /// Comprehensions that read one local, by its value.
+    pub(super) by_argument: AHashMap<(*const ExprTree, Value), Val>,
+    /// Whether one of some classes of pieces covers a cell.
+    pub(super) covered: AHashMap<(Pos, Range<usize>), Expr>,
 }
 
 type Drawn = (Arc<str>, Arc<Picture>);
@@ -49,6 +57,8 @@ impl Indexes {
     pub fn forget_expressions(&mut self) {
         self.cell_tables.clear();
         self.weighed.clear();
+        self.classes.clear();
+        self.by_argument.clear();
     }
 
     fn of_constants(&mut self, items: &Arc<[Value]>) -> Rc<List> {

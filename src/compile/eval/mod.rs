@@ -6,6 +6,7 @@ mod bodies;
 mod cases;
 mod clauses;
 mod compare;
+mod equals;
 mod expression;
 mod fault;
 mod index;

@@ -189,8 +189,14 @@ impl Compiler<'_> {
     }
 
     pub fn is_covered(&mut self, cell: Pos, classes: Range<usize>) -> Expr {
+        let key = self.run.is_none().then(|| (cell, classes.clone()));
+        if let Some(covered) = self.cached(key.as_ref().and_then(|key| self.indexes.covered.get(key))) {
+            return covered;
+        }
         let occupants = self.occupants(cell, classes);
-        self.exprs.or(occupants.into_iter().map(|(lies, _)| lies))
+        let covered = self.exprs.or(occupants.into_iter().map(|(lies, _)| lies));
+        self.indexes.covered.extend(key.map(|key| (key, covered)));
+        covered
     }
 
     /// The placements that the piece may lie on, and when it has been removed.

@@ -49,7 +49,7 @@ impl Compiler<'_> {
     }
 
     fn weighing(&mut self, total: Total, body: &Body) -> Option<(Expr, u32)> {
-        let walks = body.reads_only_its_item(self);
+        let walks = body.is_all_closed();
         let (wiring, point) = if walks { self.as_part(&body.generator.list)? } else { self.tested_part(total, body)? };
         if let Some(Some((_, weighing))) = self
             .indexes
@@ -93,19 +93,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// `None` unless it is always defined.
-    fn value_of(&mut self, expr: &ExprTree) -> Option<Val> {
-        if let Ok((val, Expr::TRUE)) = self.isolated(|this| this.eval(expr)) { val } else { None }
-    }
-
     fn as_part(&mut self, expr: &ExprTree) -> Option<(Rc<Wiring>, u32)> {
         let Val::Part(Part { wiring, point, .. }) = self.value_of(expr)? else { return None };
         (wiring.points.len() >= self.control.threshold(LARGE_GRAPH)).then_some((wiring, point))
-    }
-
-    fn fixed_items(&mut self, body: &Body) -> Option<std::sync::Arc<[Value]>> {
-        let list = Some(&body.generator.list).filter(|list| list.locals.is_empty())?;
-        if let Val::Known(Value::List(items)) = self.value_of(list)? { Some(items) } else { None }
     }
 
     /// The part in `item in part`; or that of `p` in `p in region(item, ...)`, which says the same.
@@ -115,13 +105,12 @@ impl Compiler<'_> {
         else {
             return None;
         };
-        let (slot, first) = (self.next_slot(), self.fixed_items(body)?.first()?.clone());
-        let is_item = |expr: &ExprTree| matches!(expr.kind, ExprKind::Name(Name { binding: Binding::Local(it), .. }) if it == slot);
-        let is_fixed = |expr: &ExprTree| expr.locals.end <= slot;
+        let first = self.fixed_items(body)?.first()?.clone();
+        let is_fixed = |expr: &ExprTree| expr.locals.end <= body.slot;
         let is_region_of_item = matches!(&part.kind, ExprKind::Call(Name { binding: Binding::Builtin(id), .. }, args)
-            if BUILTINS[*id].name() == "region" && is_item(&args[0]) && args[1..].iter().all(is_fixed));
+            if BUILTINS[*id].name() == "region" && body.is_item(&args[0]) && args[1..].iter().all(is_fixed));
         let is_turned = is_fixed(member) && is_region_of_item;
-        (body.filters_read_only_the_item(self) && (is_turned || is_item(member) && is_fixed(part))).then_some(())?;
+        (body.has_closed_filters() && (is_turned || body.is_item(member) && is_fixed(part))).then_some(())?;
         let sides =
             self.bound(&body.generator.pattern, first.into(), |this| Ok(this.value_of(member).zip(this.as_part(part))));
         let (member, (wiring, point)) = sides.ok()??;

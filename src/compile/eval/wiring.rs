@@ -213,6 +213,14 @@ impl Compiler<'_> {
         Wiring { listed, ..wiring }
     }
 
+    /// The same points, with other edges.
+    pub(super) fn rewired(&mut self, old: &Wiring, edges: Box<[Edge]>) -> Wiring {
+        let graph = Graph { points: old.graph.points.clone(), edges };
+        let (incident, node) = (graph.incident(), self.exprs.graph(graph.clone()));
+        let (points, numbers, listed) = (old.points.clone(), old.numbers.clone(), old.listed.clone());
+        Wiring { points, numbers, graph, node, incident, listed, is_partition: false, cache: PartCache::default() }
+    }
+
     fn wire(&mut self, points: Present<Value>, pairs: Present<[Value; 2]>) -> Wiring {
         let numbers: AHashMap<Value, u32> = points.iter().map(|point| point.0.clone()).zip(0..).collect();
         let edge = |([a, b], present): ([Value; 2], Expr)| {
@@ -222,11 +230,7 @@ impl Compiler<'_> {
             points: points.iter().map(|point| point.1).collect(),
             edges: pairs.into_iter().filter_map(edge).collect(),
         };
-        let mut incident = vec![Vec::new(); points.len()];
-        for edge in &graph.edges {
-            edge.ends.iter().for_each(|&end| incident[end as usize].push(edge.present));
-        }
-        let node = self.exprs.graph(graph.clone());
+        let (incident, node) = (graph.incident(), self.exprs.graph(graph.clone()));
         let (points, (listed, is_partition, cache)) = (points.into_iter().map(|it| it.0).collect(), Default::default());
         Wiring { points, numbers, graph, node, incident, listed, is_partition, cache }
     }

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use super::walk::{TreeWalk, WalkStop};
 use super::{Bisection, Cdcl, ExactCover, Propagation, Satisfiability, Tree, tree_size};
 use crate::control::{Control, Progress, Stop};
-use crate::encode::domains::{Lit, Values};
+use crate::encode::domains::{Cost, Lit, Values};
 use crate::engine::Pacer;
 use crate::technique::{Technique, Threshold};
 
@@ -176,8 +176,12 @@ impl<'a, 'c> Portfolio<'a, 'c> {
         control: &'c Control,
         pacer: &'a dyn Pacer,
     ) -> Self {
-        let head_start = if cdcl.is_some() { 0 } else { crate::tune("HEAD", control.threshold(HEAD_START)) };
-        let head_start = head_start + crate::tune("DESC", control.threshold(DESCENT)) * root.network().size() as u64;
+        // Plain search looks at a whole graph after every step.
+        let has_graph = root.network().globals.iter().any(|global| global.cost() == Cost::High);
+        let head_start = if cdcl.is_some() { 0 } else { control.threshold(HEAD_START) };
+        let head_start = head_start + control.threshold(DESCENT) * root.network().size() as u64;
+        let head_start =
+            if has_graph { head_start.min(control.threshold(HEAD_START) / crate::tune("HG", 16)) } else { head_start };
         Self {
             furthest: root.assigned().len(),
             plain: Contestant::new(root, head_start),
@@ -270,7 +274,7 @@ impl<'a, 'c> Portfolio<'a, 'c> {
     /// A large easy puzzle takes one long descent, which should not wait for the other methods.
     fn makes_headway(&mut self) -> bool {
         let (assigned, size) = (self.plain.walker.tree.assigned().len(), self.root().network().size() as u64);
-        let descent = crate::tune("DESC", self.control.threshold(DESCENT)) * size;
+        let descent = self.control.threshold(DESCENT) * size;
         let goes_on =
             self.cdcl.is_none() && descent > self.control.threshold(HEAD_START) && assigned >= self.furthest + HEADWAY;
         if goes_on {

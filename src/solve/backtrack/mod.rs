@@ -19,12 +19,13 @@ pub use conflict::conflict;
 pub use explain::explain;
 
 use super::{Job, Sink};
-use crate::analysis::{Analysis, Component};
+use crate::analysis::{Analysis, ColouredPaths, Component};
 use crate::control::{Control, Stop};
 use crate::encode::domains::{Lit, Lowering, Network, Values};
 use crate::engine::Pacer;
 use crate::engine::cp::{Cdcl, Portfolio, Propagation};
 use crate::model::{Model, Outcome, Query, Solution};
+use crate::technique::Technique;
 
 /// The work of lowering, and of making the root of a tree, for each unit of a network's size.
 const LOWERING: u64 = 20;
@@ -77,7 +78,11 @@ impl<'a> Backtracker<'a> {
     }
 
     fn lower<'p>(&'p self, part: &'p Component) -> Result<Lowering<'p>, Stop> {
-        let lowering = Lowering::new(self.model, &part.vars, &part.conjuncts, self.control)?;
+        self.lower_from(self.model, part)
+    }
+
+    fn lower_from<'p>(&'p self, model: &'p Model, part: &'p Component) -> Result<Lowering<'p>, Stop> {
+        let lowering = Lowering::new(model, &part.vars, &part.conjuncts, self.control)?;
         self.pacer.spend(LOWERING * lowering.network.size() as u64)?;
         Ok(lowering)
     }
@@ -114,16 +119,13 @@ impl<'a> Backtracker<'a> {
     }
 
     fn solve(&self, wanted: usize) -> Result<Outcome, Stop> {
-        let whole = Component::whole(self.model);
-        let mut solutions = Vec::new();
-        let raced = self.portfolio(&self.lower(&whole)?.network, &[], &mut None, |portfolio| {
-            while solutions.len() < wanted
-                && let Some(values) = portfolio.solution()?
-            {
-                solutions.push(Solution::Arrangement(values));
-            }
-            Ok(())
-        });
+        let mut found = Vec::new();
+        let raced = match self.control.attempt(Technique::TautPaths, || ColouredPaths::of(self.analysis.stated)) {
+            Some(paths) => self.find_paths(&paths, wanted, &mut found),
+            None => self.find(self.model, wanted, &mut found),
+        };
+        let own = |values: Values| Solution::Arrangement(values[..self.model.variables.len()].to_vec());
+        let solutions: Vec<Solution> = found.into_iter().map(own).collect();
         let Err(stop) = raced else { return Ok(Outcome::found(solutions, wanted)) };
         let notes = vec!["the search for a second solution did not finish".into()];
         if solutions.is_empty() {
@@ -131,6 +133,25 @@ impl<'a> Backtracker<'a> {
         } else {
             Ok(Outcome { stopped: Some(stop), notes, ..Outcome::found(solutions, 1) })
         }
+    }
+
+    /// Adds solutions that `found` lacks, until it has as many as are wanted.
+    fn find(&self, model: &Model, wanted: usize, found: &mut Vec<Values>) -> Result<(), Stop> {
+        let whole = Component::whole(model);
+        let raced = self.portfolio(&self.lower_from(model, &whole)?.network, &[], &mut None, |portfolio| {
+            while found.len() < wanted
+                && let Some(values) = portfolio.solution()?
+            {
+                found.extend((!found.contains(&values)).then_some(values));
+            }
+            Ok(())
+        });
+        raced.map(drop)
+    }
+
+    fn find_paths(&self, paths: &ColouredPaths, wanted: usize, found: &mut Vec<Values>) -> Result<(), Stop> {
+        self.find(&paths.taut(), wanted, found)?;
+        if let ([only], 2..) = (&found[..], wanted) { self.find(&paths.near(only), wanted, found) } else { Ok(()) }
     }
 
     fn solve_all(&self, sink: Sink) -> Outcome {

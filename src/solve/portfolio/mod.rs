@@ -24,6 +24,8 @@ use crate::technique::{Technique, Techniques, Threshold};
 
 /// The first turn of `dfs`, and how much longer it is for each term of the model.
 const FIRST_TURN: Threshold<[u64; 2]> = Threshold { usual: [1 << 20, 50], lowered: [1 << 10, 8] };
+/// Where a solution or two are all that is asked, a sweep seldom wins, so that turn is this many times as long.
+const PATIENCE_WITH_SEARCH: Threshold<u64> = Threshold { usual: 8, lowered: 1 };
 /// The sweep may have up to this many times the work of `dfs`, if that expects to take as long.
 const LARGEST_SHARE: Threshold<u64> = Threshold { usual: 32, lowered: 4 };
 /// Where the query suits a sweep it goes first, if its frontier seems to have no more bits than this.
@@ -91,7 +93,8 @@ fn head_start(job: Job, sweep: &mut Sweep) -> Result<u64, Stop> {
 
 fn first_turn(model: &Model, control: &Control) -> u64 {
     let [least, for_a_term] = control.threshold(FIRST_TURN);
-    least + for_a_term * model.exprs.size() as u64
+    let patience = if suits_a_sweep(&model.query) { 1 } else { control.threshold(PATIENCE_WITH_SEARCH) };
+    patience * (least + for_a_term * model.exprs.size() as u64)
 }
 
 pub fn run(job: Job, analysis: &Analysis, prior: Prior, sink: Sink) -> Answer<Solution> {

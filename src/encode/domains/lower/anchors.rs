@@ -56,7 +56,14 @@ impl Lowering<'_> {
         }
         let members = Lists::grouped(points, memberships.iter().map(|it| (it.0 as usize, (it.1, it.2))));
         let owners = Lists::grouped(points, memberships.iter().map(|it| (it.1 as usize, (it.0, it.2))));
-        for (survey, (is_asked_by_anchors, _)) in surveys.iter().zip(sides) {
+        for (survey, (is_asked_by_anchors, anchors)) in surveys.iter().zip(sides) {
+            if !is_asked_by_anchors && self.keeps_apart(survey, &anchors) {
+                let least = anchors.iter().filter_map(|anchor| Some(i64::from(*bounded.get(anchor)?.start()))).sum();
+                // It is long, and says little unless the parts nearly fill the graph.
+                if 3 * least >= 2 * points as i64 {
+                    self.count_within(Lit::TRUE, &graph.points, least..=i64::MAX, true);
+                }
+            }
             for (&(point, least), &lit) in &survey.asked {
                 let others = if is_asked_by_anchors { &members } else { &owners };
                 self.define_total(lit, survey, &others[point as usize], least);
@@ -67,6 +74,15 @@ impl Lowering<'_> {
             [[!lit, member], [lit, !member]].into_iter().for_each(|clause| self.network.clause(clause));
         }
         true
+    }
+
+    /// Whether it is known that no two of the anchors, which are all that has weight, lie in one part.
+    fn keeps_apart(&self, survey: &Survey, anchors: &[u32]) -> bool {
+        let is_alone = |&anchor: &u32| {
+            let is_barred = |&lit: &Lit| self.network.simplified(lit) == Lit::FALSE;
+            survey.weights[anchor as usize] == [(1, Lit::TRUE)] && survey.asked.get(&(anchor, 2)).is_some_and(is_barred)
+        };
+        survey.combine == Combine::Sum && anchors.iter().all(is_alone)
     }
 
     /// The points whose parts are known to have at most so many points, and at least so many if they have any.
@@ -100,13 +116,12 @@ impl Lowering<'_> {
                 edges.extend(other.filter(|&other| other > at).map(|other| ([at as u32, other as u32], edge)));
             }
         }
-        if crate::tune("ART", 0) == 1 {
-            self.add_global(Lit::TRUE, GlobalRule::Connected(LitGraph::new(members.clone(), edges.clone())));
+        let graph = LitGraph::new(members.clone(), edges);
+        // For its articulation points.
+        if *sizes.end() > crate::tune("ART", 2) as u32 {
+            self.add_global(Lit::TRUE, GlobalRule::Connected(graph.clone()));
         }
-        self.add_global(
-            Lit::TRUE,
-            GlobalRule::Part(BoundedPart { graph: LitGraph::new(members.clone(), edges), sizes }),
-        );
+        self.add_global(Lit::TRUE, GlobalRule::Part(BoundedPart { graph, sizes }));
         members
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{BYTES_PER_UNIT, Network};
+use super::{BYTES_PER_UNIT, Network, dead_choices};
 use crate::control::{Control, Stop};
 use crate::model::{Expr, Exprs, Node, VarId};
 use crate::technique::Technique;
@@ -41,6 +41,12 @@ impl Candidates {
                 let shifted = certain.filter_map(|&(_, number)| as_shifted(exprs, number));
                 candidates.keep_apart(shifted.map(|(var, shift)| (Network::slot(vars, var), shift)), control);
             }
+        }
+        if control.allows(Technique::DeadChoices)
+            && let Some(is_dead) = dead_choices::find(exprs, vars, required, control)?
+        {
+            control.record(Technique::DeadChoices);
+            (0..vars.len()).filter(|&slot| is_dead[slot]).for_each(|slot| candidates.values_of(slot)[1] = false);
         }
         Ok(candidates)
     }

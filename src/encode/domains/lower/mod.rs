@@ -9,6 +9,7 @@ mod candidates;
 mod chains;
 mod choices;
 mod combinations;
+mod dead_choices;
 mod exclusion;
 mod faces;
 mod numbers;
