@@ -60,15 +60,3 @@ pub use model::Status;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
-
-pub(crate) fn tune(name: &'static str, default: u64) -> u64 {
-    thread_local!(static SEEN: std::cell::RefCell<Vec<(&'static str, Option<u64>)>> = const { std::cell::RefCell::new(Vec::new()) });
-    SEEN.with_borrow_mut(|seen| {
-        if let Some(it) = seen.iter().find(|it| std::ptr::eq(it.0, name)) {
-            return it.1.unwrap_or(default);
-        }
-        let value = std::env::var(name).ok().and_then(|it| it.parse().ok());
-        seen.push((name, value));
-        value.unwrap_or(default)
-    })
-}

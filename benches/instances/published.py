@@ -138,9 +138,10 @@ def steps(rows: int, cols: int) -> list[tuple[Cell, Cell]]:
 
 
 def line(var: str) -> Callable[[Entry, Solution], bool]:
-    return lambda entry, found: found["vars"][var] == [
-        ("e" if a[0] == b[0] else "s") in entry.solution[a[0]][a[1]] for a, b in steps(*entry.size[:2])
-    ]
+    return lambda entry, found: (
+        found["vars"][var]
+        == [("e" if a[0] == b[0] else "s") in entry.solution[a[0]][a[1]] for a, b in steps(*entry.size[:2])]
+    )
 
 
 def fence(entry: Entry, found: Solution) -> bool:
@@ -178,12 +179,14 @@ GENRES = {
     "nonogram": Genre("Nonogram", PUZZLES / "nonogram.puz", nonogram, chosen("filled")),
     "norinori": Genre("Norinori", PUZZLES / "norinori.puz", picture("room"), chosen("shaded")),
     "nurikabe": Genre("Nurikabe", FIRST_WORDINGS / "nurikabe.puz", picture("clue"), chosen("sea")),
-    "shikaku": Genre("Shikaku", PUZZLES / "shikaku.puz", picture("clue"), rectangles),
+    "shikaku": Genre("Shikaku", FIRST_WORDINGS / "shikaku.puz", picture("clue"), rectangles),
     "slitherlink": Genre("Slitherlink", PUZZLES / "slitherlink.puz", picture("clue"), fence),
     "star battle": Genre("Starbattle", PUZZLES / "star-battle.puz", star_battle, chosen("star")),
     "sudoku": Genre("Sudoku", PUZZLES / "sudoku.puz", sudoku, digits),
     "tents": Genre("Tent", PUZZLES / "tents.puz", tents, marks("o", "^")),
     "yajilin": Genre("Yajilin", PUZZLES / "yajilin.puz", picture("clue", {"x": "#", "@": "#"}), line("line")),
-    "yin-yang": Genre("YinYang", PUZZLES / "yin-yang.puz", picture("given", {"w": "o", "b": "*"}), chosen("black", "b")),
+    "yin-yang": Genre(
+        "YinYang", PUZZLES / "yin-yang.puz", picture("given", {"w": "o", "b": "*"}), chosen("black", "b")
+    ),
 }
 NUMBERLINK = Genre("NumberLink", PUZZLES / "numberlink.puz", picture("given"), line("wire"))

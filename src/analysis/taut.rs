@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::model::{Constraint, Expr, Exprs, Graph, Model, Node, Shape, Value, VarId, Variable};
+use crate::model::{Constraint, Edge, Expr, Exprs, Graph, Model, Node, Shape, Value, VarId, Variable};
 
 /// The colours take a Boolean each.
 const MOST_COLOURS: usize = 1 << 20;
@@ -97,16 +97,11 @@ impl ColouredPaths {
             let [a, b] = edge.ends.map(|end| self.has(exprs, end, colour));
             rules.extend([(a, b), (b, a)].map(|(from, to)| never(exprs, &[edge.present, from], to)));
         }
-        for colour in (1..=self.paths).filter(|_| crate::tune("CONN", 0) == 1) {
-            let points = (0..labels.len() as u32).map(|point| self.has(exprs, point, colour)).collect();
-            let graph = exprs.graph(Graph { points, edges: self.graph.edges.clone() });
-            rules.push(exprs.shape(graph, Shape::Connected));
-        }
         rules
     }
 
     fn no_shortcuts(&self, exprs: &mut Exprs) -> Vec<Expr> {
-        let is_taken = |(edge, colour): (&crate::model::Edge, u32)| {
+        let is_taken = |(edge, colour): (&Edge, u32)| {
             let ends = edge.ends.map(|end| self.has(exprs, end, colour));
             never(exprs, &ends, edge.present)
         };
@@ -122,21 +117,9 @@ impl ColouredPaths {
         for (free, neighbours) in (0..).zip(&around) {
             for [&(a, _), &(b, _)] in neighbours.iter().array_combinations() {
                 let ways = around[a as usize].iter().cartesian_product(&around[b as usize]);
-                let ways = ways.filter(|(one, other)| one.0 == other.0 && one.0 != free).collect_vec();
-                for (one, other) in ways.iter().filter(|way| way.0.0 > free) {
+                for (one, other) in ways.filter(|(one, other)| one.0 == other.0 && one.0 > free) {
                     let is_free = self.has(exprs, free, 0);
                     rules.push(never(exprs, &[one.1, other.1, is_free], Expr::FALSE));
-                }
-                for colour in (1..=self.paths).filter(|_| crate::tune("T3", 0) == 1) {
-                    let all =
-                        [(a, colour), (b, colour), (free, 0)].map(|(point, colour)| self.has(exprs, point, colour));
-                    let others = ways
-                        .iter()
-                        .filter(|way| way.0.0 < free)
-                        .map(|way| self.has(exprs, way.0.0, colour))
-                        .collect_vec();
-                    let others = exprs.or(others);
-                    rules.push(never(exprs, &all, others));
                 }
             }
         }

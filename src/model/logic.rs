@@ -82,7 +82,8 @@ impl Exprs {
             return last_given;
         }
         self.merge_tests_of_one_variable(&mut parts, is_and);
-        parts.sort_unstable();
+        // This sort is quick on the sorted runs that operands bring.
+        parts.sort();
         parts.dedup();
         let has_opposite =
             |part: &Expr| self.facts[part.index()].negation.is_some_and(|not| parts.binary_search(&not).is_ok());
@@ -99,7 +100,7 @@ impl Exprs {
     fn merge_tests_of_one_variable(&mut self, parts: &mut [Expr], is_and: bool) {
         let tested = |(&part, at): (&Expr, u32)| if let Node::In(var, _) = self[part] { Some((var, at)) } else { None };
         let mut tests: SmallVec<[(VarId, u32); 16]> = parts.iter().zip(0..).filter_map(tested).collect();
-        tests.sort_unstable();
+        tests.sort();
         for group in tests.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
             let sets = group.iter().filter_map(|&(_, at)| match &self[parts[at as usize]] {
                 Node::In(_, values) => Some(values.clone()),

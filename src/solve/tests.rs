@@ -12,11 +12,11 @@ use crate::model::{Checked, EngineName, Model, State, Status};
 use crate::report;
 use crate::solve::Job;
 use crate::technique::{Switches, Technique, Techniques};
-use crate::testing::random::{graphs, moves, structured, ugly};
+use crate::testing::random::{graphs, logic, moves, structured, ugly};
 use crate::testing::{self, Dice, StateGraph, brute};
 
-/// Arrangements, move puzzles and arrangements about graphs, and how many of them each technique must fire on.
-const PROGRAMS: [u64; 3] = [900, 660, 280];
+/// Arrangements, move puzzles, arrangements about graphs and logic puzzles, and how many of them each technique must fire on.
+const PROGRAMS: [u64; 4] = [900, 660, 280, 210];
 const OFTEN_ENOUGH: usize = 10;
 const MOST_STATES: usize = 750;
 
@@ -114,7 +114,8 @@ fn check_arrangement(seed: u64, write: fn(u64) -> (String, String)) -> Technique
         format!("maximize {measure}"),
         format!("{} {measure}", dice.pick(&["total", "mean", "solve all minimizing"])),
     ];
-    let others = [dice.pick(&others).into(), dice.pick(&measured)];
+    let other = if text.contains("disjoint_paths") { "solve unique" } else { dice.pick(&others) };
+    let others = [other.into(), dice.pick(&measured)];
     let mut ablation = Ablation::new(text, dice);
     let (count, model) = (ablation.check("count"), ablation.compile("count", &Control::default()));
     if brute::is_small(&model) {
@@ -141,14 +142,15 @@ fn check_move_puzzle(seed: u64) -> Techniques {
 
 #[test]
 fn every_technique_fires_often_and_changes_no_answer() {
-    let checks: [fn(u64) -> Techniques; 3] = [
+    let checks: [fn(u64) -> Techniques; 4] = [
         |seed| check_arrangement(seed, structured::puzzle),
         check_move_puzzle,
         |seed| check_arrangement(seed, graphs::puzzle),
+        |seed| check_arrangement(seed, logic::puzzle),
     ];
     let fired_in = |at: usize| testing::on_threads(2, || testing::seeds(PROGRAMS[at]).map(checks[at]).collect_vec());
     let fired = std::thread::scope(|scope| {
-        let families = [0, 1, 2].map(|at| scope.spawn(move || fired_in(at)));
+        let families = [0, 1, 2, 3].map(|at| scope.spawn(move || fired_in(at)));
         families.map(|family| family.join().unwrap()).concat()
     });
     let times = |technique: Technique| fired.iter().filter(|fired| fired.contains(technique)).count();

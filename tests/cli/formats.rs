@@ -175,15 +175,22 @@ fn the_url_of_a_bundled_puzzle_gives_its_solution() {
         ("star-battle", "map", "starbattle/7/7/1/ipl1ko2100jem0fo00"),
         ("sudoku", "given", "sudoku/9/9/t3h1g6h47n4g2h8g36k5g8i4h3i6g85k1g7g1h5j6"),
         ("tents", "field", "tents/6/6/112021202030o3341425"),
+        ("cave", "clue", "cave/6/6/i4j5h3h3r7g77i5g"),
+        ("heyawake", "clue", "heyawake/6/6/9999aa0fg3u0g12031g0"),
+        ("hitori", "number", "hitori/5/5/3321422355451433542152233"),
+        ("kurodoko", "given", "kurodoko/4/4/g4g3j4m"),
+        ("lits", "room", "lits/6/6/2kullhi3q806"),
+        ("norinori", "room", "norinori/6/6/11aech03nc6u"),
+        ("numberlink", "given", "numlin/5/5/12g34i4h2i1g56g5g6g3"),
+        ("yajilin", "clue", "yajilin/6/6/g4122f21d21h11c3111a"),
+        ("yin-yang", "given", "yinyang/6/6/c9062pfcb1o7"),
     ];
     for (puzzle, names, url) in urls {
         let own = run(puzzle, "", "").object();
         let read = run(puzzle, &format!("--set {names}=https://puzz.link/p?{url}"), "").exits(0).object();
-        assert_eq!(
-            (&read["status"], &read["solutions"][0]["vars"]),
-            (&own["status"], &own["solutions"][0]["vars"]),
-            "{puzzle}"
-        );
+        let part = if own["solutions"][0]["vars"] == json!({}) { "board" } else { "vars" };
+        let [read, own] = [&read, &own].map(|answer| (&answer["status"], &answer["solutions"][0][part]));
+        assert_eq!(read, own, "{puzzle}");
     }
 }
 

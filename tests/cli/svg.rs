@@ -64,3 +64,18 @@ fn a_write_that_fails_half_way_leaves_the_old_picture() {
     folder::Ran::from(shell.output().unwrap()).exits(2).tells("cannot write");
     assert_eq!((folder.read("out.svg"), folder.names().len()), ("old".into(), 2));
 }
+
+#[test]
+fn marks_stand_in_for_symbols_and_may_lie_outside_the_grid() {
+    let program = "grid 1 by 2\nvar x[cells]: 1..9\nrule x[cell(1, 1)] == 7 and x[cell(1, 2)] == 8\n";
+    let marks = "draw for c in cells if x[c] == 7: star(c, \"red\")\ndraw arrow(cell(1, -2), right, x[cell(1, 2)] * 2)";
+    let drawn = |marks: &str| {
+        let folder = folder::with_program(&format!("{program}{marks}"));
+        let texts = picture(&folder, "p.puz").1;
+        (texts[1..].join(" "), folder.read("out.svg"))
+    };
+    let ((plain, _), (marked, svg)) = (drawn(""), drawn(marks));
+    assert_eq!([plain, marked], ["7 8", "16 8"]);
+    assert_eq!(svg.matches("<polygon").count(), 1);
+    assert!(svg.contains("translate(120 "), "three cells further right: {svg}");
+}

@@ -8,6 +8,7 @@ mod classes;
 mod gather;
 mod mentions;
 mod parts;
+mod seeds;
 
 use ahash::AHashMap;
 use itertools::Itertools;

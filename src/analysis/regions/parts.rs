@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ahash::AHashMap;
 use itertools::Itertools;
 
+use super::seeds::Seeds;
 use super::{Aggregate, Mention, Mentions};
 use crate::analysis::rewrite::{bottom_up, replace_conjuncts};
 use crate::control::{Control, Stop};
@@ -71,8 +72,12 @@ fn as_test_for_first(exprs: &Exprs, truth: Expr, rankings: &mut Rankings) -> Opt
 pub fn drop_first_points(model: &mut Model, control: &Control) -> Result<(), Stop> {
     let (rules, mut mentions, mut replacements) = (model.conjuncts(), Mentions::default(), BTreeMap::new());
     let exprs = &mut model.exprs;
-    for family in OverParts::among(exprs, &mut mentions, &rules).into_iter().filter(|family| family.off == 1) {
-        for (place, point, holds) in family.members {
+    let mut families = OverParts::among(exprs, &mut mentions, &rules);
+    families.retain(|family| family.off == 1);
+    for family in &families {
+        let seeds = control.attempt(Technique::Seeds, || Seeds::among(exprs, family.graph, &families));
+        for &(place, point, holds) in &family.members {
+            let holds = seeds.as_ref().map_or(holds, |seeds| seeds.restate(exprs, &mut mentions, point, holds));
             let present = exprs.as_graph(family.graph).points[point as usize];
             replacements.insert(rules[place], vec![exprs.implies(present, holds)]);
         }

@@ -387,7 +387,7 @@ pub fn join(compiler: &mut Compiler, args: &Args) -> Eval {
         Some(Value::List(items)) if items.iter().all(is_symbol) => items,
         _ => return Err(args.expected(0, "a list of numbers and texts")),
     };
-    let mut text = String::with_capacity(16);
+    let mut text = String::new();
     for item in items.iter() {
         let before = text.len();
         if let Value::Text(own) = item {

@@ -50,7 +50,7 @@ impl Compiler<'_> {
             if reached.is_none() && defined == Expr::TRUE && vals.iter().all(Val::is_known) {
                 marks.push((None, read(&Args { exprs: &draw.args, vals: &vals, span }, &grid)?));
             } else {
-                for (guard, values) in this.constants(&Val::tuple(vals), span)? {
+                for (guard, values) in this.constants(&Val::tuple(vals.into_vec()), span)? {
                     let when = this.exprs.and([reached.unwrap_or(Expr::TRUE), defined, guard]);
                     let args = Args { exprs: &draw.args, vals: &Val::Known(values).parts(), span };
                     // A variable that is `none` for some values is simply not drawn for them.

@@ -1,5 +1,7 @@
 //! The walk over an expression's tree: names, calls, and the operators that skip what they do not need.
 
+use smallvec::SmallVec;
+
 use super::bodies::Body;
 use super::{Choice, Compiler, Declared, Escape, Eval, FaultKind, Sort, Val, with_stack};
 use crate::compile::builtins::{Args, BUILTINS};
@@ -8,6 +10,9 @@ use crate::diagnostic::{Diagnostic, Span, error};
 use crate::model::{Expr, Value};
 use crate::syntax::ast::{self, BinaryOp, Binding, ExprKind, FunctionBody, ItemKind, Name, Symbols};
 use crate::technique::Technique;
+
+/// The values of some arguments, which are seldom many.
+type Vals = SmallVec<[Val; 3]>;
 
 impl<'p> Compiler<'p> {
     #[inline]
@@ -78,11 +83,11 @@ impl<'p> Compiler<'p> {
         match &expr.kind {
             ExprKind::Picture(rows) => Ok(Value::Picture(picture::from_rows(rows, Symbols::Inferred, span)?).into()),
             ExprKind::Tuple(parts) => {
-                let tuple = Val::tuple(self.eval_all(parts)?);
+                let tuple = Val::tuple_of(&mut self.eval_all(parts)?);
                 self.weighed(tuple, span)
             }
             ExprKind::List(items) => {
-                let list = Val::list(self.eval_all(items)?);
+                let list = Val::list_of(&mut self.eval_all(items)?);
                 self.weighed(list, span)
             }
             ExprKind::Comprehension(item, clauses) => match Body::of(expr, self).and_then(|it| self.selection(&it)) {
@@ -109,8 +114,12 @@ impl<'p> Compiler<'p> {
         }
     }
 
-    pub fn eval_all(&mut self, exprs: &[ast::ExprTree]) -> Eval<Vec<Val>> {
-        exprs.iter().map(|expr| self.eval(expr)).collect()
+    pub fn eval_all(&mut self, exprs: &[ast::ExprTree]) -> Eval<Vals> {
+        let mut vals = Vals::new();
+        for expr in exprs {
+            vals.push(self.eval(expr)?);
+        }
+        Ok(vals)
     }
 
     /// A value that depends on no variable. `role` says what it is for, as in "a grid's size".
@@ -193,9 +202,11 @@ impl<'p> Compiler<'p> {
         let ItemKind::Function(function) = &self.program.declarations[id].item.kind else {
             return Err(Escape::Reported);
         };
-        let argument = |arg| if self.run.is_none() { self.eval_lazily(arg) } else { self.eval(arg) };
-        let args = args.iter().map(argument).collect::<Eval<_>>()?;
-        self.in_frame(args, |this| {
+        let mut vals = Vals::new();
+        for arg in args {
+            vals.push(if self.run.is_none() { self.eval_lazily(arg) } else { self.eval(arg) }?);
+        }
+        self.in_frame(vals, |this| {
             run(this, &function.body).map_err(|escape| {
                 let bindings = this.bindings(function.params.iter(), this.frame);
                 escape

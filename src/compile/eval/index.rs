@@ -25,7 +25,9 @@ impl Compiler<'_> {
     pub fn key(&mut self, indices: &[ast::ExprTree]) -> Eval<(Val, Span)> {
         match indices {
             [only] => Ok((self.eval(only)?, only.span.clone())),
-            _ => Ok((Val::tuple(self.eval_all(indices)?), indices[0].span.to(&indices[indices.len() - 1].span))),
+            _ => {
+                Ok((Val::tuple_of(&mut self.eval_all(indices)?), indices[0].span.to(&indices[indices.len() - 1].span)))
+            }
         }
     }
 

@@ -171,11 +171,10 @@ impl Compiler<'_> {
         let ExprKind::Name(Name { binding: Binding::Local(slot), .. }) = body.generator.list.kind else { return None };
         let Val::Lazy(lazy) = &self.locals[self.frame + slot] else { return None };
         let window = lazy.as_window().filter(|_| body.is_all_closed())?;
-        if !self.indexes.cell_tables.contains_key(&body.address()) {
+        let table = self.indexes.cell_tables.get(&body.address()).cloned().unwrap_or_else(|| {
             let table = self.cell_table(body).map(Rc::new);
-            self.indexes.cell_tables.insert(body.address(), table);
-        }
-        let table = self.indexes.cell_tables[&body.address()].clone()?;
+            self.indexes.cell_tables.entry(body.address()).or_insert(table).clone()
+        })?;
         self.control.record(Technique::LazyWindows);
         Some(Lazy::of(Items::Selected(window, table)))
     }

@@ -202,7 +202,11 @@ impl<'p> Compiler<'p> {
     }
 
     /// Evaluates in a new frame, whose first locals are `args`.
-    pub fn in_frame<T>(&mut self, args: Vec<Val>, evaluate: impl FnOnce(&mut Self) -> Eval<T>) -> Eval<T> {
+    pub fn in_frame<T>(
+        &mut self,
+        args: impl IntoIterator<Item = Val>,
+        evaluate: impl FnOnce(&mut Self) -> Eval<T>,
+    ) -> Eval<T> {
         let outer = std::mem::replace(&mut self.frame, self.locals.len());
         self.locals.extend(args);
         let result = evaluate(self);

@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use ahash::AHashMap;
 
@@ -105,18 +106,33 @@ impl Val {
         Val::Known(Value::Int(number))
     }
 
-    pub fn tuple(parts: Vec<Val>) -> Self {
-        if parts.iter().all(Val::is_known) {
-            return Value::Tuple(parts.into_iter().map(Val::into_known).collect()).into();
-        }
-        Val::Tuple(parts.into())
+    pub fn tuple(mut parts: Vec<Val>) -> Self {
+        Self::tuple_of(&mut parts)
     }
 
-    pub fn list(items: Vec<Val>) -> Self {
-        if items.iter().all(Val::is_known) {
-            return Value::List(items.into_iter().map(Val::into_known).collect()).into();
+    /// It may leave `none` in their place.
+    pub fn tuple_of(parts: &mut [Val]) -> Self {
+        Self::take_known(parts).map_or_else(|| Val::Tuple(parts[..].into()), |parts| Value::Tuple(parts).into())
+    }
+
+    pub fn list(mut items: Vec<Val>) -> Self {
+        Self::list_of(&mut items)
+    }
+
+    /// Likewise.
+    pub fn list_of(items: &mut [Val]) -> Self {
+        match Self::take_known(items) {
+            Some(items) => Value::List(items).into(),
+            None => Val::uncertain_list(items.iter().map(|item| (Expr::TRUE, item.clone())).collect()),
         }
-        Val::uncertain_list(items.into_iter().map(|item| (Expr::TRUE, item)).collect())
+    }
+
+    /// `None` unless all are constants.
+    fn take_known(vals: &mut [Val]) -> Option<Arc<[Value]>> {
+        let take = |val: &mut Val| {
+            if let Val::Known(value) = val { std::mem::replace(value, Value::None) } else { Value::None }
+        };
+        vals.iter().all(Val::is_known).then(|| vals.iter_mut().map(take).collect())
     }
 
     pub fn uncertain_list(entries: Vec<Case>) -> Self {
@@ -156,10 +172,6 @@ impl Val {
 
     pub fn is_known(&self) -> bool {
         matches!(self, Val::Known(_))
-    }
-
-    fn into_known(self) -> Value {
-        if let Val::Known(value) = self { value } else { Value::None }
     }
 
     pub fn is_none(&self) -> bool {

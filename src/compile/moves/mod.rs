@@ -149,7 +149,7 @@ impl Compiler<'_> {
 
     /// Runs the move's statements, and gives its cost.
     fn perform(&mut self, declared: &Move, invocation: &Invocation) -> Eval<Expr> {
-        let args = invocation.locals.iter().map(|arg| self.follow(arg)).collect();
+        let args: Vec<_> = invocation.locals.iter().map(|arg| self.follow(arg)).collect();
         self.in_frame(args, |this| {
             let cost = declared.cost.as_ref().map_or(Ok(Expr::TRUE), |cost| {
                 let val = this.eval(cost)?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::testing::meaning::Checks;
-use crate::testing::random::{graphs, ugly};
+use crate::testing::random::{graphs, logic, ugly};
 use crate::testing::{Author, Dice, meaning};
 
 fn check_each(usual: u64, check: impl Fn(Author, &mut Dice) -> Checks) {
@@ -33,6 +33,14 @@ fn move_puzzles_mean_what_they_say_on_every_engine() {
 fn regions_and_arrows_mean_what_they_say_on_every_engine() {
     check_each(150, |_, dice| {
         let (text, measure) = graphs::puzzle(dice.upto(u32::MAX).into());
+        meaning::check_arrangement(&text, &measure)
+    });
+}
+
+#[test]
+fn logic_puzzles_mean_what_they_say_on_every_engine() {
+    check_each(42, |_, dice| {
+        let (text, measure) = logic::puzzle(dice.upto(u32::MAX).into());
         meaning::check_arrangement(&text, &measure)
     });
 }

@@ -80,3 +80,26 @@ fn lists_that_each_rule_asks_for_are_made_once() {
         assert!(growth < 1.5, "{rule}: {growth}");
     }
 }
+
+#[test]
+fn rules_on_regions_take_steps_in_proportion_to_the_cells() {
+    for rule in [
+        "for c in land: count(c in region(k, land) for k in clues) == 1",
+        "for p in parts(land): any(k in p for k in clues)",
+        "for p in parts(land): size(p) == sum(c.row for c in p if c in clues)",
+        "for c in cells: size(region(c, [k for k in cells if x[k] == x[c]])) == x[c]",
+        "for c in cells: size(region(c, like(c))) < 5",
+        "for v in 1..3 for c in cells: size(region(c, [k for k in cells if x[k] == v])) <= v",
+    ] {
+        let program = testing::program(&format!(
+            "param n = 1\ngrid n by n\nvar x[cells]: 1..3\nlet land = [c for c in cells if x[c] > 1]\n\
+            let clues = [c for c in cells if c.row % 2 + c.col % 2 == 0]\n\
+            fn like(c) = [k for k in cells if k.row > 0 and x[c] == x[k]]\nrule {rule}"
+        ));
+        let [small, large] = ["10", "40"].map(|n| {
+            let (request, control) = (testing::request(&[("n", n)], None), Control::default());
+            program.declared(&request, &control, |compiler, _| Ok(compiler.steps + compiler.exprs.size())).unwrap()
+        });
+        assert!(large < 20 * small, "{rule}: {small}, and {large} for 16 times the cells");
+    }
+}

@@ -150,8 +150,18 @@ pub struct LitWeighing {
     pub weights: Lists<AtLeast>,
     /// For each point, what is asked of the total of its part.
     pub totals: Lists<AtLeast>,
+    /// For each point. Each stands at both its points, turned round at the second.
+    pub comparisons: Lists<Comparison>,
     /// The most that is asked.
     pub highest: i64,
+}
+
+/// The literal says that a total is at least `margin` more than that at the `other` point.
+#[derive(Clone, Copy, Default)]
+pub struct Comparison {
+    pub other: u32,
+    pub margin: i64,
+    pub lit: Lit,
 }
 
 /// Literals that say whether arrows lead from one point to others.

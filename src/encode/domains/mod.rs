@@ -9,7 +9,8 @@ mod network;
 
 pub use circuit::{IntervalCircuit, RangeClaim};
 pub use global::{
-    AtLeast, BoundedPart, Cost, Division, Global, GlobalRule, LitWeighing, Opaque, PseudoBoolean, Reaches, WeightedLit,
+    AtLeast, BoundedPart, Comparison, Cost, Division, Global, GlobalRule, LitWeighing, Opaque, PseudoBoolean, Reaches,
+    WeightedLit,
 };
 pub use lit_graph::LitGraph;
 pub use lower::Lowering;

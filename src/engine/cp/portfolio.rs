@@ -17,6 +17,8 @@ use crate::technique::{Technique, Threshold};
 const HEAD_START: Threshold<u64> = Threshold { usual: 300_000, lowered: 0 };
 /// And for this much more for each unit of the network's size: about one descent.
 const DESCENT: Threshold<u64> = Threshold { usual: 4, lowered: 0 };
+/// But for no more than this where it would look at a whole graph after every step.
+const HEAD_START_ON_GRAPHS: u64 = 20_000;
 /// It goes on alone for as long again, each time that it has come this many Booleans further than ever.
 const HEADWAY: usize = 16;
 /// Loading the CDCL solver takes about this much work for each unit of the network's size.
@@ -176,12 +178,11 @@ impl<'a, 'c> Portfolio<'a, 'c> {
         control: &'c Control,
         pacer: &'a dyn Pacer,
     ) -> Self {
-        // Plain search looks at a whole graph after every step.
-        let has_graph = root.network().globals.iter().any(|global| global.cost() == Cost::High);
         let head_start = if cdcl.is_some() { 0 } else { control.threshold(HEAD_START) };
-        let head_start = head_start + control.threshold(DESCENT) * root.network().size() as u64;
-        let head_start =
-            if has_graph { head_start.min(control.threshold(HEAD_START) / crate::tune("HG", 16)) } else { head_start };
+        let mut head_start = head_start + control.threshold(DESCENT) * root.network().size() as u64;
+        if root.network().globals.iter().any(|global| global.cost() == Cost::High) {
+            head_start = head_start.min(HEAD_START_ON_GRAPHS);
+        }
         Self {
             furthest: root.assigned().len(),
             plain: Contestant::new(root, head_start),
@@ -307,8 +308,7 @@ impl<'a, 'c> Portfolio<'a, 'c> {
     }
 
     fn grant_walks(&mut self, learners_work: u64) {
-        self.plain.allowance +=
-            learners_work / crate::tune("SHARE", LEARNING_SHARE) * (self.found.len() as u64).clamp(1, MOST_SHARES);
+        self.plain.allowance += learners_work / LEARNING_SHARE * (self.found.len() as u64).clamp(1, MOST_SHARES);
         self.specialists.iter_mut().for_each(|specialists| specialists.keep_up_with(learners_work));
     }
 

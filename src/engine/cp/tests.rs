@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::*;
-use crate::analysis::{Analysis, Component};
+use crate::analysis::{self, Analysis, Component};
 use crate::control::Control;
 use crate::encode::domains::{Lowering, Network};
 use crate::engine::Alone;
@@ -48,7 +48,8 @@ fn check(model: &Model, label: &str) -> usize {
         assert!(found == expected, "{way} finds {} of {}: {label}", found.len(), expected.len());
     };
     let control = Control::default();
-    let tightened = Analysis::of(model, &control).unwrap().normal;
+    let restated = &analysis::restated(model, &control).unwrap();
+    let tightened = Analysis::of(restated, &control).unwrap().normal;
     let whole = Component::whole(&tightened);
     let network = &Lowering::new(&tightened, &whole.vars, &whole.conjuncts, &control).unwrap().network;
     agrees(learnt(network), "learning");
@@ -79,6 +80,14 @@ fn random_models_agree_with_brute_force() {
     testing::on_threads(1, || {
         (0..600).for_each(|seed| _ = check(&RandomModels::new(seed).model, &format!("seed {seed}")))
     });
+}
+
+#[test]
+fn logic_puzzles_agree_with_brute_force() {
+    let texts = testing::seeds(300).map(|seed| testing::random::logic::puzzle(!seed).0);
+    let small = texts.filter(|text| brute::is_small(&testing::model(text))).collect_vec();
+    assert!(small.len() > 200);
+    small.iter().for_each(|text| _ = check_text(text));
 }
 
 #[test]

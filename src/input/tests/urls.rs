@@ -83,6 +83,16 @@ fn random_rooms_come_back() {
 }
 
 #[test]
+fn long_numbers_and_blank_arrows_are_read() {
+    let reading = Reading::of(Parameter::like(example("1 2")), Wanted::Many);
+    assert_eq!(texts(&url("hitori/3/1/z-11."), &reading), ["35 37 ./"]);
+    let reading = Reading::of(Parameter::like(example("17w 256s # 0n")), Wanted::Many);
+    assert_eq!(texts(&url("yajilin/5/1/811-21000.a10"), &reading), ["17w 256s # . 0n/"]);
+    refuses(&url("yajilin/2/1/c"), &reading, 1, "more than its grid");
+    refuses(&url("yajilin/2/1/a4"), &reading, 1, "cut off");
+}
+
+#[test]
 fn urls_are_found_among_titles_but_not_taken_for_the_pictures_that_cite_them() {
     let one = url("slither/3/1/d");
     let list = format!("Mine\n# {one}\n1. [Easy]({one}), {one}.\nhttp://pzv.jp/p.html?slither_edit/3/1/d");

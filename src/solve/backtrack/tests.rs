@@ -141,3 +141,24 @@ fn a_conflict_is_minimal() {
         assert!(rules.iter().cloned().combinations(rules.len() - 1).all(is_solvable));
     }
 }
+
+#[test]
+fn taut_paths_tell_none_from_one_and_one_from_many() {
+    let mut seen = [0; 3];
+    for mut dice in testing::seeds(800).map(testing::Dice::new) {
+        let (rows, cols) = dice.pick(&[(3, 3), (3, 4), (3, 4), (4, 4), (4, 5)]);
+        let places = (1..=rows * cols).collect_vec();
+        let places = dice.shuffled(&places);
+        let ends =
+            places.chunks(2).take(dice.between(2, 4)).map(|two| format!("(cells[{}], cells[{}])", two[0], two[1]));
+        let rule = format!("rule disjoint_paths(wire, [{}])", ends.format(", "));
+        let text = format!("grid {rows} by {cols}{}\nvar wire[links]: bool\n{rule}", dice.rarely(5, ", wrap cols"));
+        let ask =
+            |query, engine| testing::run(&testing::model_with(&text, &[], Some(query)), engine, 1).unwrap().outcome;
+        let count = ask("count", EngineName::Transfer).value.unwrap().min(2.into());
+        let found = ask("solve unique", EngineName::Dfs).solutions.len();
+        assert_eq!(count, found.into(), "{text}");
+        seen[found] += 1;
+    }
+    assert!(seen.iter().all(|&times| times >= 20), "{seen:?}");
+}

@@ -24,8 +24,10 @@ use crate::technique::{Technique, Techniques, Threshold};
 
 /// The first turn of `dfs`, and how much longer it is for each term of the model.
 const FIRST_TURN: Threshold<[u64; 2]> = Threshold { usual: [1 << 20, 50], lowered: [1 << 10, 8] };
-/// Where a solution or two are all that is asked, a sweep seldom wins, so that turn is this many times as long.
+/// Where a solution or two are all that is asked, a sweep seldom wins, so that turn is this many times as long. So
+/// are later ones, if the states of the sweep may take more bits than `WIDE`.
 const PATIENCE_WITH_SEARCH: Threshold<u64> = Threshold { usual: 8, lowered: 1 };
+const WIDE: f64 = 64.0;
 /// The sweep may have up to this many times the work of `dfs`, if that expects to take as long.
 const LARGEST_SHARE: Threshold<u64> = Threshold { usual: 32, lowered: 4 };
 /// Where the query suits a sweep it goes first, if its frontier seems to have no more bits than this.
@@ -44,8 +46,7 @@ pub struct Prior<'a> {
 
 struct Race<'a> {
     control: &'a Control,
-    /// The sweep's work for each unit of that of `dfs`.
-    share: u64,
+    suits_a_sweep: bool,
     /// Solutions are wanted as they come, so it does not matter how long all would take.
     is_streamed: bool,
     /// `dfs` has given solutions that the sweep would give again.
@@ -110,8 +111,8 @@ pub fn run(job: Job, analysis: &Analysis, prior: Prior, sink: Sink) -> Answer<So
     }
     standing.change_sides(control);
     let is_streamed = matches!(job.model.query, Query::SolveAll);
-    let share = if suits_a_sweep(&job.model.query) { 2 } else { 1 };
-    let race = Race { control, share, is_streamed, is_settled, standing: RefCell::new(standing) };
+    let suits_a_sweep = suits_a_sweep(&job.model.query);
+    let race = Race { control, suits_a_sweep, is_streamed, is_settled, standing: RefCell::new(standing) };
 
     let mut given = Given { job, seen: AHashSet::new(), is_settled };
     loop {
@@ -236,7 +237,13 @@ impl Race<'_> {
     /// The sweep's turn, when `dfs` has done so much work. An error ends the search.
     fn give_way(&self, standing: &mut Standing, work: u64) -> Result<(), Stop> {
         let most = work.saturating_mul(self.control.threshold(LARGEST_SHARE));
-        let budget = if standing.expected >= work as f64 { standing.expected as u64 } else { work * self.share };
+        let is_wide = standing.sweep.as_ref().and_then(|sweep| sweep.bits).is_some_and(|bits| bits > WIDE);
+        let budget = match (standing.expected >= work as f64, self.suits_a_sweep, is_wide) {
+            (true, ..) => standing.expected as u64,
+            (_, true, _) => 2 * work,
+            (.., true) => work / self.control.threshold(PATIENCE_WITH_SEARCH),
+            _ => work,
+        };
         standing.take_turn(budget.min(most), self.control);
         self.verdict(standing)
     }

@@ -35,6 +35,8 @@ pub struct Sweep<'a> {
     too_little: usize,
     /// Which rules make it dear, once that is known.
     pub blame: Option<String>,
+    /// The most bits that a state takes, once it is laid out.
+    pub bits: Option<f64>,
 }
 
 enum Phase<'a> {
@@ -55,7 +57,17 @@ struct Listing {
 
 impl<'a> Sweep<'a> {
     pub fn new(job: Job<'a>, analysis: &'a Analysis<'a>, twins: &'a [VarId]) -> Self {
-        Self { job, analysis, twins, outline: None, phase: Phase::New, planning: 0, too_little: 0, blame: None }
+        Self {
+            job,
+            analysis,
+            twins,
+            outline: None,
+            phase: Phase::New,
+            planning: 0,
+            too_little: 0,
+            blame: None,
+            bits: None,
+        }
     }
 
     pub fn work(&self) -> u64 {
@@ -144,7 +156,7 @@ impl<'a> Sweep<'a> {
         self.planning += ENTRY_WORK * (given - left) as u64;
         match Setback::unless_stopped(layout)? {
             Ok(layout) => {
-                self.blame = explain::burdens(&outline.model, &layout);
+                (self.blame, self.bits) = (explain::burdens(&outline.model, &layout), Some(layout.width()));
                 (self.phase, self.too_little) = (Phase::LaidOut(Box::new(layout)), 0);
             }
             Err(setback) => {

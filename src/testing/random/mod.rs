@@ -7,6 +7,7 @@ mod arrangements;
 mod dice;
 mod expressions;
 pub mod graphs;
+pub mod logic;
 pub mod models;
 pub mod moves;
 mod repetitive;

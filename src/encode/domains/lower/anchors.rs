@@ -23,6 +23,9 @@ impl Lowering<'_> {
     /// Answers all that is asked of a graph. Adds nothing and gives `false` unless that is about the parts of a few
     /// points, most of which have a bounded size.
     pub(super) fn anchor_parts(&mut self, graph: &LitGraph, surveys: &[Survey], pairs: &[([u32; 2], Lit)]) -> bool {
+        if surveys.iter().any(|survey| !survey.compared.is_empty()) {
+            return false;
+        }
         let points = graph.points.len();
         let bounded = self.bounded_sizes(graph, surveys);
         // A total is read from the parts of the points that ask, or from those of the points that have weight.
@@ -33,8 +36,17 @@ impl Lowering<'_> {
             if strangers(&asking) <= strangers(&weighty) { (true, asking) } else { (false, weighty) }
         });
         let sides = sides.collect_vec();
+        // Where every point is in the part of some anchor, two that are joined have one in common.
+        let is_owned = |survey: &Survey, point| {
+            survey.asked.get(&(point, 1)).is_some_and(|&it| self.network.simplified(it) == Lit::TRUE)
+        };
+        let is_covered =
+            surveys.iter().zip(&sides).any(|(it, side)| !side.0 && (0..points as u32).all(|at| is_owned(it, at)));
         let pairs = pairs.iter().map(|&([a, b], lit)| (if bounded.contains_key(&a) { [a, b] } else { [b, a] }, lit));
-        let needed = sides.iter().flat_map(|side| side.1.iter().copied()).chain(pairs.clone().map(|pair| pair.0[0]));
+        let needed = sides
+            .iter()
+            .flat_map(|side| side.1.iter().copied())
+            .chain(pairs.clone().filter(|_| !is_covered).map(|pair| pair.0[0]));
         let anchors = needed.sorted_unstable().dedup().collect_vec();
         let tight = anchors.iter().filter(|anchor| bounded.contains_key(anchor)).count();
         if 2 * anchors.len() > points + 1 || 2 * tight <= anchors.len() {
@@ -69,9 +81,9 @@ impl Lowering<'_> {
                 self.define_total(lit, survey, &others[point as usize], least);
             }
         }
-        for ([anchor, point], lit) in pairs {
-            let member = owners[point as usize].iter().find(|owner| owner.0 == anchor).map_or(Lit::FALSE, |it| it.1);
-            [[!lit, member], [lit, !member]].into_iter().for_each(|clause| self.network.clause(clause));
+        for (ends, lit) in pairs {
+            self.define_pair(lit, ends.map(|end| &owners[end as usize]));
+            self.network.clause([!lit, graph.points[ends[0] as usize]]);
         }
         true
     }
@@ -118,11 +130,21 @@ impl Lowering<'_> {
         }
         let graph = LitGraph::new(members.clone(), edges);
         // For its articulation points.
-        if *sizes.end() > crate::tune("ART", 2) as u32 {
+        if *sizes.end() > 2 {
             self.add_global(Lit::TRUE, GlobalRule::Connected(graph.clone()));
         }
         self.add_global(Lit::TRUE, GlobalRule::Part(BoundedPart { graph, sizes }));
         members
+    }
+
+    /// The literal is true exactly when two points lie in the part of one anchor. The first does whenever it is present.
+    fn define_pair(&mut self, lit: Lit, owners: [&[(u32, Lit)]; 2]) {
+        for either in owners[0].iter().merge_join_by(owners[1], |one, other| one.0.cmp(&other.0)) {
+            let (one, other) = either.or(&(0, Lit::FALSE), &(0, Lit::FALSE));
+            for clause in [[!one.1, !other.1, lit], [!lit, !one.1, other.1], [!lit, one.1, !other.1]] {
+                self.network.clause(clause);
+            }
+        }
     }
 
     /// The literal is true exactly when those of the points that are `joined` weigh at least `least`.

@@ -9,13 +9,15 @@ use itertools::Itertools;
 use super::numbers::Cases;
 use super::{Lit, Lowering};
 use crate::analysis::regions::is_hub;
-use crate::encode::domains::{AtLeast, Division, GlobalRule, LitGraph, LitWeighing};
-use crate::model::{Combine, Expr, Node};
-use crate::technique::Technique;
+use crate::encode::domains::{AtLeast, Comparison, Division, GlobalRule, LitGraph, LitWeighing};
+use crate::model::{Combine, Expr, Exprs, Node};
+use crate::technique::{Technique, Threshold};
 use crate::util::Lists;
 
 /// A total with more values is not spelt out.
 const MOST_VALUES: i64 = 1 << 12;
+/// Nor are two that have this many and are compared.
+const MANY_VALUES: Threshold<i64> = Threshold { usual: 16, lowered: 0 };
 /// Every point gets a literal for every bound that one is asked about, if there are no more bounds than this...
 const FEW_BOUNDS: usize = 64;
 /// ...and no more literals than this.
@@ -24,11 +26,15 @@ const MOST_LABELS: usize = 1 << 19;
 /// For each point and bound, whether the total of its part reaches that.
 pub type Asked = BTreeMap<(u32, i64), Lit>;
 
+/// For two points and a margin, whether the total at the first is at least that much more than at the second.
+type Compared = BTreeMap<([u32; 2], i64), Lit>;
+
 /// What is asked of one weighing.
 pub struct Survey {
     pub combine: Combine,
     pub weights: Lists<AtLeast>,
     pub asked: Asked,
+    pub compared: Compared,
 }
 
 #[derive(Default)]
@@ -41,8 +47,14 @@ pub struct RegionQuestions {
 
 #[derive(Default)]
 struct Questions {
-    totals: BTreeMap<Expr, Asked>,
+    totals: BTreeMap<Expr, (Asked, Compared)>,
     pairs: Vec<([u32; 2], Lit)>,
+}
+
+impl RegionQuestions {
+    fn about(&mut self, exprs: &Exprs, weighing: Expr) -> &mut (Asked, Compared) {
+        self.open.entry(exprs.as_weighing(weighing).graph).or_default().totals.entry(weighing).or_default()
+    }
 }
 
 impl Lowering<'_> {
@@ -77,13 +89,21 @@ impl Lowering<'_> {
         if !(1..=self.exprs.bounds(weighing).max.into()).contains(&least) {
             return Lit::TRUE ^ (least > 0);
         }
-        let questions = self.regions.open.entry(self.exprs.as_weighing(weighing).graph).or_default();
-        *questions
-            .totals
-            .entry(weighing)
-            .or_default()
-            .entry((point, least as i64))
-            .or_insert_with(|| self.network.fresh())
+        let (asked, _) = self.regions.about(self.exprs, weighing);
+        *asked.entry((point, least as i64)).or_insert_with(|| self.network.fresh())
+    }
+
+    /// That one total less another lies in the range; `None` unless they are of one weighing, and have many values.
+    pub(super) fn difference_within(&mut self, [a, b]: [Expr; 2], [min, max]: [i128; 2]) -> Option<[Lit; 2]> {
+        let ((weighing, a), (other, b)) = (self.as_total(a)?, self.as_total(b)?);
+        let most = self.exprs.bounds(weighing).max;
+        let is_wanted = weighing == other && (self.control.threshold(MANY_VALUES)..i64::MAX / 4).contains(&most);
+        let mut exceeds = |margin: i128| {
+            let (_, compared) = self.regions.about(self.exprs, weighing);
+            let margin = margin.clamp((-most).into(), (most + 1).into()) as i64;
+            *compared.entry(([a, b], margin)).or_insert_with(|| self.network.fresh())
+        };
+        is_wanted.then(|| [exceeds(min), !exceeds(max + 1)])
     }
 
     /// That a total is at least `min`, and that it is at most `max`.
@@ -107,10 +127,11 @@ impl Lowering<'_> {
         let Some(&node) = self.regions.open.keys().next() else { return false };
         let graph = self.lit_graph(node);
         let Questions { totals, mut pairs } = self.regions.open.remove(&node).unwrap_or_default();
-        let survey = |(weighing, asked)| Survey {
+        let survey = |(weighing, (asked, compared))| Survey {
             combine: self.exprs.as_weighing(weighing).combine,
             weights: self.regions.weights[&weighing].as_deref().cloned().unwrap_or_default(),
             asked,
+            compared,
         };
         let surveys = totals.into_iter().map(survey).collect_vec();
         if self.lowers(Technique::AnchoredParts, |it| it.anchor_parts(&graph, &surveys, &pairs)) {
@@ -145,12 +166,20 @@ impl Lowering<'_> {
         let weights = |hub: u32| Lists::grouped(points, std::iter::once((hub as usize, (1, Lit::TRUE))));
         marks
             .into_iter()
-            .map(|(hub, asked)| self.tally(graph, Survey { combine: Combine::Max, weights: weights(hub), asked }))
+            .map(|(hub, asked)| {
+                self.tally(
+                    graph,
+                    Survey { combine: Combine::Max, weights: weights(hub), asked, compared: Compared::new() },
+                )
+            })
             .collect()
     }
 
-    fn tally(&mut self, graph: &LitGraph, Survey { combine, weights, mut asked }: Survey) -> LitWeighing {
-        let (points, bounds) = (graph.points.len(), asked.keys().map(|key| key.1).sorted().dedup().collect_vec());
+    fn tally(&mut self, graph: &LitGraph, Survey { combine, weights, mut asked, compared }: Survey) -> LitWeighing {
+        // Totals that are compared get every bound up to the highest that is asked about.
+        let highest = asked.keys().map(|key| key.1).filter(|_| !compared.is_empty()).max().unwrap_or(0);
+        let bounds = asked.keys().map(|key| key.1).chain(1..=highest.min(FEW_BOUNDS as i64 / 2));
+        let (points, bounds) = (graph.points.len(), bounds.sorted().dedup().collect_vec());
         let labels = points * bounds.len();
         let is_cheap = labels <= MOST_LABELS && (bounds.len() <= FEW_BOUNDS || labels <= 2 * asked.len());
         if is_cheap && self.control.fires(Technique::RegionLabels) {
@@ -161,7 +190,29 @@ impl Lowering<'_> {
             let lits = [present].into_iter().chain(steps.iter().map(|step| step.1));
             lits.tuple_windows().for_each(|(lower, higher)| self.network.clause([!higher, lower]));
         }
-        LitWeighing { combine, weights, totals, highest: bounds.last().copied().unwrap_or(0) }
+        let both_ways = compared.iter().flat_map(|(&([a, b], margin), &lit)| {
+            [
+                (a as usize, Comparison { other: b, margin, lit }),
+                (b as usize, Comparison { other: a, margin: 1 - margin, lit: !lit }),
+            ]
+        });
+        for (point, comparison) in both_ways.clone() {
+            self.compare_bounds(graph, &totals, point, comparison);
+        }
+        let (comparisons, highest) = (Lists::grouped(points, both_ways), bounds.last().copied().unwrap_or(0));
+        LitWeighing { combine, weights, totals, comparisons, highest }
+    }
+
+    /// While the comparison holds, a bound on the other total is one on this.
+    fn compare_bounds(&mut self, graph: &LitGraph, totals: &Lists<AtLeast>, point: usize, comparison: Comparison) {
+        let Comparison { other, margin, lit } = comparison;
+        for &(least, is_reached) in [&(0, Lit::TRUE)].into_iter().chain(&totals[other as usize]) {
+            let own = totals[point][..totals[point].partition_point(|step| step.0 <= least + margin)].last();
+            own.into_iter().for_each(|step| self.network.clause([!lit, !is_reached, step.1]));
+        }
+        if margin <= 0 {
+            self.network.clause([graph.points[other as usize], lit]);
+        }
     }
 
     /// With clauses that make joined points agree, bounds spread at once and can be learnt about.

@@ -118,10 +118,19 @@ impl Lowering<'_> {
         }
     }
 
-    /// Bounds a region's total, alone or beside one other term, with no literal for the values that are not at issue.
+    /// Bounds a region's total, alone, beside one other term or less another total, with no literal for the values that are not at issue.
     /// Adds nothing and gives `None` for any other sum.
     fn bound_total(&mut self, when: Lit, terms: &[(i64, Expr)], [min, max]: [i128; 2], inside: bool) -> Option<()> {
         let is_total = |term: Expr| matches!(self.exprs[term], Node::Region(..));
+        let control = self.control;
+        if let [(1, a), (-1, b)] | [(-1, b), (1, a)] = *terms
+            && let Some([above, below]) =
+                control.attempt(Technique::ComparedTotals, || self.difference_within([a, b], [min, max]))
+        {
+            let is_inside = self.network.both(above, below);
+            self.network.clause([!when, is_inside ^ !inside]);
+            return Some(());
+        }
         let ((sign, total), others) = match *terms {
             [own @ (-1 | 1, total)] if is_total(total) => (own, Cases::from([(0, Lit::TRUE)])),
             [own @ (-1 | 1, total), other] | [other, own @ (-1 | 1, total)]

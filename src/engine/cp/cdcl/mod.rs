@@ -18,7 +18,9 @@ use trail::{Reason, Trail};
 /// Learnt clauses are weeded after this many conflicts, and each time after a tenth as many more.
 const WEEDING: Threshold<u64> = Threshold { usual: 2000, lowered: 10 };
 /// The shortest run between two restarts, in conflicts.
-const RESTART: Threshold<u64> = Threshold { usual: 100, lowered: 1 };
+const RESTART: Threshold<u64> = Threshold { usual: 50, lowered: 1 };
+/// One part in so many of all work may go on whole large graphs in vain.
+const WASTE: u64 = 12;
 
 pub enum Satisfiability {
     Solution(Values),
@@ -149,7 +151,7 @@ impl<'c> Cdcl<'c> {
         while self.conflicts < last && matches!(verdict, Satisfiability::Undecided) {
             self.tidy(network)?;
             self.restarts += 1;
-            let run = crate::tune("RS", self.control.threshold(RESTART)) * luby(self.restarts);
+            let run = self.control.threshold(RESTART) * luby(self.restarts);
             let searched = self.search(network, assumed, last.min(self.conflicts + run));
             self.jump_back(0);
             verdict = searched?;
@@ -212,9 +214,8 @@ impl<'c> Cdcl<'c> {
         }
     }
 
-    /// How much work may have gone on whole large graphs in vain.
     fn waste(&self) -> u64 {
-        self.work() / crate::tune("WASTE", 4)
+        self.work() / WASTE
     }
 
     /// To a fixed point, unless the run is stopped.

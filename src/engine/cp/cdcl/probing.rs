@@ -7,6 +7,13 @@ use crate::encode::domains::{Lit, Network};
 use crate::engine::cp::propagators::PartialAssignment;
 use crate::technique::Technique;
 
+/// Probing may do this much work for each unit of the network's size,
+const HEAD_START: u64 = 8;
+/// one part for so many of other work,
+const SEARCH_SHARE: u64 = 6;
+/// and this much for each Boolean that it settles.
+const REWARD: u64 = 2000;
+
 #[derive(Default)]
 pub struct Probing {
     /// It counts on through the literals, round after round.
@@ -22,8 +29,7 @@ impl Cdcl<'_> {
     pub(super) fn probe(&mut self, network: &Network) -> Result<(), Stop> {
         let literals = 2 * self.trail.booleans();
         self.probing.cleared.resize(literals, 0);
-        let allowance =
-            crate::tune("P0", 2) * network.size() as u64 + (self.work() - self.probing.spent) / crate::tune("PS", 10);
+        let allowance = HEAD_START * network.size() as u64 + (self.work() - self.probing.spent) / SEARCH_SHARE;
         let mut last = self.probing.cursor + literals;
         while self.probing.cursor < last && self.probing.spent < allowance + self.probing.earned && !self.is_refuted {
             let (round, lit) = (self.probing.cursor / literals + 1, Lit((self.probing.cursor % literals) as u32));
@@ -41,7 +47,7 @@ impl Cdcl<'_> {
                 self.control.record(Technique::Probing);
                 self.learn();
                 self.is_refuted = self.is_refuted || self.propagate(network, 0).is_err();
-                self.probing.earned += crate::tune("PE", 1000) * (self.trail.lits.len() - known) as u64;
+                self.probing.earned += REWARD * (self.trail.lits.len() - known) as u64;
                 last = self.probing.cursor + literals;
             }
             self.probing.spent += self.work() - work;

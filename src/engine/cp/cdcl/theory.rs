@@ -21,7 +21,7 @@ pub struct Theory {
     scratch: PropagatorScratch,
     /// How much of the trail has been seen.
     seen: usize,
-    /// The work that has been spent on whole large graphs in vain.
+    /// The work that has been spent on whole large graphs in vain, and half of that which was not.
     wasted: u64,
     /// In the units of `Tree::work`.
     pub work: u64,
@@ -76,7 +76,7 @@ impl Theory {
             {
                 self.run(number, network, trail)?;
                 let size = network.globals[number].size() as u64;
-                self.wasted += if trail.lits.len() == self.seen { size } else { size / crate::tune("USEFUL", 4) };
+                self.wasted += if trail.lits.len() == self.seen { size } else { size / 2 };
             } else {
                 return Ok(false);
             }

@@ -4,6 +4,11 @@ use super::flood::{Flood, only_exit, wall, ways_out};
 use super::{Change, Context, PartialAssignment, Propagated};
 use crate::encode::domains::{Lit, LitGraph};
 
+/// The search through present points gives up after so many.
+const LARGEST_CORE: usize = 200;
+/// That through all gives up after so many, and so many more for each source.
+const RACE: [usize; 2] = [64, 8];
+
 #[derive(Clone, Default)]
 pub struct CutSearch {
     pub flood: Flood,
@@ -80,7 +85,7 @@ impl CutSearch {
     fn let_out<A: PartialAssignment>(&mut self, piece: &Piece, start: u32, context: &mut Context<A>) -> Propagated {
         let (graph, flood, assignment) = (piece.graph, &mut self.flood, &*context.assignment);
         let is_joined = |next: u32, edge| assignment.is_true(edge) && assignment.is_true(graph.points[next as usize]);
-        let (mut exit, mut left) = (None, crate::tune("CORE", 200));
+        let (mut exit, mut left) = (None, LARGEST_CORE);
         let has_two_exits = |point: u32| {
             let mut open = graph.around[point as usize].iter().filter(|&&(next, edge)| {
                 !assignment.is_false(edge) && assignment.value(graph.points[next as usize]).is_none()
@@ -125,7 +130,7 @@ impl CutSearch {
             }
         }
         let (mut running, mut closed) = (self.sources.len(), Vec::new());
-        for at in 0..crate::tune("RACE", 64) as usize + crate::tune("RACES", 8) as usize * running {
+        for at in 0..RACE[0] + RACE[1] * running {
             let Some(&point) = self.flood.points.get(at).filter(|_| running > 1) else { break };
             let own = root(&mut self.sources, self.owners[point as usize]);
             for &way @ (next, _) in &graph.around[point as usize] {

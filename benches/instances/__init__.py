@@ -1,0 +1,1 @@
+"""The puzzles that suites run: generated ones, and published ones."""
