@@ -39,6 +39,7 @@ named_enum! {
         TautPaths "taut-paths",
         ClauseLearning "clause-learning",
         Probing "probing",
+        Rephasing "rephasing",
         ExactCover "exact-cover",
         BatchedCover "batched-cover",
         DomainSplitting "domain-splitting",

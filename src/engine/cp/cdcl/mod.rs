@@ -19,6 +19,8 @@ use trail::{Reason, Trail};
 const WEEDING: Threshold<u64> = Threshold { usual: 2000, lowered: 10 };
 /// The shortest run between two restarts, in conflicts.
 const RESTART: Threshold<u64> = Threshold { usual: 50, lowered: 1 };
+/// Phases are forgotten after this many conflicts without a solution, then after twice as many, three times and so on.
+const REPHASING: Threshold<u64> = Threshold { usual: 1000, lowered: 1 };
 /// One part in so many of all work may go on whole large graphs in vain.
 const WASTE: u64 = 12;
 
@@ -48,14 +50,18 @@ pub struct Cdcl<'c> {
     weedings: u64,
     /// The conflicts, and the literals at the root, at the last weeding.
     weeded: (u64, usize),
+    rephasings: u64,
+    /// The conflicts at the last rephasing or solution.
+    rephased: u64,
     words_with_room: usize,
     buffer: Vec<Lit>,
 }
 
 impl<'c> Cdcl<'c> {
     pub fn new(control: &'c Control) -> Self {
-        let (trail, clauses, theory, order, learner, probing, loaded, is_refuted) = Default::default();
-        let (decisions, conflicts, restarts, weedings, weeded, words_with_room, buffer) = Default::default();
+        let (trail, clauses, theory, order, learner, probing, loaded, is_refuted, buffer) = Default::default();
+        let (decisions, conflicts, restarts, weedings, weeded, rephasings, rephased, words_with_room) =
+            Default::default();
         Self {
             control,
             trail,
@@ -71,6 +77,8 @@ impl<'c> Cdcl<'c> {
             restarts,
             weedings,
             weeded,
+            rephasings,
+            rephased,
             words_with_room,
             buffer,
         }
@@ -150,6 +158,7 @@ impl<'c> Cdcl<'c> {
         let mut verdict = Satisfiability::Undecided;
         while self.conflicts < last && matches!(verdict, Satisfiability::Undecided) {
             self.tidy(network)?;
+            self.rephase();
             self.restarts += 1;
             let run = self.control.threshold(RESTART) * luby(self.restarts);
             let searched = self.search(network, assumed, last.min(self.conflicts + run));
@@ -177,6 +186,16 @@ impl<'c> Cdcl<'c> {
         Ok(())
     }
 
+    /// Saved phases can hold a search in a part of the space with no solution (Biere and Fleury, "Chasing Target
+    /// Phases", 2020).
+    fn rephase(&mut self) {
+        let interval = self.control.threshold(REPHASING) * (1 + self.rephasings);
+        if self.conflicts >= self.rephased + interval && self.control.fires(Technique::Rephasing) {
+            self.order.forget_phases();
+            (self.rephasings, self.rephased) = (self.rephasings + 1, self.conflicts);
+        }
+    }
+
     /// One run, which ends when there have been so many conflicts.
     fn search(&mut self, network: &Network, assumed: &[Lit], last: u64) -> Result<Satisfiability, Stop> {
         while !self.is_refuted {
@@ -201,6 +220,7 @@ impl<'c> Cdcl<'c> {
                 self.trail.begin_level();
                 self.decide(lit);
             } else {
+                self.rephased = self.conflicts;
                 return Ok(Satisfiability::Solution(network.values(|lit| self.trail.is_true(lit))));
             }
         }

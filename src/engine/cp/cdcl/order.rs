@@ -53,6 +53,10 @@ impl DecisionOrder {
         }
     }
 
+    pub fn forget_phases(&mut self) {
+        self.phases.iter_mut().for_each(|phase| *phase = !Lit::positive(phase.boolean()));
+    }
+
     pub fn bump(&mut self, boolean: usize) {
         self.activities[boolean] += 1.0 + self.growth;
         if self.places[boolean] != ABSENT {
