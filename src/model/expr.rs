@@ -104,23 +104,29 @@ pub struct Bounds {
 
 impl Node {
     pub fn for_each_operand(&self, mut visit: impl FnMut(Expr)) {
+        self.all_operands(|operand| {
+            visit(operand);
+            true
+        });
+    }
+
+    /// Stops at the first that fails, as a graph has an operand for each point of the board.
+    pub fn all_operands(&self, mut test: impl FnMut(Expr) -> bool) -> bool {
         match self {
-            Node::Const(_) | Node::Var(_) | Node::In(..) => {}
-            Node::Not(a) | Node::Within(a, ..) | Node::Abs(a) | Node::Lookup(a, _) => visit(*a),
-            Node::Shape(a, _) | Node::Region(a, _) => visit(*a),
-            Node::Iff(a, b) | Node::Mul(a, b) | Node::Div(a, b) | Node::Mod(a, b) => {
-                [*a, *b].into_iter().for_each(visit)
-            }
+            Node::Const(_) | Node::Var(_) | Node::In(..) => true,
+            Node::Not(a) | Node::Within(a, ..) | Node::Abs(a) | Node::Lookup(a, _) => test(*a),
+            Node::Shape(a, _) | Node::Region(a, _) => test(*a),
+            Node::Iff(a, b) | Node::Mul(a, b) | Node::Div(a, b) | Node::Mod(a, b) => test(*a) && test(*b),
             Node::And(all) | Node::Or(all) | Node::Min(all) | Node::Max(all) | Node::Runs(all, _) => {
-                all.iter().copied().for_each(visit);
+                all.iter().copied().all(test)
             }
-            Node::Sum(sum) => sum.terms.iter().for_each(|&(_, term)| visit(term)),
-            Node::Select(index, options) => [index].into_iter().chain(options).copied().for_each(visit),
-            Node::Distinct(items) => items.iter().flat_map(|&(guard, value)| [guard, value]).for_each(visit),
+            Node::Sum(sum) => sum.terms.iter().all(|&(_, term)| test(term)),
+            Node::Select(index, options) => [index].into_iter().chain(options).copied().all(test),
+            Node::Distinct(items) => items.iter().all(|&(guard, value)| test(guard) && test(value)),
             Node::Graph(graph) => {
-                graph.points.iter().copied().chain(graph.edges.iter().map(|edge| edge.present)).for_each(visit)
+                graph.points.iter().copied().chain(graph.edges.iter().map(|edge| edge.present)).all(test)
             }
-            Node::Weighing(weighing) => [&weighing.graph].into_iter().chain(&weighing.weights).copied().for_each(visit),
+            Node::Weighing(weighing) => [&weighing.graph].into_iter().chain(&weighing.weights).copied().all(test),
         }
     }
 

@@ -65,11 +65,11 @@ impl Lowering<'_> {
 
     /// Whether it is a clause or a linear constraint as it stands.
     fn is_direct(&self, expr: Expr) -> bool {
-        let mut has_plain_operands = true;
-        self.exprs[expr].for_each_operand(|operand| has_plain_operands &= self.is_plain(operand));
         match self.exprs[expr] {
             Node::Not(inner) | Node::Within(inner, ..) => self.is_direct(inner),
-            Node::Or(_) | Node::Iff(..) | Node::Sum(_) | Node::Distinct(_) => has_plain_operands,
+            Node::Or(_) | Node::Iff(..) | Node::Sum(_) | Node::Distinct(_) => {
+                self.exprs[expr].all_operands(|operand| self.is_plain(operand))
+            }
             _ => false,
         }
     }
@@ -79,10 +79,8 @@ impl Lowering<'_> {
             found.extend((!found.contains(&var)).then_some(var));
             return found.len() <= 2;
         }
-        let mut is_within = *steps_left > 0;
-        *steps_left = steps_left.saturating_sub(1);
-        self.exprs[expr]
-            .for_each_operand(|operand| is_within = is_within && self.reads_at_most_two(operand, found, steps_left));
-        is_within
+        let Some(left) = steps_left.checked_sub(1) else { return false };
+        *steps_left = left;
+        self.exprs[expr].all_operands(|operand| self.reads_at_most_two(operand, found, steps_left))
     }
 }
