@@ -144,6 +144,12 @@ pub struct BoundedPart {
 /// That a number is at least this much, which is at least 1. Lists of them rise, and each implies those before it.
 pub type AtLeast = (i64, Lit);
 
+/// The steps that a number has reached at this value, and those beyond it.
+#[inline]
+pub fn split_steps(steps: &[AtLeast], value: i64) -> (&[AtLeast], &[AtLeast]) {
+    steps.split_at(steps.partition_point(|step| step.0 <= value))
+}
+
 pub struct LitWeighing {
     pub combine: Combine,
     /// For each point, every value that its weight can have.

@@ -10,7 +10,7 @@ mod network;
 pub use circuit::{IntervalCircuit, RangeClaim};
 pub use global::{
     AtLeast, BoundedPart, Comparison, Cost, Division, Global, GlobalRule, LitWeighing, Opaque, PseudoBoolean, Reaches,
-    WeightedLit,
+    WeightedLit, split_steps,
 };
 pub use lit_graph::LitGraph;
 pub use lower::Lowering;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::board::{PAPER, arrow};
 use super::{BLUE, CELL, INK, Point, RED, along, centre, corner, lines, rectangle, short, text, text_width};
 use crate::model::{Colour, Figure, Mark, Pos};
-use crate::report::scene::{Scene, Tile};
+use crate::report::scene::Scene;
 
 /// The scene without the symbols that its marks stand in for.
 pub fn cleared(scene: &Scene) -> Scene {
@@ -17,7 +17,7 @@ pub fn cleared(scene: &Scene) -> Scene {
         let tile = &mut cleared.tiles[at];
         (tile.symbol, tile.arrow) = Default::default();
         if tile.piece.as_ref().is_none_or(|cells| cells.len() == 1) {
-            *tile = Tile { piece: None, colour: None, ..std::mem::take(tile) };
+            (tile.piece, tile.colour) = (None, None);
         }
     }
     cleared

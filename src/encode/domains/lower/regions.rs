@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::numbers::Cases;
 use super::{Lit, Lowering};
 use crate::analysis::regions::is_hub;
-use crate::encode::domains::{AtLeast, Comparison, Division, GlobalRule, LitGraph, LitWeighing};
+use crate::encode::domains::{AtLeast, Comparison, Division, GlobalRule, LitGraph, LitWeighing, split_steps};
 use crate::model::{Combine, Expr, Exprs, Node};
 use crate::technique::{Technique, Threshold};
 use crate::util::Lists;
@@ -207,7 +207,7 @@ impl Lowering<'_> {
     fn compare_bounds(&mut self, graph: &LitGraph, totals: &Lists<AtLeast>, point: usize, comparison: Comparison) {
         let Comparison { other, margin, lit } = comparison;
         for &(least, is_reached) in [&(0, Lit::TRUE)].into_iter().chain(&totals[other as usize]) {
-            let own = totals[point][..totals[point].partition_point(|step| step.0 <= least + margin)].last();
+            let own = split_steps(&totals[point], least + margin).0.last();
             own.into_iter().for_each(|step| self.network.clause([!lit, !is_reached, step.1]));
         }
         if margin <= 0 {

@@ -3,6 +3,7 @@
 use super::flood::{Flood, only_exit, wall, ways_out};
 use super::{Change, Context, PartialAssignment, Propagated};
 use crate::encode::domains::{Lit, LitGraph};
+use crate::util::UnionFind;
 
 /// The search through present points gives up after so many.
 const LARGEST_CORE: usize = 200;
@@ -14,8 +15,10 @@ pub struct CutSearch {
     pub flood: Flood,
     /// For each point that has been found, the source that it was found from.
     owners: Vec<u32>,
-    /// For each source: one that it has met, or itself; and how many points have yet to be searched from.
-    sources: Vec<(u32, u32)>,
+    /// The sources that have met.
+    met: UnionFind,
+    /// For each set of them, how many points have yet to be searched from.
+    waiting: Vec<u32>,
     points: Vec<u32>,
     lits: Vec<Lit>,
 }
@@ -67,7 +70,7 @@ impl CutSearch {
         for source in closed {
             self.flood.begin();
             for &point in &self.points {
-                if root(&mut self.sources, self.owners[point as usize]) == source {
+                if self.met.find(self.owners[point as usize] as usize) == source {
                     self.flood.add(point);
                 }
             }
@@ -119,46 +122,40 @@ impl CutSearch {
         graph: &LitGraph,
         sources: impl Iterator<Item = u32>,
         assignment: &impl PartialAssignment,
-    ) -> Vec<u32> {
+    ) -> Vec<usize> {
         self.owners.resize(self.owners.len().max(graph.points.len()), 0);
-        self.sources.clear();
         self.flood.begin();
         for point in sources.filter(|&point| !assignment.is_false(graph.points[point as usize])) {
             if self.flood.add(point) {
-                self.owners[point as usize] = self.sources.len() as u32;
-                self.sources.push((self.sources.len() as u32, 1));
+                self.owners[point as usize] = self.flood.points.len() as u32 - 1;
             }
         }
-        let (mut running, mut closed) = (self.sources.len(), Vec::new());
+        let (mut running, mut closed) = (self.flood.points.len(), Vec::new());
+        self.met.reset(running);
+        self.waiting.splice(.., std::iter::repeat_n(1, running));
         for at in 0..RACE[0] + RACE[1] * running {
             let Some(&point) = self.flood.points.get(at).filter(|_| running > 1) else { break };
-            let own = root(&mut self.sources, self.owners[point as usize]);
-            for &way @ (next, _) in &graph.around[point as usize] {
-                if wall(graph, way, assignment).is_some() {
+            let mut own = self.met.find(self.owners[point as usize] as usize);
+            for &(next, _) in graph.around[point as usize].iter().filter(|&&it| wall(graph, it, assignment).is_none()) {
+                if self.flood.add(next) {
+                    self.owners[next as usize] = own as u32;
+                    self.waiting[own] += 1;
                     continue;
-                } else if self.flood.add(next) {
-                    self.owners[next as usize] = own;
-                    self.sources[own as usize].1 += 1;
-                } else if root(&mut self.sources, self.owners[next as usize]) != own {
-                    let other = root(&mut self.sources, self.owners[next as usize]);
-                    self.sources[own as usize].1 += std::mem::replace(&mut self.sources[other as usize], (own, 0)).1;
+                }
+                let other = self.met.find(self.owners[next as usize] as usize);
+                if self.met.union(own, other) {
+                    let both = self.waiting[own] + self.waiting[other];
+                    own = self.met.find(own);
+                    self.waiting[own] = both;
                     running -= 1;
                 }
             }
-            self.sources[own as usize].1 -= 1;
-            if self.sources[own as usize].1 == 0 {
+            self.waiting[own] -= 1;
+            if self.waiting[own] == 0 {
                 closed.push(own);
                 running -= 1;
             }
         }
         closed
     }
-}
-
-fn root(sources: &mut [(u32, u32)], mut source: u32) -> u32 {
-    while sources[source as usize].0 != source {
-        sources[source as usize].0 = sources[sources[source as usize].0 as usize].0;
-        source = sources[source as usize].0;
-    }
-    source
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::cuts::Piece;
 use super::{Context, PartialAssignment, Propagated, PropagatorScratch};
-use crate::encode::domains::{Cost, GlobalRule, Lit, LitGraph, Network};
+use crate::encode::domains::{GlobalRule, Lit, LitGraph, Network};
 use crate::technique::Technique;
 
 #[derive(Clone, Copy, Default)]
@@ -37,13 +37,12 @@ pub struct Nearby {
 
 impl Nearby {
     pub fn of(network: &Network, number: usize) -> Option<Self> {
-        let global = &network.globals[number];
-        let dependants = match &global.rule {
+        let dependants = match &network.globals[number].rule {
             GlobalRule::Connected(_) | GlobalRule::Line(_) => Vec::new(),
             GlobalRule::Regions(division) => vec![SmallVec::new(); division.graph.points.len()],
             _ => return None,
         };
-        let is_wanted = global.cost() == Cost::High && network.control.fires(Technique::NearbyConnectivity);
+        let is_wanted = network.control.fires(Technique::NearbyConnectivity);
         is_wanted.then(|| Self { number, news: Vec::new(), fixed: Vec::new(), dependants, focus: Vec::new() })
     }
 

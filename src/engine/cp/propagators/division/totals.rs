@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{DivisionScratch, FARTHEST, Junction, walls};
-use crate::encode::domains::{AtLeast, Comparison, Lit, LitGraph, LitWeighing};
+use crate::encode::domains::{AtLeast, Comparison, Lit, LitGraph, LitWeighing, split_steps};
 use crate::engine::cp::propagators::flood::{only_exit, wall, ways_out};
 use crate::engine::cp::propagators::{Context, PartialAssignment, Propagated};
 use crate::model::Combine;
@@ -86,8 +86,7 @@ impl DivisionScratch {
         context: &mut Context<A>,
     ) -> Propagated {
         for &point in &self.cores.points()[..self.in_focus] {
-            let (totals, weight) = (&tally.totals[point as usize], self.known(point).weight[0]);
-            let reached = totals[..totals.partition_point(|step| step.0 <= weight)].last();
+            let reached = split_steps(&tally.totals[point as usize], self.known(point).weight[0]).0.last();
             // A point that has become present in this call is no part of its core's neighbours yet, which is safe.
             if let Some(&(total, lit)) = reached.filter(|_| context.assignment.is_true(graph.points[point as usize])) {
                 context.deduce(&[lit], |assignment, reason| {
@@ -118,10 +117,8 @@ impl DivisionScratch {
             if !flood.fill(graph, core[0], |next, edge| wall(graph, (next, edge), assignment).is_none(), is_ample) {
                 continue;
             }
-            let too_much = flood.points.iter().filter_map(|&point| {
-                let totals = &tally.totals[point as usize];
-                totals.get(totals.partition_point(|step| step.0 <= capacity)).map(|step| !step.1)
-            });
+            let beyond = |&point: &u32| split_steps(&tally.totals[point as usize], capacity).1.first();
+            let too_much = flood.points.iter().filter_map(beyond).map(|step| !step.1);
             context.deduce(&too_much.collect::<SmallVec<[Lit; 16]>>(), |assignment, reason| {
                 let ways = ways_out(graph, &flood.points, |point| flood.has(point));
                 reason.extend(ways.filter_map(|way| wall(graph, way, assignment)));
@@ -144,8 +141,8 @@ impl DivisionScratch {
             let Knowledge { floor, excess, .. } = *self.known(core[0]);
             let misfit = |assignment: &A, point: u32| {
                 let totals = &tally.totals[point as usize];
-                let needed = totals[..totals.partition_point(|step| step.0 <= floor.total)].last().map(|step| step.1);
-                let barred = || totals.get(totals.partition_point(|step| step.0 < excess.total)).map(|step| !step.1);
+                let needed = split_steps(totals, floor.total).0.last().map(|step| step.1);
+                let barred = || split_steps(totals, excess.total - 1).1.first().map(|step| !step.1);
                 needed
                     .filter(|&lit| assignment.is_false(lit))
                     .or_else(|| barred().filter(|&lit| assignment.is_false(lit)))
