@@ -103,6 +103,8 @@ named_enum! {
         Landmarks "landmarks",
         GaussianElimination "gaussian-elimination",
         PatternDatabases "pattern-databases",
+        SlidingTables "sliding-tables",
+        TurnedTokens "turned-tokens",
         StateInvariants "state-invariants",
         GapHeuristic "gap-heuristic",
         PermutationParity "permutation-parity",
@@ -110,6 +112,8 @@ named_enum! {
         MirrorLookups "mirror-lookups",
         MovePruning "move-pruning",
         ThresholdDoubling "threshold-doubling",
+        QuickSearches "quick-searches",
+        MonotoneScores "monotone-scores",
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use super::Instance;
 use super::instance::solve_fully;
-use super::{Inputs, Instance};
 use crate::control::{Control, Halt, Stop};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, EngineName, Model, Outcome, Status};
@@ -147,7 +147,7 @@ impl Question<'_> {
 
     fn ask(&self, (engine, off): Attempt, budget: Option<Duration>) -> Result<Testimony, Halt> {
         let run = self.watch.start_without(off, budget, None);
-        let inputs = Inputs { engine: Some(engine), ..self.instance.inputs.clone() };
+        let inputs = self.instance.inputs.clone().with_engine(Some(&engine.into()));
         let again = self.instance.puzzle.instance(&inputs, &run.control)?;
         let (job, mut streamed) =
             (Job { tables: &PdbCache::default(), ..again.job(&run.control) }, Fingerprint::default());

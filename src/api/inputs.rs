@@ -1,5 +1,7 @@
 //! What a caller changes in a program for one run: its parameters, its query and its engine.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
 use super::collection::{Collection, Setup};
@@ -16,9 +18,33 @@ use crate::runtime::{Warn, Watch};
 #[derive(Clone, Default)]
 pub struct Inputs {
     pub(super) request: Request,
-    pub engine: Option<EngineName>,
+    pub(super) engine: Option<EngineName>,
     pub seed: Option<u64>,
+    pub(super) is_one_of_many: bool,
     pub(super) origins: Vec<Origin>,
+}
+
+/// An engine, as `--engine` or `@engine(...)` gives it. The compiler reads its options.
+#[derive(Clone)]
+pub struct EngineChoice {
+    pub name: EngineName,
+    text: Arc<Source>,
+}
+
+impl EngineChoice {
+    pub fn read(text: &str) -> Result<Self, Diagnostic> {
+        let name = text.split(',').next().unwrap_or_default().trim();
+        let names = EngineName::ALL.map(EngineName::name);
+        let unknown = || error!("no engine is called `{name}`").hint(format!("there are {}", names.join(", ")));
+        let name = EngineName::from_name(name).ok_or_else(|| unknown().suggest(name, names))?;
+        Ok(Self { name, text: typed("--engine", text)? })
+    }
+}
+
+impl From<EngineName> for EngineChoice {
+    fn from(name: EngineName) -> Self {
+        Self { name, text: Source::new("--engine", name.name()) }
+    }
 }
 
 impl Inputs {
@@ -59,6 +85,11 @@ impl Inputs {
         let flag_of = |setting: &Setting| set.iter().position(|arg| arg.names.contains(&setting.name));
         inputs.request.settings.sort_by_key(|setting| flag_of(setting).unwrap_or(usize::MAX));
         Ok(inputs)
+    }
+
+    pub fn with_engine(mut self, engine: Option<&EngineChoice>) -> Self {
+        (self.engine, self.request.engine) = engine.map(|engine| (engine.name, engine.text.clone())).unzip();
+        self
     }
 
     pub fn is_set(&self, name: &str) -> bool {

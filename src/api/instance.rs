@@ -41,8 +41,8 @@ impl Instance<'_> {
     }
 
     pub(super) fn job<'a>(&'a self, control: &'a Control) -> Job<'a> {
-        let Inputs { engine, seed, request, .. } = self.inputs;
-        let options = Overrides { engine: *engine, seed: *seed, query_replaced: request.query.is_some() };
+        let &Inputs { engine, seed, is_one_of_many, ref request, .. } = self.inputs;
+        let options = Overrides { engine, seed, query_replaced: request.query.is_some(), is_one_of_many };
         Job { model: self.model(), options, control, tables: &self.puzzle.tables }
     }
 

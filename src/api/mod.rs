@@ -20,7 +20,7 @@ mod verify;
 
 pub use answer::{Answer, Solution};
 pub use error::Error;
-pub use inputs::Inputs;
+pub use inputs::{EngineChoice, Inputs};
 pub use instance::Instance;
 pub use options::Options;
 pub use param_arg::{Given, ParamArg};

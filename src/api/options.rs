@@ -5,10 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{Error, Given, Inputs, ParamArg, Puzzle};
+use super::{EngineChoice, Error, Given, Inputs, ParamArg, Puzzle};
 use crate::control::{Halt, Progress};
-use crate::diagnostic::{Diagnostic, error};
-use crate::model::EngineName;
 use crate::runtime::{Resources, Watch, lock};
 
 /// What to change in a run. A method with the name of a flag of `puz run` does what that flag does.
@@ -52,7 +50,8 @@ impl Options {
         Self { query: Some(query.into()), ..self }
     }
 
-    /// Names the engine: `auto`, `dfs`, `bfs`, `astar`, `idastar`, `transfer` or `ga`.
+    /// Names the engine: `auto`, `dfs`, `bfs`, `astar`, `idastar`, `greedy`, `beam`, `transfer` or `ga`.
+    /// Its options may follow, as in `"astar, weight = 2"`.
     pub fn engine(self, name: &str) -> Self {
         Self { engine: Some(name.into()), ..self }
     }
@@ -110,18 +109,10 @@ impl Options {
     }
 
     fn inputs(&self, puzzle: &Puzzle, watch: &Watch) -> Result<Inputs, Halt> {
-        let engine = self.engine.as_deref().map(engine_named).transpose()?;
+        let engine = self.engine.as_deref().map(EngineChoice::read).transpose()?;
         let arg = |(name, value): &(String, String)| ParamArg::new(vec![name.clone()], Given::Typed(value.clone()));
         let set = Vec::from_iter(self.settings.iter().map(arg));
-        Ok(Inputs {
-            engine,
-            seed: self.seed,
-            ..Inputs::read(puzzle, [&set, &[]], self.query.as_deref(), watch, &drop)?
-        })
+        let inputs = Inputs::read(puzzle, [&set, &[]], self.query.as_deref(), watch, &drop)?;
+        Ok(Inputs { seed: self.seed, ..inputs.with_engine(engine.as_ref()) })
     }
-}
-
-fn engine_named(name: &str) -> Result<EngineName, Diagnostic> {
-    let unknown = || error!("no engine is called `{name}`").suggest(name, EngineName::ALL.map(EngineName::name));
-    EngineName::from_name(name).ok_or_else(unknown)
 }

@@ -94,6 +94,7 @@ impl Series {
         let (axes, counts): (Vec<_>, Vec<_>) =
             each.iter().map(|arg| Axis::read(arg, &setup)).collect::<Result<_, _>>()?;
         let count = counts.into_iter().try_fold(1, usize::checked_mul);
+        let base = Inputs { is_one_of_many: count != Some(1), ..base };
         Ok(Self { count: count.ok_or_else(|| Diagnostic::error("there are too many runs"))?, base, axes })
     }
 

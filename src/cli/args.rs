@@ -1,13 +1,14 @@
 //! The commands and their flags.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::input_args::{InputArgs, assignment};
-use crate::api::{Inputs, ParamArg};
+use crate::api::{EngineChoice, Inputs, ParamArg};
 use crate::model::EngineName;
 use crate::runtime::Resources;
 use crate::technique::{Technique, Techniques};
@@ -121,9 +122,9 @@ pub struct LimitArgs {
 pub struct EngineAndPuzzleArgs {
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
-    /// Use this engine in place of the file's
-    #[arg(long, value_name = "NAME", value_parser = engine_names())]
-    pub engine: Option<EngineName>,
+    /// Use this engine in place of the file's. Its options may follow, as in 'astar, weight = 2'
+    #[arg(long, value_name = "NAME", value_parser = EngineParser)]
+    pub engine: Option<EngineChoice>,
     /// Seed the random numbers of ga and `sample` [default: the file's, or 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -203,8 +204,8 @@ impl LimitArgs {
 
 impl EngineAndPuzzleArgs {
     pub fn steer(&self, mut inputs: Inputs) -> Inputs {
-        (inputs.engine, inputs.seed) = (self.engine, self.seed);
-        inputs
+        inputs.seed = self.seed;
+        inputs.with_engine(self.engine.as_ref())
     }
 
     pub fn limits(&self) -> Resources {
@@ -213,9 +214,28 @@ impl EngineAndPuzzleArgs {
     }
 }
 
-fn engine_names() -> impl TypedValueParser<Value = EngineName> {
-    PossibleValuesParser::new(EngineName::ALL.map(EngineName::name))
-        .try_map(|name| EngineName::from_name(&name).ok_or("there is no such engine"))
+/// The name is checked, listed and completed as any choice is.
+#[derive(Clone)]
+struct EngineParser;
+
+impl TypedValueParser for EngineParser {
+    type Value = EngineChoice;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<EngineChoice, clap::Error> {
+        let whole = text.to_string_lossy();
+        let name = whole.split(',').next().unwrap_or_default().trim();
+        PossibleValuesParser::new(EngineName::ALL.map(EngineName::name)).parse_ref(command, arg, name.as_ref())?;
+        (|text: &str| EngineChoice::read(text).map_err(|error| error.title)).parse_ref(command, arg, text)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(EngineName::ALL.into_iter().map(|engine| PossibleValue::new(engine.name()))))
+    }
 }
 
 fn technique_names() -> impl TypedValueParser<Value = Techniques> {

@@ -39,7 +39,7 @@ impl<'a> Game<'a> {
     }
 
     pub fn is_solved(&self) -> bool {
-        !self.dynamics.goals.is_empty() && self.model.broken(&self.dynamics.goals, self.state()).next().is_none()
+        !self.dynamics.goals.is_empty() && self.model.missed_goals(self.state()).next().is_none()
     }
 
     pub fn has_plan(&self) -> bool {

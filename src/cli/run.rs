@@ -64,7 +64,7 @@ fn input_files(args: &RunArgs, puzzle: &Puzzle) -> Vec<PathBuf> {
 
 fn last_words(args: &RunArgs) -> LastWords {
     let format = if args.json { Format::Json } else { Format::Text { colour: false } };
-    let engine = args.job.engine.unwrap_or_default();
+    let engine = args.job.engine.as_ref().map(|engine| engine.name).unwrap_or_default();
     Box::new(move |stop, time| {
         let answer = Answer { engine, outcome: Outcome::stopped(stop) };
         Printer::new(&format, &SeriesItem::default(), None)

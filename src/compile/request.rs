@@ -18,6 +18,8 @@ pub struct Request {
     pub settings: Vec<Setting>,
     /// Replaces the file's query.
     pub query: Option<Arc<Source>>,
+    /// Replaces what the file's `@engine` has in its brackets.
+    pub engine: Option<Arc<Source>>,
 }
 
 #[derive(Clone, Debug)]

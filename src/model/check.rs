@@ -21,9 +21,20 @@ impl Model {
         if let Some(rule) = self.broken(&self.constraints, &checked.state).next() {
             return Err(Violation::Rule(rule));
         }
-        let goals = self.dynamics.as_ref().map_or(&[][..], |dynamics| &dynamics.goals);
-        let missed = self.broken(goals, &checked.state).next();
+        let missed = self.missed_goals(&checked.state).next();
         missed.map_or(Ok(checked), |goal| Err(Violation::Goal(goal)))
+    }
+
+    pub fn missed_goals<'a, 's>(&'a self, state: &'s [u32]) -> impl Iterator<Item = &'a Constraint> + use<'a, 's>
+    where
+        'a: 's,
+    {
+        let goals = self.dynamics.as_ref().map_or(&[][..], |dynamics| {
+            let is_illegal = |id| matches!(self.play(dynamics, id, state), Ok(None));
+            let is_stuck = dynamics.goals.asks_if_stuck() && dynamics.operator_ids().all(is_illegal);
+            if is_stuck { &dynamics.goals.when_stuck } else { &dynamics.goals.in_play }
+        });
+        self.broken(goals, state)
     }
 
     /// Checks the form of an arrangement, or that each move of a sequence is legal; not where it ends.

@@ -16,6 +16,7 @@ mod mark;
 mod moves;
 mod pieces;
 mod query;
+mod search_tree;
 mod value;
 mod value_set;
 
@@ -32,9 +33,10 @@ pub use family::{Family, FamilyKind};
 pub use graph::{Combine, Directed, DrawnGraph, Edge, Graph, Shape, Weighing};
 pub use grid::Grid;
 pub use mark::{Colour, Figure, Mark};
-pub use moves::{Body, Call, Dynamics, Loop, Operator, OperatorId, Store};
+pub use moves::{Body, Call, Dynamics, Goals, Loop, Operator, OperatorId, Store};
 pub use pieces::{PieceClass, Placement};
 pub use query::{EngineName, KeyPart, Measure, Query, Strategy, Weight};
+pub use search_tree::{Fate, SearchTree, TreeNode};
 pub use value::{Picture, PieceName, Pos, Value};
 pub use value_set::ValueSet;
 

@@ -19,8 +19,27 @@ pub struct Dynamics {
     /// Those of one call are consecutive, and at most one of them is legal in any state.
     /// They take for granted that pieces do not overlap and that a class keeps its `copies`.
     pub operators: Vec<Operator>,
-    /// All must hold. With none, every state is a goal.
-    pub goals: Vec<Constraint>,
+    pub goals: Goals,
+}
+
+/// Each list has an entry for each `goal` line. All must hold; with none, every state is a goal.
+#[derive(Clone, Debug, Default)]
+pub struct Goals {
+    /// In a state that has a legal move, and in one that has none.
+    pub in_play: Vec<Constraint>,
+    pub when_stuck: Vec<Constraint>,
+    /// What holds at a goal in either case.
+    pub either: Vec<Constraint>,
+}
+
+impl Goals {
+    pub fn is_empty(&self) -> bool {
+        self.either.is_empty()
+    }
+
+    pub fn asks_if_stuck(&self) -> bool {
+        self.in_play.iter().zip(&self.when_stuck).any(|(a, b)| a.holds != b.holds)
+    }
 }
 
 /// A move with its arguments: what the user sees.

@@ -10,7 +10,7 @@ pub enum Query {
     SolveUnique,
     SolveAll,
     Count,
-    /// This and the next eight belong to arrangements.
+    /// This and the next six belong to arrangements.
     CountUpToSymmetry,
     /// This and the next four read no hidden variable.
     CountBy(Measure),
@@ -19,9 +19,11 @@ pub enum Query {
     AllMinimizing(Measure),
     AllMaximizing(Measure),
     Sample(u64),
+    /// This and the next belong to both families.
     Minimize(Measure),
     Maximize(Measure),
-    /// This and the next belong to move puzzles.
+    /// This and the next two belong to move puzzles.
+    SolveAny,
     CountAfter(u64),
     Explore,
 }
@@ -30,6 +32,7 @@ impl Query {
     pub fn name(&self) -> &'static str {
         match self {
             Query::Solve => "solve",
+            Query::SolveAny => "solve any",
             Query::SolveUnique => "solve unique",
             Query::SolveAll => "solve all",
             Query::Count => "count",
@@ -50,6 +53,11 @@ impl Query {
     /// Whether a solution of the first value is better than one of the second.
     pub fn prefers<T: Ord>(&self, value: &T, other: &T) -> bool {
         if matches!(self, Query::Maximize(_)) { value > other } else { value < other }
+    }
+
+    /// Of a move puzzle: whether it asks for one sequence, which need not be cheap.
+    pub fn has_other_aim(&self) -> bool {
+        matches!(self, Query::SolveAny | Query::Minimize(_) | Query::Maximize(_))
     }
 
     /// Whether its answer shows no solution.
@@ -158,8 +166,16 @@ named_enum! {
         Bfs "bfs",
         Astar "astar",
         Idastar "idastar",
+        Greedy "greedy",
+        Beam "beam",
         Transfer "transfer",
         Ga "ga",
+    }
+}
+
+impl EngineName {
+    pub fn takes_an_estimate(self) -> bool {
+        matches!(self, Self::Astar | Self::Idastar | Self::Greedy | Self::Beam)
     }
 }
 
@@ -168,6 +184,10 @@ named_enum! {
 pub struct Strategy {
     pub engine: EngineName,
     pub engine_span: Option<Span>,
+    /// Of the estimate, for `astar`.
+    pub weight: Option<u64>,
+    /// For `beam`; at least 1.
+    pub width: Option<u64>,
     pub ga: GaOptions,
     pub heuristic: Option<Measure>,
     pub fitness: Option<Measure>,

@@ -17,7 +17,7 @@ pub fn of_model(model: &Model) -> Vec<Fact> {
     add("constraints", constraints(&model.constraints));
     if let Some(dynamics) = &model.dynamics {
         add("moves", moves(dynamics));
-        add("goals", constraints(&dynamics.goals));
+        add("goals", constraints(&dynamics.goals.either));
     }
     let bits: u32 = model.variables.iter().map(|variable| variable.domain.len().next_power_of_two().ilog2()).sum();
     let size = [plural(model.variables.len(), "variable"), plural(model.constraints.len(), "constraint")].join(", ");

@@ -17,7 +17,7 @@ pub fn targets(model: &Model) -> Vec<Pos> {
         })
     };
     let (mut cells, mut classes) = (Vec::new(), Vec::new());
-    for wish in model.exprs.conjuncts(dynamics.goals.iter().map(|goal| goal.holds)) {
+    for wish in model.exprs.conjuncts(dynamics.goals.either.iter().map(|goal| goal.holds)) {
         let ways = if let Node::Or(ways) = &model.exprs[wish] { ways } else { &[wish][..] };
         let Some(ways) = ways.iter().map(|&way| placement(way)).collect::<Option<Vec<_>>>() else { continue };
         cells.extend(ways[0].1.iter().filter(|cell| ways.iter().all(|(_, covered)| covered.contains(cell))));

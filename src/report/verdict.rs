@@ -109,15 +109,16 @@ pub fn bound(model: &Model, bound: &Bound) -> String {
     match model.query {
         Query::Minimize(_) => format!("the minimum is {side} {number}"),
         Query::Maximize(_) => format!("the maximum is {side} {number}"),
-        Query::Solve | Query::SolveUnique if model.dynamics.is_some() => format!("a solution costs {side} {number}"),
+        Query::Solve | Query::SolveAny | Query::SolveUnique if model.dynamics.is_some() => {
+            format!("a solution costs {side} {number}")
+        }
         _ => format!("{side} {}", counted(model, &number.to_string())),
     }
 }
 
 /// The rules and goals that the genetic algorithm's nearest miss does not meet.
 pub fn unmet<'a>(model: &'a Model, miss: &Checked) -> Vec<&'a Origin> {
-    let goals = model.dynamics.as_ref().map_or(&[][..], |dynamics| &dynamics.goals);
-    let broken = model.broken(&model.constraints, &miss.state).chain(model.broken(goals, &miss.state));
+    let broken = model.broken(&model.constraints, &miss.state).chain(model.missed_goals(&miss.state));
     broken.map(|constraint| &constraint.origin).collect()
 }
 

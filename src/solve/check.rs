@@ -11,9 +11,10 @@ use crate::diagnostic::{Diagnostic, error};
 use crate::engine::Alone;
 use crate::model::{Checked, Constraint, Expr, Model, Origin, Outcome, Query, Solution, Status, Violation};
 
-/// Proves that the query's number is defined in every solution, so that engines need not care.
+/// Proves that the query's number is defined in every arrangement that keeps the rules, so that engines need not care.
 pub fn measure_is_defined(job: Job) -> Result<(), Halt> {
-    let Some(measure) = job.model.query.measure().filter(|measure| measure.defined != Expr::TRUE) else {
+    let Some(measure) = job.model.query.measure().filter(|it| it.defined != Expr::TRUE && job.model.dynamics.is_none())
+    else {
         return Ok(());
     };
     let mut model = Model { query: Query::Solve, ..job.model.clone() };

@@ -20,12 +20,15 @@ use num_integer::Integer;
 pub use crate::engine::search::heuristics::PdbCache;
 use plan::{Driver, Plan};
 use portfolio::Prior;
+use search::Method;
 
 use crate::analysis::{Analysis, Reduced, restated};
 use crate::control::{Control, Halt, Progress, Stop};
-use crate::diagnostic::{Diagnostic, warning};
+use crate::diagnostic::{Diagnostic, error, warning};
 use crate::engine::Alone;
-use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Query, Solution, Strategy};
+use crate::model::{
+    Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Query, SearchTree, Solution, Strategy,
+};
 
 /// What a caller may override.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,6 +37,8 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// The query is not the file's own, so an annotated engine that cannot answer it gives way to `auto`.
     pub query_replaced: bool,
+    /// Other runs may build tables for this one at any moment, and its solution must not depend on that.
+    pub is_one_of_many: bool,
 }
 
 /// One puzzle to answer, and everything that an engine may use for it.
@@ -110,7 +115,7 @@ pub fn solve(job: Job, stream: Stream) -> Result<Answer, Diagnostic> {
 fn unused_annotations(model: &Model, engine: EngineName) -> impl Iterator<Item = Diagnostic> {
     let Strategy { heuristic, fitness, .. } = &model.strategy;
     let annotations = [
-        ("@heuristic", heuristic, matches!(engine, EngineName::Astar | EngineName::Idastar), "`astar` and `idastar`"),
+        ("@heuristic", heuristic, engine.takes_an_estimate(), "`astar`, `idastar`, `greedy` and `beam`"),
         ("@fitness", fitness, engine == EngineName::Ga, "`ga`"),
     ];
     annotations.into_iter().filter_map(move |(name, measure, is_used, users)| {
@@ -148,7 +153,8 @@ fn drive(
         Driver::Backtrack => backtrack::run(job, analysis, &Alone, sink),
         Driver::Sweep(mut sweep) => sweep.answer(sink),
         Driver::Portfolio => return Ok(portfolio::run(job, analysis, Prior::default(), sink)),
-        Driver::Search(packed) => search::run(job, &packed, engine, sink)?,
+        Driver::Search(packed) => search::run(job, &packed, Method { engine, is_anytime: false }, sink)?,
+        Driver::Anytime(packed) => search::run(job, &packed, Method { engine, is_anytime: true }, sink)?,
         Driver::Evolve => evolve::run(job, analysis)?,
     };
     Ok(Answer { engine, outcome })
@@ -169,12 +175,27 @@ pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
         Driver::Backtrack => backtrack::explain(job, &analysis)?,
         Driver::Sweep(mut sweep) => sweep.explain()?,
         Driver::Portfolio => portfolio::explain(job, &analysis)?,
-        Driver::Search(packed) => search::explain(job, &packed, engine)?,
+        Driver::Search(packed) => search::explain(job, &packed, Method { engine, is_anytime: false })?,
+        Driver::Anytime(packed) => search::explain(job, &packed, Method { engine, is_anytime: true })?,
         Driver::Evolve => evolve::explain(job, &analysis)?,
     };
     let first = Fact { topic: "engine", text: format!("{}: {}", engine.name(), plan.reason) };
     let last = Fact { topic: "techniques", text: job.control.fired().to_string() };
     Ok([first].into_iter().chain(found).chain([last]).collect())
+}
+
+/// The first states of the search that would run.
+pub fn search_tree(job: Job) -> Result<(EngineName, SearchTree), Halt> {
+    let analysis = Analysis::of_normal(job.model, job.control);
+    match job.model.dynamics.as_ref().map(|_| Plan::choose(job, &analysis)).transpose()? {
+        Some(Plan { engine, route: Driver::Search(packed) | Driver::Anytime(packed), .. }) => {
+            Ok((engine, search::tree(job, &packed, engine)?))
+        }
+        Some(_) => Err(error!("`ga` has no search tree").hint("`--svg` plots its progress").into()),
+        None => {
+            Err(error!("only a move puzzle has a tree of states").hint("`--trace` shows the choices of `dfs`").into())
+        }
+    }
 }
 
 /// Why an unsolvable puzzle is so, where rules alone are to blame. It works until `job.control` stops it.
@@ -188,6 +209,9 @@ pub fn conflict(job: Job) -> Option<Conflict> {
 pub fn proving_engines(model: &Model) -> Vec<EngineName> {
     let finds_any_sequence = model.dynamics.is_some() && matches!(model.query, Query::Solve);
     let mut engines = plan::able_engines(model);
-    engines.retain(|&engine| engine != EngineName::Ga && !(engine == EngineName::Dfs && finds_any_sequence));
+    engines.retain(|&engine| match engine {
+        EngineName::Ga | EngineName::Greedy | EngineName::Beam => false,
+        engine => engine != EngineName::Dfs || !finds_any_sequence,
+    });
     engines
 }

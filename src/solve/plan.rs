@@ -8,7 +8,7 @@ use crate::analysis::Analysis;
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, error};
 use crate::encode::packed::Packed;
-use crate::model::EngineName::{self, Astar, Auto, Bfs, Dfs, Ga, Idastar, Transfer};
+use crate::model::EngineName::{self, Astar, Auto, Beam, Bfs, Dfs, Ga, Greedy, Idastar, Transfer};
 use crate::model::{Model, Query};
 
 pub struct Plan<'a> {
@@ -25,6 +25,8 @@ pub enum Driver<'a> {
     /// Both of those, by turns.
     Portfolio,
     Search(Box<Packed<'a>>),
+    /// The same, by turns with quick searches.
+    Anytime(Box<Packed<'a>>),
     Evolve,
 }
 
@@ -33,7 +35,8 @@ pub fn able_engines(model: &Model) -> Vec<EngineName> {
     match (model.dynamics.is_some(), &model.query) {
         (false, Query::Solve | Query::Minimize(_) | Query::Maximize(_)) => vec![Dfs, Transfer, Ga],
         (false, _) => vec![Dfs, Transfer],
-        (true, Query::Solve) => vec![Bfs, Astar, Idastar, Dfs, Ga],
+        (true, Query::Solve | Query::SolveAny) => vec![Bfs, Astar, Idastar, Greedy, Beam, Dfs, Ga],
+        (true, Query::Minimize(_) | Query::Maximize(_)) => vec![Bfs, Astar, Idastar, Greedy, Beam, Dfs, Ga],
         (true, Query::Explore | Query::CountAfter(_)) => vec![Bfs],
         (true, _) => vec![Bfs, Astar, Idastar, Dfs],
     }
@@ -77,7 +80,9 @@ impl<'a> Plan<'a> {
         // A file that asks `dfs` for some sequence has not asked it for all the cheapest.
         let is_inherited = job.options.query_replaced && job.options.engine.is_none();
         let wants_cheapest = job.model.dynamics.is_some() && !matches!(job.model.query, Query::Solve);
-        if asked == Auto || asked == Dfs && is_inherited && wants_cheapest {
+        // Nor does an engine that was named for the cheapest suit another aim.
+        let has_other_aim = job.model.dynamics.is_some() && job.model.query.has_other_aim();
+        if asked == Auto || is_inherited && (asked == Dfs && wants_cheapest || has_other_aim) {
             return Self::automatic(job);
         }
         match Self::named(job, analysis, asked, reason)? {
@@ -95,7 +100,7 @@ impl<'a> Plan<'a> {
     ) -> Result<Result<Self, Diagnostic>, Halt> {
         let model = job.model;
         let able = able_engines(model);
-        if able == [Bfs] && matches!(asked, Astar | Idastar | Dfs) {
+        if able == [Bfs] && matches!(asked, Astar | Idastar | Greedy | Beam | Dfs) {
             let reason = format!("`{}` visits states move by move, so it runs breadth first", model.query.name());
             let is_surprise = job.options.engine.is_some() || !job.options.query_replaced;
             return Ok(Ok(Plan {
@@ -131,7 +136,7 @@ impl<'a> Plan<'a> {
         if job.model.dynamics.is_some() {
             let packed = search::pack(job)?;
             let (engine, reason) = search::choose(job, &packed)?;
-            return Ok(Plan::new(engine, Driver::Search(Box::new(packed)), reason));
+            return Ok(Plan::new(engine, Driver::Anytime(Box::new(packed)), reason));
         }
         let first = if portfolio::suits_a_sweep(&job.model.query) { Transfer } else { Dfs };
         Ok(Plan::new(first, Driver::Portfolio, "`dfs` and `transfer` take turns, and the first to finish answers"))

@@ -54,6 +54,7 @@ pub enum ItemKind {
     Rule(RuleDecl),
     Clues(CluesDecl),
     Move(Move),
+    Start(Vec<Statement>),
     Goal(ExprTree),
     Show { position: Name, symbol: ExprTree },
     Draw(DrawDecl),
@@ -207,6 +208,7 @@ pub struct QueryDecl {
 #[derive(Clone, Debug)]
 pub enum QueryKind {
     Solve,
+    SolveAny,
     SolveUnique,
     SolveAll,
     Count,

@@ -39,6 +39,7 @@ pub fn declaration(node: &Match) -> Parsed<Item> {
             ItemKind::Clues(CluesDecl { picture, cell, says: expression_in(node)? })
         }
         Rule::move_rule => ItemKind::Move(move_rule(node)?),
+        Rule::start => ItemKind::Start(block_in(node)?),
         Rule::goal => ItemKind::Goal(expression_in(node)?),
         Rule::show => ItemKind::Show { position: node.name(), symbol: expression_in(node)? },
         Rule::draw => {
@@ -56,6 +57,7 @@ pub fn declaration(node: &Match) -> Parsed<Item> {
 pub fn query(node: &Match) -> Parsed<QueryDecl> {
     let kind = match (node.first().rule(), node.children().nth(1).map(|second| second.rule())) {
         (_, Some(Rule::UNIQUE)) => QueryKind::SolveUnique,
+        (_, Some(Rule::ANY_WORD)) => QueryKind::SolveAny,
         _ if node.has(Rule::MINIMIZING) => QueryKind::AllMinimizing(expression_in(node)?),
         _ if node.has(Rule::MAXIMIZING) => QueryKind::AllMaximizing(expression_in(node)?),
         (_, Some(Rule::ALL)) => QueryKind::SolveAll,
@@ -172,7 +174,7 @@ fn piece_clause(node: &Match) -> Parsed<(PieceClause, Span)> {
         Rule::WITHOUT => PieceClause::Without(expression_in(node)?),
         Rule::AMONG => PieceClause::Among(expression_in(node)?),
         Rule::AT => PieceClause::At(expression_in(node)?),
-        Rule::COPIES if node.has(Rule::ANY_NUMBER) => PieceClause::AnyCopies,
+        Rule::COPIES if node.has(Rule::ANY_WORD) => PieceClause::AnyCopies,
         Rule::COPIES => PieceClause::Copies(expression_in(node)?),
         Rule::ALIKE => PieceClause::Alike,
         Rule::TURNS => PieceClause::Turns,
@@ -200,6 +202,12 @@ fn expected_answer(node: &Match) -> Parsed<ExpectedAnswer> {
         (Some(number), Some((_, below))) if below.is_positive() => ExpectedAnswer::Fraction(number, below),
         (_, Some((span, _))) => return Err(Diagnostic::error("a denominator must be at least 1").at(&span)),
     })
+}
+
+/// What stands between the brackets of `@engine(...)`.
+pub fn engine(node: &Match) -> Parsed<Annotation> {
+    let name = ast::Name { text: "engine".into(), span: node.span(), binding: ast::Binding::Unknown };
+    Ok(Annotation { name, args: expressions_in(node)?, options: assignments(node)? })
 }
 
 fn annotation(node: &Match) -> Parsed<Annotation> {

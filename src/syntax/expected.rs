@@ -41,7 +41,7 @@ impl Attempts {
             rules = vec![Rule::expression];
         } else if rules.contains(&Rule::expression) {
             // The others come from reading `shift` as a variable, or name one kind of value.
-            let kept = [Rule::expression, Rule::LIKE, Rule::ANY_NUMBER, Rule::CLOSE_PAREN, Rule::CLOSE_BRACKET];
+            let kept = [Rule::expression, Rule::LIKE, Rule::ANY_WORD, Rule::CLOSE_PAREN, Rule::CLOSE_BRACKET];
             rules.retain(|rule| kept.contains(rule));
         } else if rules.contains(&Rule::pattern) {
             rules.retain(|rule| matches!(rule, Rule::pattern | Rule::CLOSE_PAREN));
@@ -125,7 +125,7 @@ fn keywords(rule: Rule) -> Vec<String> {
         Rule::query => &QUERIES,
         Rule::clause => &["for", "if"],
         Rule::allowed => &["of"],
-        Rule::ANY_NUMBER => &["any"],
+        Rule::ANY_WORD => &["any"],
         Rule::EOI | Rule::COLON | Rule::COMMA | Rule::DOT | Rule::EQUALS => &[],
         _ => {
             // The grammar names the rule for a keyword after it, in capitals.
@@ -153,6 +153,7 @@ pub fn example(keyword: &str, in_block: bool) -> Option<&'static str> {
         "piece" => r#"piece domino: shape "xx", turns, copies any"#,
         "rule" => r#"rule "no repeats" for line in rows: distinct(digit[c] for c in line)"#,
         "move" => "move walk(d in dirs) cost 1 { shift player by d }",
+        "start" => "start { walk(up) }",
         "goal" => "goal total == 0",
         "show" => "show c: digit[c]",
         "draw" => r#"draw for c in cells if lit[c]: circle(c, "yellow")"#,

@@ -71,6 +71,11 @@ pub fn parse_query(source: &Arc<Source>) -> Result<ast::QueryDecl, Diagnostic> {
     parse(source, &tokenize(&source.text), Rule::whole_query, declarations::query)
 }
 
+/// A text that is an engine and its options, such as the value of `--engine`.
+pub fn parse_engine(source: &Arc<Source>) -> Result<ast::Annotation, Diagnostic> {
+    parse(source, &tokenize(&source.text), Rule::whole_engine, declarations::engine)
+}
+
 fn parse<T>(source: &Arc<Source>, tokens: &[Token], entry: Rule, build: fn(&Match) -> Parsed<T>) -> Parsed<T> {
     reject_gaps_in_pictures(source, tokens)?;
     let depth = nesting::depth(source, tokens).map_err(|error| {

@@ -10,9 +10,9 @@ use crate::diagnostic::{Source, Span};
 pub const RESERVED: [&str; 13] =
     ["if", "then", "else", "for", "in", "not", "and", "or", "implies", "has", "true", "false", "none"];
 
-pub const DECLARATION_WORDS: [&str; 25] = [
+pub const DECLARATION_WORDS: [&str; 26] = [
     "puzzle", "param", "require", "let", "fn", "use", "grid", "var", "hidden", "piece", "rule", "move", "goal", "show",
-    "expect", "solve", "count", "sample", "minimize", "maximize", "explore", "clues", "total", "mean", "draw",
+    "expect", "solve", "count", "sample", "minimize", "maximize", "explore", "clues", "total", "mean", "draw", "start",
 ];
 
 pub const STATEMENT_WORDS: [&str; 8] = ["require", "shift", "remove", "place", "let", "if", "for", "while"];

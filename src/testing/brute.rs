@@ -66,7 +66,7 @@ impl StateGraph {
                 return None;
             }
         }
-        let is_goal = states.iter().map(|state| model.broken(&dynamics.goals, state).next().is_none()).collect();
+        let is_goal = states.iter().map(|state| model.missed_goals(state).next().is_none()).collect();
         Some(Self { states, moves, is_goal })
     }
 

@@ -52,6 +52,7 @@ pub fn request(settings: &[(&str, &str)], query: Option<&str>) -> Request {
     Request {
         settings: settings.iter().map(setting).collect(),
         query: query.map(|query| Source::new("--query", query)),
+        engine: None,
     }
 }
 

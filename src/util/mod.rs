@@ -1,11 +1,13 @@
 //! Textbook data structures that know nothing of puzzles.
 
+mod bits;
 pub mod hash;
 mod lists;
 mod named_enum;
 pub mod parallel;
 mod union_find;
 
+pub use bits::ones;
 pub use lists::Lists;
 pub(crate) use named_enum::named_enum;
 pub use union_find::UnionFind;

@@ -149,7 +149,7 @@ impl PlainRun {
         }
         let value = match (&model.query, solutions.first()) {
             (Query::Minimize(_) | Query::Maximize(_), _) => self.objective(stored).map(BigInt::from),
-            (Query::Solve, Some(Checked { moves: Some(_), cost, .. })) => Some((*cost).into()),
+            (Query::Solve | Query::SolveAny, Some(Checked { moves: Some(_), cost, .. })) => Some((*cost).into()),
             _ => new.value.clone(),
         };
         let Outcome { histogram, denominator, objective, .. } = new.clone();

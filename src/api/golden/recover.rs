@@ -9,7 +9,7 @@ use crate::api::instance::solve_fully;
 use crate::compile::Compiled;
 use crate::control::{Control, Halt};
 use crate::diagnostic::Span;
-use crate::model::{Checked, Constraint, Dynamics, EngineName, Expr, Model, Origin, Query, Solution};
+use crate::model::{Checked, Constraint, Dynamics, EngineName, Expr, Goals, Model, Origin, Query, Solution};
 use crate::report::{TextReport, printable, read_back};
 use crate::solve::{self, Job, PdbCache};
 
@@ -80,7 +80,8 @@ impl Recoverer<'_> {
         let mut model = Model { query: Query::Solve, ..self.compiled.model.clone() };
         let mut dynamics = dynamics.clone();
         let values = model.vars().zip(&way.state).map(|(var, &value)| model.exprs.is(var, value)).collect_vec();
-        dynamics.goals = vec![self.constraint(model.exprs.and(values))];
+        let either = vec![self.constraint(model.exprs.and(values))];
+        dynamics.goals = Goals { in_play: either.clone(), when_stuck: either.clone(), either };
         dynamics.operators.iter_mut().for_each(|operator| operator.cost = Expr::TRUE);
         model.dynamics = Some(dynamics);
         let outcome = solve_fully(Job::new(&model, EngineName::Bfs, self.control, &PdbCache::default()), drop)?.outcome;

@@ -68,12 +68,17 @@ impl Referee<'_> {
         }
         let length = plural(moves.len(), "move");
         let needs_goal = self.claimed.status.as_deref() != Some("explored") && !dynamics.goals.is_empty();
-        if let Some(goal) = model.broken(&dynamics.goals, &state).next().filter(|_| needs_goal) {
+        if let Some(goal) = model.missed_goals(&state).next().filter(|_| needs_goal) {
             let title = format!("after {length} the goal does not hold: line {}", goal.origin.span.line());
             return Ok(Err(Diagnostic::error(title).label(&goal.origin.span, "this is false")));
         }
         let truth = format!("{length}, cost {cost}{}", if needs_goal { ", and the goal holds" } else { "" });
-        Ok(Ok(Valid { state, value: Some(cost.to_string()), truth }))
+        Ok(Ok(match model.query.measure().map(|objective| objective.of(model, &state)).transpose()? {
+            Some(value) => {
+                Valid { state, value: Some(value.to_string()), truth: format!("{truth}; the objective is {value}") }
+            }
+            None => Valid { state, value: Some(cost.to_string()), truth },
+        }))
     }
 
     fn arrangement(&self, claim: &ClaimedSolution) -> Result<Result<Valid, Diagnostic>, Halt> {

@@ -1,5 +1,6 @@
 //! Goes through the declarations and puts the model together.
 
+mod annotations;
 mod clues;
 mod drawing;
 mod grid;
@@ -21,7 +22,7 @@ use super::eval::{Compiler, Declared, Escape, Eval, Val};
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{
-    Constraint, Drawing, Dynamics, Expr, Mark, Model, PieceClass, Placement, Strategy, Value, Variable,
+    Constraint, Drawing, Dynamics, Expr, Goals, Mark, Model, PieceClass, Placement, Strategy, Value, Variable,
 };
 use crate::syntax::ast::{self, ItemKind};
 
@@ -103,7 +104,7 @@ impl Compiler<'_> {
         self.invariants.clear();
         self.indexes.forget_expressions();
 
-        let (mut constraints, mut goals, mut marks) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut constraints, mut goals, mut marks) = (Vec::new(), Goals::default(), Vec::new());
         for (id, kind) in program.kinds() {
             let span = &program.declarations[id].item.span;
             let result = match kind {
@@ -138,6 +139,9 @@ impl Compiler<'_> {
             }
         }
         errors.check()?;
+        if let Some(id) = program.start {
+            dynamics.start = self.scramble(&program.declarations[id].item)?;
+        }
         let (asked, strategy) = query.zip(strategy).ok_or(Escape::Reported)?;
         let dynamics = program.has_moves().then_some(dynamics);
         Ok(Parts { constraints, dynamics, asked, strategy, drawing: drawing.flatten(), marks })

@@ -1,10 +1,10 @@
-//! The query and its annotations.
+//! The query.
 
 use crate::compile::builtins::{self, Args};
 use crate::compile::eval::{Compiler, Escape, Eval, Sort, Val, overflow};
 use crate::diagnostic::{Diagnostic, Span, error};
-use crate::model::{EngineName, Expr, KeyPart, Measure, Query, Strategy, Value, Weight};
-use crate::syntax::ast::{self, Annotation, Binding, ExprKind, ItemKind, QueryKind};
+use crate::model::{Expr, KeyPart, Measure, Query, Value, Weight};
+use crate::syntax::ast::{self, Binding, ExprKind, ItemKind, QueryKind};
 
 pub struct Asked {
     pub query: Query,
@@ -20,7 +20,8 @@ impl Compiler<'_> {
             _ => None,
         };
         let query = match asked.as_ref().map_or(&QueryKind::Solve, |asked| &asked.kind) {
-            QueryKind::Solve => Query::Solve,
+            QueryKind::SolveAny if self.program.has_moves() => Query::SolveAny,
+            QueryKind::Solve | QueryKind::SolveAny => Query::Solve,
             QueryKind::SolveUnique => Query::SolveUnique,
             QueryKind::SolveAll => Query::SolveAll,
             QueryKind::Count => Query::Count,
@@ -74,19 +75,21 @@ impl Compiler<'_> {
             (CountAfter(_) | Explore, false) => {
                 Some(error!("`{name}` is for puzzles with moves").hint("`count` counts the solutions"))
             }
+            (Minimize(_) | Maximize(_), true) => None,
             (_, true) if query.measure().is_some() || matches!(query, CountUpToSymmetry | Sample(_)) => {
                 Some(error!("`{name}` is for puzzles with no moves").hint(
-                    "a move puzzle takes `solve`, `solve unique`, `solve all`, `count`, `count after N` and `explore`",
+                    "a move puzzle takes `solve`, `solve any`, `solve unique`, `solve all`, `minimize`, `maximize`, \
+                    `count`, `count after N` and `explore`",
                 ))
             }
-            (Solve | SolveUnique | SolveAll | Count, true) if !has_goal => {
+            (Solve | SolveAny | SolveUnique | SolveAll | Count, true) if !has_goal => {
                 Some(error!("`{name}` needs a goal").hint("add a `goal` line, or ask for `explore`"))
             }
             _ => None,
         }
     }
 
-    fn measure(&mut self, expr: &ast::ExprTree) -> Eval<Measure> {
+    pub(super) fn measure(&mut self, expr: &ast::ExprTree) -> Eval<Measure> {
         let (value, defined) = self.isolated(|this| {
             let val = this.eval(expr)?;
             this.number(&val, &expr.span)
@@ -156,67 +159,4 @@ impl Compiler<'_> {
                 .into()),
         }
     }
-
-    pub(super) fn strategy(&mut self) -> Eval<Strategy> {
-        let mut strategy = Strategy::default();
-        for &id in self.program.standing.values() {
-            let ast::Item { kind: ItemKind::Annotation(annotation), span } = &self.program.declarations[id].item else {
-                continue;
-            };
-            let name = &*annotation.name.text;
-            match (name, &annotation.args[..], &annotation.options[..]) {
-                ("engine", [_], _) => self.engine(annotation, span, &mut strategy)?,
-                ("heuristic", [estimate], []) if self.program.has_moves() => {
-                    strategy.heuristic = Some(self.measure(estimate)?)
-                }
-                ("heuristic", [_], []) => {
-                    let error = Diagnostic::error("`@heuristic` is for puzzles with moves");
-                    return Err(error.label(span, "it estimates the cost still to come").into());
-                }
-                ("fitness", [fitness], []) => strategy.fitness = Some(self.measure(fitness)?),
-                ("engine", ..) => {
-                    return Err(Diagnostic::error("`@engine` takes the name of one engine").at(span).into());
-                }
-                ("heuristic" | "fitness", ..) => {
-                    return Err(error!("`@{name}` takes one number").at(span).into());
-                }
-                _ => {
-                    let known = &["engine", "heuristic", "fitness"];
-                    return Err(unknown("annotation", name, &annotation.name.span, known).into());
-                }
-            }
-        }
-        Ok(strategy)
-    }
-
-    fn engine(&mut self, annotation: &Annotation, span: &Span, strategy: &mut Strategy) -> Eval<()> {
-        let given = &annotation.args[0];
-        let name = if let ExprKind::Text(text) = &given.kind { text } else { given.span.text() };
-        let no_engine = || unknown("engine", name, &given.span, &EngineName::ALL.map(EngineName::name));
-        strategy.engine = EngineName::from_name(name).ok_or_else(no_engine)?;
-        strategy.engine_span = Some(span.clone());
-        for option in &annotation.options {
-            if strategy.engine != EngineName::Ga {
-                return Err(error!("`{name}` takes no options").label(&option.name.span, "only `ga` does").into());
-            }
-            let (slot, least, role) = match &*option.name.text {
-                "seed" => (&mut strategy.ga.seed, 0, "a seed"),
-                "population" => (&mut strategy.ga.population, 1, "a population"),
-                "evaluations" => (&mut strategy.ga.evaluations, 1, "a number of evaluations"),
-                other => {
-                    return Err(
-                        unknown("option", other, &option.name.span, &["seed", "population", "evaluations"]).into()
-                    );
-                }
-            };
-            *slot = Some(self.whole_number(&option.value, least, role)?);
-        }
-        Ok(())
-    }
-}
-
-fn unknown(what: &str, name: &str, span: &Span, known: &[&str]) -> Diagnostic {
-    error!("unknown {what} `{name}`")
-        .label(span, format!("the {what}s are {}", known.join(", ")))
-        .suggest(name, known.iter().copied())
 }

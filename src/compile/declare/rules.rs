@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::compile::eval::{Compiler, Declared, Escape, Eval, GO_ON, Val};
 use crate::diagnostic::{Diagnostic, Span, warning};
 use crate::limits;
-use crate::model::{Constraint, Expr, Origin, Value};
+use crate::model::{Constraint, Expr, Goals, Origin, Value};
 use crate::syntax::ast::{self, Binding, Clause, ExprKind, ItemKind};
 
 impl Compiler<'_> {
@@ -39,14 +39,20 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    pub(super) fn goal(&mut self, goal: &ast::ExprTree, span: &Span, goals: &mut Vec<Constraint>) -> Eval<()> {
+    pub(super) fn goal(&mut self, goal: &ast::ExprTree, span: &Span, goals: &mut Goals) -> Eval<()> {
         if !self.program.has_moves() {
             let error = Diagnostic::error("only a move puzzle has a goal").label(span, "the puzzle has no `move`");
             return Err(error.hint("write `rule` in place of `goal`").into());
         }
         let origin = Origin { name: Some("goal".into()), span: span.clone(), bindings: Box::default() };
-        goals.push(Constraint { holds: self.defined_truth(goal)?, origin });
-        self.warn_if_never(&goals[goals.len() - 1..], "goal", &goal.span);
+        // `stuck` is the one local that a goal can read.
+        let mut given = |stuck: bool| self.in_frame([Val::Truth(stuck.into())], |this| this.defined_truth(goal));
+        let in_play = given(false)?;
+        let when_stuck = if goal.locals.is_empty() { in_play } else { given(true)? };
+        let either = self.exprs.or([in_play, when_stuck]);
+        let lists = [(&mut goals.in_play, in_play), (&mut goals.when_stuck, when_stuck), (&mut goals.either, either)];
+        lists.into_iter().for_each(|(list, holds)| list.push(Constraint { holds, origin: origin.clone() }));
+        self.warn_if_never(&goals.either[goals.either.len() - 1..], "goal", &goal.span);
         Ok(())
     }
 

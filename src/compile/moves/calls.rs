@@ -22,11 +22,18 @@ pub struct Invocation {
 
 /// One value that an argument can have.
 #[derive(Clone)]
-struct Argument {
-    val: Val,
+pub(super) struct Argument {
+    pub val: Val,
     shown: Value,
     /// Tells apart pieces of two shapes that are shown by the same cell.
     pieces: Vec<Piece>,
+}
+
+impl Argument {
+    /// Whether this is the other, or the cell by which the other is shown.
+    pub fn names(&self, other: &Self) -> bool {
+        self.shown == other.shown && (self.pieces.is_empty() || self.pieces == other.pieces)
+    }
 }
 
 impl Compiler<'_> {
@@ -65,7 +72,7 @@ impl Compiler<'_> {
     }
 
     /// The distinct values in an argument's list, and when each is there.
-    fn offered(&mut self, generator: &Generator) -> Eval<Vec<Case<Argument>>> {
+    pub(super) fn offered(&mut self, generator: &Generator) -> Eval<Vec<Case<Argument>>> {
         let (list, span) = (self.eval(&generator.list)?, &generator.list.span);
         let mut entries = self.list(&list, span)?.entries.clone();
         if let Val::Kind(classes) = &list {
@@ -92,7 +99,7 @@ impl Compiler<'_> {
         Ok(self.possible(offered))
     }
 
-    fn arguments(&mut self, val: &Val, span: &Span) -> Eval<Vec<Case<Argument>>> {
+    pub(super) fn arguments(&mut self, val: &Val, span: &Span) -> Eval<Vec<Case<Argument>>> {
         self.spend(1, span)?;
         let mut cases = Vec::new();
         match val {

@@ -9,6 +9,7 @@ mod facts;
 mod play;
 mod run;
 mod shifts;
+mod start;
 mod statements;
 
 use std::collections::BTreeSet;

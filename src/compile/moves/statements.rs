@@ -4,7 +4,7 @@ use crate::compile::declare::wrong_size;
 use crate::compile::eval::{Compiler, Declared, Escape, Eval, Sort, Val, mismatch, with_stack};
 use crate::diagnostic::Span;
 use crate::model::{Expr, Family, Value, VarId};
-use crate::syntax::ast::{self, Binding, FunctionBody, Generator, Statement, StatementKind, Target};
+use crate::syntax::ast::{self, Binding, FunctionBody, Generator, ItemKind, Statement, StatementKind, Target};
 
 /// A store that has been worked out, and waits for the others of its statement.
 struct Pending {
@@ -49,6 +49,12 @@ impl Compiler<'_> {
             }
             StatementKind::For { each, body } => self.for_each(each, body),
             StatementKind::While { condition, body } => self.repeat(condition, body, span),
+            StatementKind::Call { function, args }
+                if let Binding::Global(id) = function.binding
+                    && let ItemKind::Move(declared) = &self.program.declarations[id].item.kind =>
+            {
+                self.call_move(declared, args, span)
+            }
             StatementKind::Call { function, args } => self.invoke(function, args, span, |this, body| {
                 let FunctionBody::Statements(statements) = body else { return Err(Escape::Reported) };
                 for slot in this.frame..this.locals.len() {

@@ -107,6 +107,12 @@ impl Splicer<'_> {
                     self.errors.push(twice("the puzzle has two grids", &span, first));
                 }
             }
+            ItemKind::Start(_) => {
+                if let Some(first) = self.program.start.replace(id) {
+                    let first = &self.program.declarations[first].item.span;
+                    self.errors.push(twice("the puzzle has two starts", &span, first));
+                }
+            }
             ItemKind::Move(declared) => {
                 let Name { text, span, .. } = &declared.name;
                 if let Some(first) = self.moves.insert(text.clone(), span.clone()) {
@@ -206,7 +212,7 @@ impl Splicer<'_> {
             },
         };
         self.expected_params.extend(with.iter().map(|given| given.name.clone()));
-        let request = Request { settings: with.into_iter().map(written).collect(), query: None };
+        let request = Request { settings: with.into_iter().map(written).collect(), ..Request::default() };
         self.program.expectations.push(Expectation { span, expected, request });
     }
 

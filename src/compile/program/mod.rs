@@ -14,13 +14,14 @@ use super::moves::Detail;
 use super::{Expectation, Setting, SettingValue};
 use crate::diagnostic::{Diagnostic, Source, error};
 use crate::syntax::ast::{self, Item, ItemKind, Name};
-use crate::syntax::{parse_expression, parse_query};
+use crate::syntax::{parse_engine, parse_expression, parse_query};
 
 /// It can be compiled many times. A global's id is its place in `declarations`.
 #[derive(Default)]
 pub struct Program {
     pub(super) declarations: Vec<Declaration>,
     pub(super) grid: Option<usize>,
+    pub(super) start: Option<usize>,
     /// The title, query, `show` and annotations that nothing replaced, by keyword.
     pub(super) standing: IndexMap<Arc<str>, usize>,
     /// Where the grounding of each move begins. Only tests ask for less than the most.
@@ -118,6 +119,14 @@ impl Program {
         let mut resolver = Resolver::new(&self.declarations, &self.scope, &[]);
         resolver.query(&mut query);
         resolver.errors.into_iter().next().map_or(Ok(query), Err)
+    }
+
+    /// Likewise, an engine and its options.
+    pub(super) fn engine_from(&self, source: &Arc<Source>) -> Result<ast::Annotation, Diagnostic> {
+        let mut engine = parse_engine(source)?;
+        let mut resolver = Resolver::new(&self.declarations, &self.scope, &[]);
+        resolver.assignments(&mut engine.options);
+        resolver.errors.into_iter().next().map_or(Ok(engine), Err)
     }
 }
 

@@ -17,7 +17,8 @@ use crate::syntax::ast::{
 };
 
 /// Words from other languages, and what stands for them here.
-const HABITS: [(&str, &str); 22] = [
+const HABITS: [(&str, &str); 23] = [
+    ("stuck", "only a `goal` itself can ask whether no move is legal"),
     ("cost", "`solve` already finds a cheapest sequence of moves"),
     ("True", "write `true`"),
     ("False", "write `false`"),
@@ -43,7 +44,7 @@ const HABITS: [(&str, &str); 22] = [
 ];
 
 pub struct Resolver<'a> {
-    declarations: &'a [Declaration],
+    pub(super) declarations: &'a [Declaration],
     scope: &'a Scope,
     /// The names that this file has yet to declare.
     ahead: &'a [Name],
@@ -52,6 +53,7 @@ pub struct Resolver<'a> {
     locals_read: Vec<usize>,
     /// Invariants are remembered by their address, so only what lasts as long as the program is marked as one.
     is_in_program: bool,
+    pub(super) may_call_moves: bool,
     /// The name of the declaration at hand.
     own: Option<Arc<str>>,
     pub used: Vec<usize>,
@@ -61,7 +63,8 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
         let (locals, locals_read, used, errors) = Default::default();
-        Self { declarations, scope, ahead, locals, locals_read, is_in_program: false, own: None, used, errors }
+        let (is_in_program, may_call_moves) = (false, false);
+        Self { declarations, scope, ahead, locals, locals_read, is_in_program, may_call_moves, own: None, used, errors }
     }
 
     pub fn declaration(&mut self, declaration: &mut Declaration) {
@@ -72,8 +75,14 @@ impl<'a> Resolver<'a> {
             ItemKind::Param { allowed, default, .. } => {
                 allowed.iter_mut().chain([default]).for_each(|value| self.expr(value));
             }
-            ItemKind::Require { condition: value, .. } | ItemKind::Let { value, .. } | ItemKind::Goal(value) => {
-                self.expr(value)
+            ItemKind::Require { condition: value, .. } | ItemKind::Let { value, .. } => self.expr(value),
+            ItemKind::Goal(goal) => {
+                self.locals.extend(self.global("stuck").is_none().then(|| "stuck".into()));
+                self.expr(goal);
+            }
+            ItemKind::Start(statements) => {
+                self.may_call_moves = true;
+                self.block(statements);
             }
             ItemKind::Function(function) => {
                 self.introduce(function.params.iter().collect());
@@ -149,12 +158,12 @@ impl<'a> Resolver<'a> {
         match &mut query.kind {
             CountBy(value) | CountAfter(value) | Total(value) | Mean(value) | Sample(value) => self.expr(value),
             Minimize(value) | Maximize(value) | AllMinimizing(value) | AllMaximizing(value) => self.expr(value),
-            Solve | SolveUnique | SolveAll | Count | CountUpToSymmetry | Explore => {}
+            Solve | SolveAny | SolveUnique | SolveAll | Count | CountUpToSymmetry | Explore => {}
         }
         query.modulus.iter_mut().for_each(|modulus| self.expr(modulus));
     }
 
-    fn assignments(&mut self, assignments: &mut [Assignment]) {
+    pub fn assignments(&mut self, assignments: &mut [Assignment]) {
         self.reject_repeats(&assignments.iter().map(|given| &given.name).collect_vec());
         assignments.iter_mut().for_each(|given| self.expr(&mut given.value));
     }
@@ -302,7 +311,7 @@ impl<'a> Resolver<'a> {
         None
     }
 
-    fn check_arity(&mut self, arity: RangeInclusive<usize>, given: usize, usage: &str, span: &Span) {
+    pub(super) fn check_arity(&mut self, arity: RangeInclusive<usize>, given: usize, usage: &str, span: &Span) {
         if arity.contains(&given) {
             return;
         }

@@ -1,11 +1,13 @@
 //! Resolves the names in statements.
 
+use itertools::Itertools;
+
 use super::resolve::Resolver;
 use crate::compile::eval::with_stack;
 use crate::diagnostic::error;
-use crate::syntax::ast::{Binding, FunctionBody, ItemKind, Statement, StatementKind, Target};
+use crate::syntax::ast::{Binding, FunctionBody, ItemKind, Move, Statement, StatementKind, Target};
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     pub(super) fn block(&mut self, statements: &mut [Statement]) {
         let outer = self.locals.len();
         with_stack(|| statements.iter_mut().for_each(|statement| self.statement(statement)));
@@ -43,6 +45,14 @@ impl Resolver<'_> {
                 self.expr(condition);
                 self.block(body);
             }
+            StatementKind::Call { function, args } if let Some((id, declared)) = self.move_named(&function.text) => {
+                self.exprs(args);
+                function.binding = Binding::Global(id);
+                let names =
+                    declared.args.iter().map(|arg| arg.pattern.names().iter().map(|name| &name.text).join(", "));
+                let (usage, arity) = (format!("{}({})", function.text, names.format(", ")), declared.args.len());
+                self.check_arity(arity..=arity, args.len(), &usage, &statement.span);
+            }
             StatementKind::Call { function, args } => {
                 let body = self.call(function, args, &statement.span).map(|function| &function.body);
                 if function.binding != Binding::Unknown && !matches!(body, Some(FunctionBody::Statements(_))) {
@@ -53,11 +63,23 @@ impl Resolver<'_> {
         }
     }
 
+    /// The move above that `start` calls by this name, unless a function hides it.
+    fn move_named(&self, name: &str) -> Option<(usize, &'a Move)> {
+        if !self.may_call_moves || matches!(self.global(name), Some((_, ItemKind::Function(_)))) {
+            return None;
+        }
+        self.declarations.iter().enumerate().find_map(|(id, declaration)| match &declaration.item.kind {
+            ItemKind::Move(declared) if *declared.name.text == *name => Some((id, declared)),
+            _ => None,
+        })
+    }
+
     /// `require(x)` and `remove(x)` are calls only if there is such a function.
     fn read_call_as_keyword(&self, statement: &mut Statement) {
         if let StatementKind::Call { function, args } = &statement.kind
             && let [only] = &args[..]
             && !matches!(self.global(&function.text), Some((_, ItemKind::Function(_))))
+            && self.move_named(&function.text).is_none()
         {
             match &*function.text {
                 "require" => statement.kind = StatementKind::Require(only.clone()),

@@ -13,7 +13,7 @@ const SIZES: [(&str, [&str; 2]); 5] =
 /// The variables, and the terms of the rules and the moves.
 fn written_out(model: &Model) -> usize {
     let operators = model.dynamics.iter().flat_map(|dynamics| &dynamics.operators);
-    let goals = model.dynamics.iter().flat_map(|dynamics| &dynamics.goals);
+    let goals = model.dynamics.iter().flat_map(|dynamics| &dynamics.goals.either);
     let mut roots: Vec<Expr> = model.constraints.iter().chain(goals).map(|rule| rule.holds).collect();
     roots.extend(model.query.measure().map(|measure| measure.value));
     for operator in operators {

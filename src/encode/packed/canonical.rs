@@ -231,7 +231,7 @@ impl FieldMap {
                 Write::Const(value) => Write::Const(values[value as usize]),
                 Write::Copy(source) if self.0[source].1 == *values => Write::Copy(self.0[source].0),
                 Write::Flip => Write::Flip,
-                Write::Copy(_) | Write::Computed(_) => return None,
+                Write::Copy(_) | Write::Turn(..) | Write::Computed(_) => return None,
             };
             Some((*to, write))
         };

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::control::Control;
-use crate::model::{Dynamics, Expr, Exprs, Model, Operator, Pos, State, VarId};
+use crate::model::{Dynamics, Expr, Exprs, Model, Operator, PieceClass, Pos, State, VarId};
 use crate::technique::{Technique, Threshold};
 
 /// A place in `PackedLayout::fields`.
@@ -98,7 +98,8 @@ impl PackedLayout {
         let may_track = control.allows(Technique::PositionFields);
         let mut is_tracked: Vec<bool> =
             model.pieces.iter().map(|class| may_track && *class.copies.end() == 1).collect();
-        let mut is_removed = vec![false; is_tracked.len()];
+        let is_absent = |class: &PieceClass| class.placements.iter().all(|own| dynamics.start[own.var.index()] == 0);
+        let mut is_removed = model.pieces.iter().map(is_absent).collect_vec();
         for (operator, _) in dynamics.operators.iter().zip(&live).filter(|(_, live)| **live) {
             let stores = &operator.body.stores;
             stores.iter().for_each(|store| written[store.var.index()] = true);

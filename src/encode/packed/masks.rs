@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::condition::{Condition, Test};
 use super::layout::{Field, FieldId, PackedLayout};
-use super::rule::Write;
+use super::rule::{Renaming, Write};
 use crate::model::{Expr, ValueSet};
 
 /// Some bits of one word, and a value for them.
@@ -136,6 +136,8 @@ pub struct Effect {
     /// Each clears its mask, then flips its value.
     patches: Cube,
     carries: Vec<Carry>,
+    /// From and to.
+    turns: Vec<(Field, Field, Renaming)>,
     /// `apply` leaves these 0.
     pub computed: Vec<(Field, Expr)>,
 }
@@ -154,6 +156,10 @@ impl Effect {
                 }
                 Write::Copy(source) => {
                     effect.carry(layout.fields[source], field);
+                    0
+                }
+                Write::Turn(source, renaming) => {
+                    effect.turns.push((layout.fields[source], field, renaming));
                     0
                 }
                 Write::Computed(value) => {
@@ -188,6 +194,9 @@ impl Effect {
         }
         for carry in &self.carries {
             next[carry.to as usize] |= (state[carry.from as usize] & carry.mask).rotate_left(carry.rotation);
+        }
+        for &(from, to, renaming) in &self.turns {
+            next[to.word as usize] |= to.spread(renaming.of(from.get(state)));
         }
     }
 }

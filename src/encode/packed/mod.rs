@@ -20,11 +20,11 @@ pub use layout::{Field, FieldId, Home, Meaning, PackedLayout};
 pub use masks::{Check, Cube, Effect, MaskClause};
 pub use player::{Player, Step, Successors, copy};
 use reader::Shortcuts;
-pub use rule::{MoveRule, RuleMaker, Write};
+pub use rule::{MoveRule, Renaming, RuleMaker, Write};
 pub use successor_generator::SuccessorGenerator;
 
 use crate::control::{Control, Stop};
-use crate::model::{Body, Dynamics, Expr, Model, OperatorId, State};
+use crate::model::{Body, Constraint, Dynamics, Expr, Model, OperatorId, State};
 use crate::technique::Technique;
 
 /// A move puzzle, compiled to operations on packed states. A state is a slice of `words()` words.
@@ -39,6 +39,7 @@ pub struct Packed<'a> {
     pub rules: Vec<MoveRule>,
     /// Of any rule.
     pub least_cost: u64,
+    /// If the goal asks whether play is stuck, this may also hold elsewhere.
     pub goal: Condition,
     /// The goal again, as conditions of which one must hold.
     pub goal_cases: Vec<Condition>,
@@ -54,6 +55,8 @@ pub struct Packed<'a> {
     pub has_rules: bool,
     rules_check: Check,
     goal_check: Check,
+    /// The goal where a move is legal and where none is, if they differ.
+    ending_checks: Option<[Check; 2]>,
     /// The goal's cube again, as Booleans and larger fields, so that misses can be counted.
     goal_bits: Cube,
     goal_values: Vec<(Field, u32)>,
@@ -90,10 +93,10 @@ impl<'a> Packed<'a> {
         let layout = PackedLayout::new(model, dynamics, control);
         let mut restater = Restater::new(&model.exprs, &layout);
         let mut maker = RuleMaker::new(model, dynamics, &restater, control);
-        let goal = restater.condition(dynamics.goals.iter().map(|goal| goal.holds));
+        let goal = restater.condition(dynamics.goals.either.iter().map(|goal| goal.holds));
         let invariant = restater.condition(model.constraints.iter().map(|rule| rule.holds));
 
-        let measures = model.strategy.heuristic.iter().chain(&model.strategy.fitness);
+        let measures = model.strategy.heuristic.iter().chain(&model.strategy.fitness).chain(model.query.measure());
         let mut computed: Vec<Expr> = measures.flat_map(|measure| [measure.value, measure.defined]).collect();
         computed.extend(goal.rest.iter().chain(&invariant.rest));
         let (mut rules, mut actions) = (Vec::new(), Vec::new());
@@ -125,6 +128,10 @@ impl<'a> Packed<'a> {
             }
         }
         let goal_check = Check::new(&layout, &goal);
+        let endings = dynamics.goals.asks_if_stuck().then_some([&dynamics.goals.in_play, &dynamics.goals.when_stuck]);
+        let mut check =
+            |goals: &Vec<Constraint>| Check::new(&layout, &restater.condition(goals.iter().map(|it| it.holds)));
+        let ending_checks = endings.map(|endings| endings.map(&mut check));
         let mut narrower = Narrower::new(&mut restater, control);
         let goal = narrower.narrow(goal)?;
         let goal_cases = narrower.cases(&goal)?.unwrap_or_else(|| vec![goal.clone()]);
@@ -138,6 +145,7 @@ impl<'a> Packed<'a> {
             rules_check: Check::new(&layout, &invariant),
             least_cost: rules.iter().map(|rule| rule.least_cost).min().unwrap_or(0),
             goal_check,
+            ending_checks,
             model,
             dynamics,
             control,

@@ -169,7 +169,28 @@ impl<'a> Player<'a> {
 
     #[inline]
     pub fn is_goal(&mut self, state: &[u64]) -> bool {
-        self.holds(&self.packed.goal_check, state)
+        self.holds(&self.packed.goal_check, state) && self.ends_rightly(state)
+    }
+
+    /// Whether the state is stuck, or is not, as the goal wants.
+    #[inline]
+    fn ends_rightly(&mut self, state: &[u64]) -> bool {
+        let Some(checks) = &self.packed.ending_checks else { return true };
+        match checks.each_ref().map(|check| self.holds(check, state)) {
+            [in_play, when_stuck] if in_play == when_stuck => in_play,
+            [_, when_stuck] => self.is_stuck(state) == when_stuck,
+        }
+    }
+
+    /// A move that is a mistake counts as legal. The search reports it when it expands the state.
+    fn is_stuck(&mut self, state: &[u64]) -> bool {
+        let packed = self.packed;
+        packed.generator.sift(state, &mut self.candidates);
+        let mut next = std::mem::take(&mut self.spare);
+        let is_stuck = (0..self.candidates.len())
+            .all(|at| matches!(self.finish(&packed.actions[self.candidates[at] as usize], state, &mut next), Ok(None)));
+        self.spare = next;
+        is_stuck
     }
 
     /// How many parts of the goal do not hold.
@@ -180,7 +201,7 @@ impl<'a> Player<'a> {
         let others = packed.goal_values.iter().filter(|(field, value)| field.get(state) != *value).count()
             + clauses.iter().filter(|clause| !clause.holds(state)).count()
             + rest.iter().filter(|&&truth| self.reader.value(truth, state) == 0).count();
-        packed.goal_bits.distance(state) + others as u32
+        packed.goal_bits.distance(state) + others as u32 + u32::from(!self.ends_rightly(state))
     }
 
     pub fn measure(&mut self, measure: &Measure, state: &[u64]) -> Result<i64, Diagnostic> {

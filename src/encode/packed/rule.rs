@@ -34,7 +34,30 @@ pub enum Write {
     Copy(FieldId),
     /// The other of two values.
     Flip,
+    /// A field of the same size, with its values renamed.
+    Turn(FieldId, Renaming),
     Computed(Expr),
+}
+
+/// A permutation of a few values, in four bits each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Renaming(u64);
+
+impl Renaming {
+    pub const MOST_VALUES: u32 = 16;
+    pub const IDENTITY: Self = Self(0xfedc_ba98_7654_3210);
+    pub const FLIP: Self = Self(0x01);
+
+    fn new(table: &[i64]) -> Option<Self> {
+        let is_permutation =
+            table.len() <= Self::MOST_VALUES as usize && (0..table.len() as i64).all(|value| table.contains(&value));
+        is_permutation.then(|| Self(table.iter().rfold(0, |all, &value| all << 4 | value as u64)))
+    }
+
+    #[inline]
+    pub fn of(self, value: u32) -> u32 {
+        (self.0 >> (4 * value)) as u32 & 15
+    }
 }
 
 impl MoveRule {
@@ -42,7 +65,7 @@ impl MoveRule {
         self.writes.binary_search_by_key(&field, |write| write.0).ok().map(|at| self.writes[at].1)
     }
 
-    /// Whether tests, constants and copies say all there is to say of it.
+    /// Whether tests, constants, copies and turns say all there is to say of it.
     pub fn is_plain(&self) -> bool {
         let is_computed = |(_, write): &(FieldId, Write)| matches!(write, Write::Computed(_));
         self.guard.rest.is_empty() && self.cost.is_some() && !self.loops && !self.writes.iter().any(is_computed)
@@ -213,6 +236,15 @@ impl<'a> RuleMaker<'a> {
                 Home::Position(..) | Home::Fixed(_) => {}
             }
         }
+        // Alone, such a write is better split into cases.
+        if writes.iter().any(|write| matches!(write.1, Write::Copy(_))) && self.control.allows(Technique::TurnedTokens)
+        {
+            for (field, write) in &mut writes {
+                *write = turn(restater, *field, *write)
+                    .inspect(|_| self.control.record(Technique::TurnedTokens))
+                    .unwrap_or(*write);
+            }
+        }
         let left = moved.keys().filter_map(|&field| Some((field, guard.value_of(field)?, 0)));
         let taken = moved.iter().map(|(&field, &value)| (field, value, 1));
         let mut covered = BTreeMap::<FieldId, u32>::new();
@@ -233,6 +265,13 @@ fn narrow_source(restater: &Restater, rule: &MoveRule) -> Option<FieldId> {
         let few = FEW_VALUES.min(restater.layout.fields[source].size / 2);
         (rule.guard.allowed(source)?.len() <= few).then_some(source)
     })
+}
+
+fn turn(restater: &mut Restater, field: FieldId, write: Write) -> Option<Write> {
+    let Write::Computed(value) = write else { return None };
+    let (source, table) = restater.tabulated(value)?;
+    let is_alike = table.len() == restater.layout.fields[field].size as usize;
+    Renaming::new(&table).filter(|_| is_alike).map(|renaming| Write::Turn(source, renaming))
 }
 
 fn write(restater: &mut Restater, field: FieldId, value: Expr) -> Write {

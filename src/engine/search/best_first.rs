@@ -1,15 +1,17 @@
 //! Best-first search: always expands the open state that is first by a `Priority`.
 //!
 //! A* (Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths", 1968) is one
-//! setting of it, and the others are Pohl's ("Heuristic Search Viewed as Path Finding in a Graph", 1970).
+//! setting of it. Weighted A* is Pohl's ("Heuristic Search Viewed as Path Finding in a Graph", 1970), and greedy search
+//! Doran and Michie's ("Experiments with the Graph Traverser Program", 1966).
 
 use std::collections::BTreeMap;
 
 use super::heuristics::Heuristic;
 use super::table::StateTable;
-use super::{DEAD_END, Found, Search, StateSpace, Want, add_cost};
+use super::{DEAD_END, Found, Search, Seen, StateSpace, Want, add_cost};
 use crate::control::Halt;
 use crate::encode::packed::Successors;
+use crate::model::Fate;
 
 /// The weights in f, of the cost so far and of the estimate. They are not both 0.
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +24,14 @@ impl Priority {
     pub const A_STAR: Self = Self { g: 1, h: 1 };
     /// Dijkstra's search.
     pub const UNIFORM_COST: Self = Self { g: 1, h: 0 };
+    pub const GREEDY: Self = Self { g: 0, h: 1 };
 
-    fn of(self, node: &SearchNode) -> u64 {
-        node.g.saturating_mul(self.g).saturating_add(node.h.saturating_mul(self.h))
+    pub fn weighted(weight: u64) -> Self {
+        Self { g: 1, h: weight }
+    }
+
+    pub(super) fn of(self, g: u64, h: u64) -> u64 {
+        g.saturating_mul(self.g).saturating_add(h.saturating_mul(self.h))
     }
 
     /// What a solution costs at least, if the heuristic is admissible and no open state has a lower f. Some state of
@@ -45,6 +52,7 @@ struct SearchNode {
 }
 
 /// Buckets by f and then h, so that of equals the state nearest a goal comes first, and of those the newest.
+/// Where f is h, the cheapest comes first.
 struct OpenList {
     priority: Priority,
     buckets: BTreeMap<(u64, u64), Vec<u32>>,
@@ -57,7 +65,8 @@ impl OpenList {
         if node.h != DEAD_END {
             self.len += usize::from(!node.is_open);
             node.is_open = true;
-            self.buckets.entry((self.priority.of(node), node.h)).or_default().push(number as u32);
+            let tie = if self.priority.g == 0 { node.g } else { node.h };
+            self.buckets.entry((self.priority.of(node.g, node.h), tie)).or_default().push(number as u32);
         }
     }
 
@@ -71,7 +80,7 @@ impl OpenList {
                 continue;
             };
             let node = &mut nodes[number as usize];
-            if node.is_open && self.priority.of(node) == f {
+            if node.is_open && self.priority.of(node.g, node.h) == f {
                 node.is_open = false;
                 self.len -= 1;
                 return Some((number as usize, f));
@@ -80,77 +89,132 @@ impl OpenList {
     }
 }
 
+/// A search that can be paused.
+pub struct BestFirst<S: StateSpace> {
+    cursor: S::Cursor,
+    table: StateTable,
+    nodes: Vec<SearchNode>,
+    open: OpenList,
+    want: Want,
+    edition: u8,
+    cheapest: Option<u64>,
+}
+
 pub fn run(
     search: &mut Search<impl StateSpace>,
     heuristic: &mut dyn Heuristic,
     priority: Priority,
     want: Want,
 ) -> Result<Found, Halt> {
-    let Search { space, control, .. } = *search;
-    let (mut cursor, mut state, is_admissible) = (space.cursor(false), space.start(), heuristic.is_admissible());
-    let (mut table, mut open) = (StateTable::new(state.len()), OpenList { priority, buckets: BTreeMap::new(), len: 0 });
-    table.reserve(1, control)?;
-    table.insert(&state);
-    let h = heuristic.of(&state)?.unwrap_or(DEAD_END);
-    let mut nodes = vec![SearchNode { g: 0, h, parent: 0, edition: 0, is_open: false }];
-    open.push(0, &mut nodes[0]);
-
-    let mut successors = Successors::default();
-    let (mut edition, mut cheapest) = (0, None);
-    while let Some((number, f)) = open.pop(&mut nodes) {
-        let bound = priority.lower_bound(f);
-        if cheapest.is_some_and(|cost| bound > cost) {
-            break;
-        }
-        state.copy_from_slice(table.state(number));
-        let node = &mut nodes[number];
-        if node.edition != edition {
-            node.edition = edition;
-            let h = heuristic.of(&state)?.unwrap_or(DEAD_END);
-            if h > node.h {
-                node.h = h;
-                open.push(number, node);
-                continue;
-            }
-        }
-        let (g, h) = (node.g, node.h);
-        if is_admissible {
-            search.prove_at_least(bound);
-        }
-        control.trace(|| {
-            let (shown, closed) = (space.describe(&state), search.expanded);
-            format!("expand {shown}  g = {g}  h = {h}  f = {f}  open {}  closed {closed}", open.len)
-        });
-        if space.is_goal(&mut cursor, &state) {
-            if want == Want::One {
-                let back = std::iter::successors(Some(number), |&at| Some(nodes[at].parent as usize));
-                let way: Vec<usize> = back.take_while(|&at| at != 0).collect();
-                return Ok(Found::One(search.route_through(way.iter().rev().map(|&at| table.state(at)))?));
-            }
-            cheapest = Some(g.min(cheapest.unwrap_or(g)));
-        }
-        search.tick(|| format!("f = {f}"))?;
-        edition += u8::from(heuristic.improve(search.expanded)?);
-
-        successors.clear();
-        space.expand(&mut cursor, &state, &mut successors)?;
-        table.reserve(successors.steps.len(), control)?;
-        table.touch(successors.states.chunks_exact(state.len()), |number| nodes[number].g);
-        for (step, next) in successors.iter(state.len()) {
-            let (g, parent) = (add_cost(g, step)?, number as u32);
-            let (child, is_new) = table.insert(next);
-            if is_new {
-                let h = heuristic.of(next)?.unwrap_or(DEAD_END);
-                nodes.push(SearchNode { g, h, parent, edition, is_open: false });
-            } else if g < nodes[child].g {
-                (nodes[child].g, nodes[child].parent) = (g, parent);
-            } else {
-                continue;
-            }
-            open.push(child, &mut nodes[child]);
-        }
-    }
-    Ok(cheapest.map_or(Found::Nothing, |cost| {
-        Found::All(cost, Box::new((table, nodes.into_iter().map(|node| node.g).collect())))
+    let mut run = BestFirst::new(search, heuristic, priority, want)?;
+    run.advance(search, heuristic, u64::MAX)?;
+    Ok(run.cheapest.map_or(Found::Standing, |cost| {
+        Found::All(cost, Box::new((run.table, run.nodes.into_iter().map(|node| node.g).collect())))
     }))
+}
+
+impl<S: StateSpace> BestFirst<S> {
+    pub fn new(
+        search: &mut Search<S>,
+        heuristic: &mut dyn Heuristic,
+        priority: Priority,
+        want: Want,
+    ) -> Result<Self, Halt> {
+        let (cursor, start) = (search.space.cursor(false), search.space.start());
+        let mut open = OpenList { priority, buckets: BTreeMap::new(), len: 0 };
+        let h = heuristic.of(&start)?.unwrap_or(DEAD_END);
+        if heuristic.is_admissible() {
+            search.prove_at_least(h);
+        }
+        let mut nodes = vec![SearchNode { g: 0, h, parent: 0, edition: 0, is_open: false }];
+        open.push(0, &mut nodes[0]);
+        search.priority = priority;
+        Ok(Self { cursor, table: StateTable::holding(&start), nodes, open, want, edition: 0, cheapest: None })
+    }
+
+    /// Goes on until the search has expanded `limit` states in all, and tells whether it has come to its end.
+    pub fn advance(&mut self, search: &mut Search<S>, heuristic: &mut dyn Heuristic, limit: u64) -> Result<bool, Halt> {
+        let (space, priority, is_admissible) = (search.space, self.open.priority, heuristic.is_admissible());
+        let (mut state, mut successors) = (space.start(), Successors::default());
+        while search.expanded < limit {
+            let Some((number, f)) = self.open.pop(&mut self.nodes) else {
+                // A greedy search does not pass a cheaper way on, so it may have judged a state too dear.
+                if self.cheapest.is_none() && (priority.g > 0 || search.standing.best.is_none()) {
+                    search.exhausted();
+                }
+                return Ok(true);
+            };
+            let bound = priority.lower_bound(f);
+            if self.cheapest.is_some_and(|cost| bound > cost) {
+                return Ok(true);
+            }
+            state.copy_from_slice(self.table.state(number));
+            let node = &mut self.nodes[number];
+            if node.edition != self.edition {
+                node.edition = self.edition;
+                let h = heuristic.of(&state)?.unwrap_or(DEAD_END);
+                if h > node.h {
+                    node.h = h;
+                    self.open.push(number, node);
+                    continue;
+                }
+            }
+            let (g, h, open, closed) = (node.g, node.h, self.open.len, search.expanded);
+            if is_admissible && (priority.g > 0 || search.standing.best.is_none()) {
+                search.prove_at_least(bound);
+            }
+            search.tell_expansion(Seen { state: &state, g, h }, || format!("  open {open}  closed {closed}"))?;
+            if space.is_goal(&mut self.cursor, &state) {
+                search.tell_goal();
+                if self.want == Want::One {
+                    search.solved(search.route_to(&self.table, number, |at| self.nodes[at].parent, [])?);
+                    return Ok(true);
+                }
+                self.cheapest = Some(g.min(self.cheapest.unwrap_or(g)));
+            }
+            search.tick(|| format!("f = {f}"))?;
+            self.edition += u8::from(heuristic.improve(search.expanded)?);
+            successors.clear();
+            space.expand(&mut self.cursor, &state, &mut successors)?;
+            self.admit(search, heuristic, number, &successors)?;
+        }
+        Ok(false)
+    }
+
+    fn admit(
+        &mut self,
+        search: &mut Search<S>,
+        heuristic: &mut dyn Heuristic,
+        parent: usize,
+        successors: &Successors,
+    ) -> Result<(), Halt> {
+        let Self { table, nodes, open, .. } = self;
+        let (words, before, parent) = (table.words(), nodes[parent].g, parent as u32);
+        let (ceiling, trust) = (search.standing.ceiling(), u64::from(heuristic.is_admissible()));
+        table.reserve(successors.steps.len(), search.control)?;
+        table.touch(successors.states.chunks_exact(words), |number| nodes[number].g);
+        for (step, state) in successors.iter(words) {
+            let (g, (child, is_new)) = (add_cost(before, step)?, table.insert(state));
+            if is_new {
+                let h = heuristic.of(state)?.unwrap_or(DEAD_END);
+                nodes.push(SearchNode { g: DEAD_END, h, parent, edition: self.edition, is_open: false });
+            }
+            let node = &mut nodes[child];
+            let fate = match () {
+                () if g >= node.g => Fate::Known,
+                () if node.h == DEAD_END => Fate::DeadEnd,
+                () if g + trust * node.h >= ceiling => Fate::TooDear,
+                () if is_new => Fate::New,
+                () => Fate::Cheaper,
+            };
+            search.tell_successor(step, Seen { state, g, h: node.h }, fate);
+            if g < node.g {
+                (node.g, node.parent) = (g, parent);
+            }
+            if fate == Fate::New || fate == Fate::Cheaper && open.priority.g > 0 {
+                open.push(child, node);
+            }
+        }
+        Ok(())
+    }
 }

@@ -14,6 +14,8 @@ use crate::util::{hash, parallel};
 
 /// A small layer takes less time than a report of it.
 const LAYERS_PER_REPORT: u64 = 256;
+/// So many states take as long here as one does in a best-first search.
+const STATES_FOR_A_UNIT: u64 = 4;
 /// Fixed, since the order of the states depends on them, and enough to keep many threads busy.
 const SHARDS: usize = 32;
 const OUTBOXES: usize = 16;
@@ -64,6 +66,7 @@ struct BreadthFirst<'s, 'a, S: StateSpace> {
     keep: Keep,
     /// Counts are kept as their remainders by this, in one limb.
     modulus: Option<u64>,
+    takes_turns: bool,
     words: usize,
     depth: u64,
     layer: BfsLayer,
@@ -76,9 +79,11 @@ struct BreadthFirst<'s, 'a, S: StateSpace> {
 /// A cheapest sequence or all of them, where every move costs `cost`, which is not 0.
 pub fn run(search: &mut Search<impl StateSpace>, cost: u64, want: Want) -> Result<Found, Halt> {
     let mut bfs = BreadthFirst::new(search, if want == Want::One { Keep::Parent } else { Keep::Depth })?;
-    let Some(goals) = bfs.reach_goals(cost)? else { return Ok(Found::Nothing) };
+    bfs.takes_turns = true;
+    let Some(goals) = bfs.reach_goals(cost)? else { return Ok(search.exhausted()) };
     if want == Want::One {
-        return Ok(Found::One(bfs.route_to(bfs.layer.addresses[goals[0]])?));
+        let route = bfs.route_to(bfs.layer.addresses[goals[0]])?;
+        return Ok(search.solved(route));
     }
     let firsts = bfs.shards.iter().scan(0, |total, shard| Some(std::mem::replace(total, *total + shard.table.len())));
     let depths = Depths { firsts: firsts.collect(), shards: bfs.shards, cost };
@@ -154,6 +159,7 @@ impl<'s, 'a, S: StateSpace> BreadthFirst<'s, 'a, S> {
             search,
             keep,
             modulus: None,
+            takes_turns: false,
             words,
             depth: 0,
             layer,
@@ -179,13 +185,13 @@ impl<'s, 'a, S: StateSpace> BreadthFirst<'s, 'a, S> {
     }
 
     fn goals(&self) -> Result<Vec<usize>, Stop> {
-        let (search, words) = (&*self.search, self.words);
-        let length = search.control.threshold(PARALLEL_LAYER);
+        let (Search { space, control, .. }, words) = (&*self.search, self.words);
+        let length = control.threshold(PARALLEL_LAYER);
         let goals_of = |(stretch, states): (usize, &[u64])| {
-            let (mut cursor, mut goals) = (search.space.cursor(false), Vec::new());
+            let (mut cursor, mut goals) = (space.cursor(false), Vec::new());
             for (place, state) in (stretch * length..).zip(states.chunks(words)) {
-                search.control.check()?;
-                goals.extend(search.space.is_goal(&mut cursor, state).then_some(place));
+                control.check()?;
+                goals.extend(space.is_goal(&mut cursor, state).then_some(place));
             }
             Ok(goals)
         };
@@ -220,6 +226,9 @@ impl<'s, 'a, S: StateSpace> BreadthFirst<'s, 'a, S> {
             self.search.expanded += batch.len() as u64;
             if self.is_shared() || self.depth.is_multiple_of(LAYERS_PER_REPORT) {
                 self.search.report(format!("depth {}", self.depth));
+            }
+            if self.takes_turns {
+                self.search.give_way(self.search.expanded / STATES_FOR_A_UNIT)?;
             }
             done = batch.end;
         }

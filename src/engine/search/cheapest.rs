@@ -102,7 +102,7 @@ impl<'s, 'a, S: StateSpace> CheapestRoutes<'s, 'a, S> {
 
     fn endless(&self, operator: OperatorId) -> Diagnostic {
         Diagnostic::error("moves of cost 0 make the cheapest sequences endless")
-            .label(self.search.space.span_of(operator), "this move can be played round and round for nothing")
+            .label(&self.search.space.call(operator).span, "this move can be played round and round for nothing")
             .hint("give it a cost above 0, or ask for one sequence with `solve`")
     }
 

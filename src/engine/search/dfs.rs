@@ -10,9 +10,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::heuristics::Heuristic;
 use super::table::StateTable;
-use super::{Found, Search, StateSpace};
+use super::{DEAD_END, Found, Priority, Search, Seen, StateSpace};
 use crate::control::Halt;
 use crate::encode::packed::Successors;
+use crate::model::Fate;
 use crate::technique::Threshold;
 
 /// Dead ends met before the search first starts over.
@@ -40,10 +41,9 @@ struct Dive<'s, 'a, S: StateSpace> {
 
 pub fn run(search: &mut Search<impl StateSpace>, heuristic: &mut dyn Heuristic) -> Result<Found, Halt> {
     let (cursor, start) = (search.space.cursor(false), search.space.start());
-    let mut table = StateTable::new(start.len());
-    table.reserve(1, search.control)?;
-    table.insert(&start);
-    let Some(h) = heuristic.of(&start)? else { return Ok(Found::Nothing) };
+    let Some(h) = heuristic.of(&start)? else { return Ok(search.exhausted()) };
+    let table = StateTable::holding(&start);
+    search.priority = Priority::GREEDY;
     let first_allowance = search.control.threshold(FIRST_ALLOWANCE);
     let random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut dive = Dive { search, heuristic, cursor, table, entered: vec![0], random };
@@ -54,6 +54,7 @@ pub fn run(search: &mut Search<impl StateSpace>, heuristic: &mut dyn Heuristic) 
         }
         dive.search.control.trace(|| "start over".into());
         attempt += 1;
+        dive.search.tell_restart(|| format!("attempt {attempt}"));
     }
 }
 
@@ -62,8 +63,8 @@ impl<S: StateSpace> Dive<'_, '_, S> {
     fn attempt(&mut self, attempt: u32, h_at_start: u64, mut allowance: u64) -> Result<Option<Found>, Halt> {
         let mut successors = Successors::default();
         let mut path = Vec::<OpenState>::new();
-        // A rank, and a state's number.
-        let mut choices = vec![((h_at_start, 0), 0)];
+        // A rank, a state's number, and the cost of the way to it.
+        let mut choices = vec![((h_at_start, 0), 0, 0_u64)];
         loop {
             while let Some(frame) = path.pop_if(|frame| frame.first == choices.len()) {
                 if frame.is_hopeless {
@@ -73,7 +74,7 @@ impl<S: StateSpace> Dive<'_, '_, S> {
                 }
                 allowance = allowance.saturating_sub(1);
             }
-            let Some(((h, _), number)) = choices.pop() else { return Ok(Some(Found::Nothing)) };
+            let Some(((h, _), number, g)) = choices.pop() else { return Ok(Some(self.search.exhausted())) };
             if allowance == 0 {
                 return Ok(None);
             }
@@ -83,11 +84,12 @@ impl<S: StateSpace> Dive<'_, '_, S> {
             }
             self.entered[number] = attempt;
             let (state, depth) = (self.table.state(number), path.len());
-            self.search.control.trace(|| format!("depth {depth}  {}  h = {h}", self.search.space.describe(state)));
+            self.search.tell_expansion(Seen { state, g, h }, || format!("  depth {depth}"))?;
             path.push(OpenState { number, first: choices.len(), is_hopeless: true });
             if self.search.space.is_goal(&mut self.cursor, state) {
                 let way = path[1..].iter().map(|frame| self.table.state(frame.number));
-                return Ok(Some(Found::One(self.search.route_through(way)?)));
+                self.search.tell_goal();
+                return Ok(Some(self.search.solved(self.search.route_through(way)?)));
             }
             self.search.tick(|| format!("depth {depth}"))?;
             self.heuristic.improve(self.search.expanded)?;
@@ -96,17 +98,23 @@ impl<S: StateSpace> Dive<'_, '_, S> {
             successors.clear();
             self.search.space.expand(&mut self.cursor, state, &mut successors)?;
             self.table.reserve(successors.steps.len(), self.search.control)?;
-            for (order, next) in (0..).zip(successors.states.chunks_exact(words)) {
-                let (child, _) = self.table.insert(next);
+            for (order, (step, state)) in (0..).zip(successors.iter(words)) {
+                let (child, _) = self.table.insert(state);
                 self.entered.resize(self.table.len(), 0);
-                if self.entered[child] >= attempt {
+                let mut seen = Seen { state, g: g.saturating_add(step.cost), h: DEAD_END };
+                let fate = if self.entered[child] >= attempt {
                     path[depth].is_hopeless &= self.entered[child] == HOPELESS;
-                } else if let Some(h) = self.heuristic.of(next)? {
+                    Fate::Known
+                } else if let Some(h) = self.heuristic.of(state)? {
                     let tie = if attempt % 2 == 1 { u32::MAX - order } else { self.random.random() };
-                    choices.push(((h, tie), child));
+                    choices.push(((h, tie), child, seen.g));
+                    seen.h = h;
+                    Fate::New
                 } else {
                     self.entered[child] = HOPELESS;
-                }
+                    Fate::DeadEnd
+                };
+                self.search.tell_successor(step, seen, fate);
             }
             choices[path[depth].first..].sort_unstable_by(|a, b| b.cmp(a));
         }

@@ -6,9 +6,10 @@
 
 use super::heuristics::Heuristic;
 use super::table::StateTable;
-use super::{DEAD_END, Found, Frame, Search, StateSpace, Want, add_cost};
+use super::{DEAD_END, Found, Frame, Search, Seen, StateSpace, Want, add_cost};
 use crate::control::{Halt, Stop};
 use crate::encode::packed::Successors;
+use crate::model::Fate;
 use crate::technique::Technique;
 
 struct Transposition {
@@ -48,7 +49,7 @@ pub fn run(
     patience: u32,
 ) -> Result<Found, Halt> {
     let (cursor, start) = (search.space.cursor(true), search.space.start());
-    let Some(h) = heuristic.of(&start)? else { return Ok(Found::Nothing) };
+    let Some(h) = heuristic.of(&start)? else { return Ok(search.exhausted()) };
 
     let memory = TranspositionTable { table: StateTable::new(start.len()), visits: Vec::new(), is_full: false };
     let mut run = Deepening { search, heuristic, cursor, floor: 0, want, memory, pass: 0, edition: 0, cheapest: None };
@@ -57,6 +58,7 @@ pub fn run(
     loop {
         run.pass += 1;
         let (before, threshold) = (run.search.expanded, run.floor.saturating_add(stride));
+        run.search.tell_restart(|| format!("the pass with the threshold {threshold}"));
         let least_cut = run.descend(&start, threshold)?;
         let work = run.search.expanded - before;
         run.search.control.trace(|| format!("threshold {threshold}  expanded {work}"));
@@ -66,11 +68,11 @@ pub fn run(
                 return Ok(Found::All(cost, Box::new((run.memory.table, costs))));
             }
             (None, Some(least)) => run.raise_floor(least),
-            (None, None) => return Ok(Found::Nothing),
+            (None, None) => return Ok(run.search.exhausted()),
             (Some(cost), _) => {
                 // The pass went on until nothing cheaper was left.
                 run.raise_floor(cost);
-                return Ok(run.search.best.take().map_or(Found::Nothing, Found::One));
+                return Ok(Found::Standing);
             }
         }
         if run.pass > patience && work < 2 * last_work && run.search.control.fires(Technique::ThresholdDoubling) {
@@ -92,18 +94,33 @@ impl<S: StateSpace> Deepening<'_, '_, S> {
     fn descend(&mut self, start: &[u64], mut threshold: u64) -> Result<Option<u64>, Halt> {
         let words = start.len();
         let (mut moves, mut path, mut states) = (Successors::default(), Vec::<Frame>::new(), Vec::new());
-        let (mut state, mut g) = (start.to_vec(), 0);
+        let (mut state, mut g, mut last_step) = (start.to_vec(), 0, None);
         let mut least_cut: Option<u64> = None;
         loop {
-            match self.meet(&state, g, &states)? {
-                Some(f) if f > threshold => least_cut = Some(least_cut.map_or(f, |least| least.min(f))),
-                Some(_) => {
+            let estimate = self.meet(&state, g, &states)?;
+            let seen = Seen { state: &state, g, h: estimate.unwrap_or(DEAD_END) };
+            let f = g.saturating_add(seen.h);
+            let fate = match estimate {
+                None => Fate::Known,
+                Some(DEAD_END) => Fate::DeadEnd,
+                Some(_) if f > threshold => Fate::OverThreshold,
+                Some(_) => Fate::New,
+            };
+            if let Some(step) = last_step {
+                self.search.tell_return(&states[states.len() - words..]);
+                self.search.tell_successor(step, seen, fate);
+            }
+            match fate {
+                Fate::OverThreshold => least_cut = Some(least_cut.map_or(f, |least| least.min(f))),
+                Fate::New => {
+                    self.search.tell_expansion(seen, String::new)?;
                     states.extend_from_slice(&state);
                     if self.search.space.is_goal(&mut self.cursor, &state) {
+                        self.search.tell_goal();
                         self.cheapest = Some(g);
                         threshold = g;
                         if self.want == Want::One {
-                            self.search.best = Some(self.search.route_through(states.chunks(words).skip(1))?);
+                            self.search.solved(self.search.route_through(states.chunks(words).skip(1))?);
                             if g <= self.floor {
                                 return Ok(None);
                             }
@@ -115,13 +132,13 @@ impl<S: StateSpace> Deepening<'_, '_, S> {
                     path.push(Frame::new(g, &moves));
                     self.search.space.expand(&mut self.cursor, &state, &mut moves)?;
                 }
-                None => {}
+                _ => {}
             }
             loop {
                 let Some(frame) = path.last_mut() else { return Ok(least_cut) };
                 if let Some((step, next)) = moves.get(frame.next, words) {
                     frame.next += 1;
-                    g = add_cost(frame.g, step)?;
+                    (g, last_step) = (add_cost(frame.g, step)?, Some(step));
                     state.copy_from_slice(next);
                     break;
                 }
@@ -132,7 +149,7 @@ impl<S: StateSpace> Deepening<'_, '_, S> {
         }
     }
 
-    /// The state's f, unless it is a dead end or a way to it that is no worse makes this one needless.
+    /// The state's estimate, unless a way to it that is no worse makes this one needless.
     fn meet(&mut self, state: &[u64], g: u64, path: &[u64]) -> Result<Option<u64>, Halt> {
         let Self { memory, pass, edition, .. } = self;
         if !memory.is_full {
@@ -144,7 +161,7 @@ impl<S: StateSpace> Deepening<'_, '_, S> {
         let number = if memory.is_full { memory.table.find(state) } else { Some(memory.table.insert(state).0) };
         let Some(number) = number else {
             let is_cycle = path.chunks(state.len()).any(|earlier| earlier == state);
-            return Ok(if is_cycle { None } else { self.heuristic.of(state)?.map(|h| g.saturating_add(h)) });
+            return Ok(if is_cycle { None } else { Some(self.heuristic.of(state)?.unwrap_or(DEAD_END)) });
         };
         if number == memory.visits.len() {
             memory.visits.push(Transposition { g, h: 0, pass: 0, edition: u8::MAX });
@@ -157,6 +174,6 @@ impl<S: StateSpace> Deepening<'_, '_, S> {
         if visit.edition != *edition {
             (visit.h, visit.edition) = (visit.h.max(self.heuristic.of(state)?.unwrap_or(DEAD_END)), *edition);
         }
-        Ok((visit.h != DEAD_END).then(|| g.saturating_add(visit.h)))
+        Ok(Some(visit.h))
     }
 }

@@ -5,9 +5,8 @@ use smallvec::SmallVec;
 
 use super::StateSpace;
 use crate::control::Halt;
-use crate::diagnostic::Span;
 use crate::encode::packed::{Canonicalizer, MoveRule, Packed, Player, Step, Successors};
-use crate::model::OperatorId;
+use crate::model::{Call, OperatorId};
 use crate::technique::Technique;
 
 /// About how many words one cursor may remember, so that they stay in the processor's cache.
@@ -81,6 +80,10 @@ impl<'a> StateSpace for PackedSpace<'a> {
         cursor.player.play(step.operator, &SmallVec::<[u64; 8]>::from_slice(state), state).map(drop)
     }
 
+    fn spell_out(&self, _: &mut PackedCursor, route: Vec<Step>) -> Result<Vec<Step>, Halt> {
+        Ok(route)
+    }
+
     fn orbit_size(&self, cursor: &mut PackedCursor, state: &[u64]) -> u64 {
         if cursor.images.is_empty() {
             return 1;
@@ -102,7 +105,7 @@ impl<'a> StateSpace for PackedSpace<'a> {
         self.packed.describe(state)
     }
 
-    fn span_of(&self, operator: OperatorId) -> &Span {
-        &self.packed.dynamics.call(operator).span
+    fn call(&self, operator: OperatorId) -> &Call {
+        self.packed.dynamics.call(operator)
     }
 }

@@ -36,18 +36,29 @@ struct Iteration {
     expanded: u64,
 }
 
-pub fn run(search: &mut Search<impl StateSpace>, heuristic: &mut PermutationHeuristic) -> Result<Found, Halt> {
+/// If `insists`, it goes on to its own solution where a rival's is proven as good. How soon that happens depends on
+/// the tables, which other runs may share.
+pub fn run(
+    search: &mut Search<impl StateSpace>,
+    heuristic: &mut PermutationHeuristic,
+    insists: bool,
+) -> Result<Found, Halt> {
     let (control, probe_share) = (search.control, search.control.threshold(PROBE_SHARE));
     let (mut threshold, mut last_work, mut probe_limit) = (0, 0, Some(0));
     loop {
         heuristic.improve(last_work)?;
-        let Some(h) = heuristic.start_estimate() else { return Ok(Found::Nothing) };
+        let Some(h) = heuristic.start_estimate() else { return Ok(search.exhausted()) };
         threshold = threshold.max(h);
         if threshold > DEEPEST {
             return bfs::run(search, heuristic.cost, Want::One);
         }
         let shown = u64::from(threshold).saturating_mul(heuristic.cost);
         search.prove_at_least(shown);
+        // The pass to come is counted in, as it cannot be paused.
+        match search.give_way(heuristic.work(search.expanded)) {
+            Err(Halt::Stopped(_)) if insists => control.check()?,
+            result => result?,
+        }
         search.report(format!("threshold {shown}"));
         let is_shared = last_work >= control.threshold(PARALLEL_PASS);
         let pass = match heuristic.lane_count() {
@@ -59,14 +70,16 @@ pub fn run(search: &mut Search<impl StateSpace>, heuristic: &mut PermutationHeur
         control.check()?;
         control.trace(|| format!("threshold {shown}  expanded {}", pass.expanded));
         if let Some(permutations) = pass.solution {
-            return Ok(Found::One(heuristic.route(&permutations)?));
+            let route = heuristic.route(&permutations)?;
+            search.standing.best = None;
+            return Ok(search.solved(route));
         }
-        let Some(excess) = pass.least_excess else { return Ok(Found::Nothing) };
+        let Some(excess) = pass.least_excess else { return Ok(search.exhausted()) };
         (threshold, last_work) = (threshold + excess, pass.expanded);
 
         if let Some(limit) = probe_limit.filter(|&limit| search.expanded / probe_share > 2 * limit) {
             probe_limit = match bfs::probe(search, 2 * limit + FIRST_PROBE) {
-                Ok(Probe::NoGoal) => return Ok(Found::Nothing),
+                Ok(Probe::NoGoal) => return Ok(search.exhausted()),
                 Ok(Probe::GoalAt(depth)) => {
                     threshold = threshold.max(depth.min(u64::from(DEEPEST) + 1) as u32);
                     None

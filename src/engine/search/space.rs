@@ -1,9 +1,8 @@
 //! The graph that the searches walk.
 
 use crate::control::Halt;
-use crate::diagnostic::Span;
 use crate::encode::packed::{Step, Successors};
-use crate::model::OperatorId;
+use crate::model::{Call, OperatorId};
 
 /// States are slices of words, all of one length. One *canonical* state may stand for several that are alike.
 pub trait StateSpace: Sync {
@@ -27,6 +26,9 @@ pub trait StateSpace: Sync {
     /// Plays a legal move in place. The result need not be canonical.
     fn play(&self, cursor: &mut Self::Cursor, step: Step, state: &mut [u64]) -> Result<(), Halt>;
 
+    /// A route as the user would play it, where one step of this space can stand for several moves.
+    fn spell_out(&self, cursor: &mut Self::Cursor, route: Vec<Step>) -> Result<Vec<Step>, Halt>;
+
     /// How many states a canonical one stands for, where the start stands for itself alone.
     fn orbit_size(&self, cursor: &mut Self::Cursor, state: &[u64]) -> u64;
 
@@ -39,5 +41,5 @@ pub trait StateSpace: Sync {
     /// On one line, for a trace.
     fn describe(&self, state: &[u64]) -> String;
 
-    fn span_of(&self, operator: OperatorId) -> &Span;
+    fn call(&self, operator: OperatorId) -> &Call;
 }

@@ -27,6 +27,17 @@ impl StateTable {
         Self { words, states: Vec::new(), slots: Vec::new(), len: 0, room: 0 }
     }
 
+    /// With one state, number 0.
+    pub fn holding(state: &[u64]) -> Self {
+        let mut table = Self { slots: vec![0; 2], room: 1, ..Self::new(state.len()) };
+        table.insert(state);
+        table
+    }
+
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

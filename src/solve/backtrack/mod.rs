@@ -58,7 +58,7 @@ impl<'a> Backtracker<'a> {
 
     fn answer(&self, job: Job, sink: Sink) -> Result<Outcome, Stop> {
         match &job.model.query {
-            Query::Solve => self.solve(1),
+            Query::Solve | Query::SolveAny => self.solve(1),
             Query::SolveUnique => self.solve(2),
             Query::SolveAll => Ok(self.solve_all(sink)),
             Query::Count => Ok(self.count(None)),

@@ -46,7 +46,8 @@ fn evolve<G: Genetics>(job: Job, mut genetics: G) -> Result<Outcome, Halt> {
     if let Some(best) = best {
         let decoded = genetics.decode(&best.genome);
         if let Some(cost) = best.score.solution_cost() {
-            outcome.status = if has_value && ending == Ending::Unbeatable { Status::Optimal } else { Status::Solved };
+            let claims_best = has_value && !matches!(job.model.query, Query::SolveAny);
+            outcome.status = if claims_best && ending == Ending::Unbeatable { Status::Optimal } else { Status::Solved };
             outcome.value = has_value.then(|| (genetics.sign() * cost).into());
             outcome.solutions.push(decoded);
             outcome.notes.push(format!("Seed {} reached this solution at evaluation {best_at}.", job.seed()));
@@ -57,14 +58,16 @@ fn evolve<G: Genetics>(job: Job, mut genetics: G) -> Result<Outcome, Halt> {
     if let Ending::Stopped(stop) = ending {
         outcome.stopped = Some(stop);
     }
-    outcome.notes.extend(verdict(outcome.status, has_value, ending, evaluations));
+    outcome.notes.extend(verdict(outcome.status, ending, evaluations));
     Ok(outcome)
 }
 
 /// What the run shows and does not show, and what might do better.
-fn verdict(status: Status, has_value: bool, ending: Ending, evaluations: u64) -> Option<String> {
+fn verdict(status: Status, ending: Ending, evaluations: u64) -> Option<String> {
     let remedy = match ending {
-        Ending::Unbeatable if has_value => return Some("It meets a bound that no solution can pass.".into()),
+        Ending::Unbeatable if status == Status::Optimal => {
+            return Some("It meets a bound that no solution can pass.".into());
+        }
         Ending::Unbeatable => return None,
         Ending::Stopped(Stop::Memory) => "a smaller `population` or more `--memory`",
         Ending::Stopped(_) => "more time",

@@ -1,26 +1,37 @@
-//! Move puzzles on `bfs`, `astar`, `idastar` and `dfs`.
+//! Move puzzles on every engine but `ga`.
 
+mod outcomes;
+mod rivals;
+mod score;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
-use num_bigint::{BigInt, BigUint};
+use outcomes::{all_cheapest, explored, no_solution, overshoot, solution};
+use rivals::Portfolio;
 
 use super::{Job, Sink};
 use crate::control::{Halt, Stop};
-use crate::diagnostic::Diagnostic;
 use crate::encode::packed::{Canonicalizer, Packed, Preserved};
-use crate::engine::search::best_first::{self, Priority};
 use crate::engine::search::cheapest::CheapestRoutes;
 use crate::engine::search::heuristics::{Adaptive, Blind, Estimator, Heuristic, WrittenHeuristic};
-use crate::engine::search::{Found, PackedSpace, Route, Search, Want, bfs, dfs, ida_star, permutation_ida_star};
-use crate::model::EngineName::{self, Astar, Bfs, Dfs, Idastar};
-use crate::model::{Bound, Fact, Measure, Outcome, Query, Solution, Status};
+use crate::engine::search::{
+    Found, PackedSpace, Priority, Search, Want, beam, best_first, bfs, dfs, ida_star, permutation_ida_star,
+};
+use crate::model::EngineName::{self, Astar, Beam, Bfs, Dfs, Greedy, Idastar};
+use crate::model::{Bound, Fact, Measure, Outcome, Query, SearchTree, Status};
 use crate::technique::Threshold;
 
 /// How many of `idastar`'s thresholds are the textbook's, however little each gains.
 const TEXTBOOK_PASSES: Threshold<u32> = Threshold { usual: 48, lowered: 1 };
+/// Of `beam`, unless its `width` says otherwise.
+const USUAL_WIDTH: u64 = 100;
+
+#[derive(Clone, Copy)]
+pub struct Method {
+    pub engine: EngineName,
+    /// Whether quick searches take turns with it.
+    pub is_anytime: bool,
+}
 
 pub fn pack<'a>(job: Job<'a>) -> Result<Packed<'a>, Stop> {
     Packed::new(job.model, job.model.dynamics.as_ref().expect("only move puzzles are searched"), job.control)
@@ -28,13 +39,15 @@ pub fn pack<'a>(job: Job<'a>) -> Result<Packed<'a>, Stop> {
 
 /// The engine that `auto` takes, and why.
 pub fn choose(job: Job, packed: &Packed) -> Result<(EngineName, String), Halt> {
+    if job.model.query.measure().is_some() {
+        return Ok((Beam, "it grows wider until it has met every state that could score better".into()));
+    }
     if written_estimate(job, Astar).is_some() {
         return Ok((Astar, "the file gives a `@heuristic`".into()));
     }
-    let estimator = Estimator::new(packed, job.tables)?;
-    let wants_one = matches!(job.model.query, Query::Solve);
+    let (estimator, wants_one) = (Estimator::new(packed, job.tables)?, wants_one(job));
     let is_uniform = packed.uniform_cost().is_some_and(|cost| cost > 0);
-    let (engine, reason) = if wants_one && estimator.only_permutes() {
+    let (engine, reason) = if matches!(job.model.query, Query::Solve) && estimator.only_permutes() {
         (Idastar, "the moves only permute values, so states need not be stored")
     } else if !is_uniform {
         (Astar, "the moves differ in cost")
@@ -46,215 +59,237 @@ pub fn choose(job: Job, packed: &Packed) -> Result<(EngineName, String), Halt> {
     Ok((engine, reason.into()))
 }
 
-/// A count or a comparison must be proven, so only `solve` can rest on the user's estimate.
-fn written_estimate<'a>(job: Job<'a>, engine: EngineName) -> Option<&'a Measure> {
-    let applies = matches!((&job.model.query, engine), (Query::Solve, Astar | Idastar));
-    job.model.strategy.heuristic.as_ref().filter(|_| applies)
+fn wants_one(job: Job) -> bool {
+    matches!(job.model.query, Query::Solve | Query::SolveAny)
 }
 
-fn canonicalizer(job: Job, engine: EngineName, packed: &Packed) -> Result<Canonicalizer, Stop> {
-    match job.model.query {
-        _ if written_estimate(job, engine).is_some() => Ok(Canonicalizer::default()),
-        Query::Explore => Canonicalizer::new(packed, Preserved::Start),
-        _ => Canonicalizer::new(packed, Preserved::Goal),
-    }
+/// A count or a comparison must be proven, so only one sequence can rest on the user's estimate.
+fn written_estimate<'a>(job: Job<'a>, engine: EngineName) -> Option<&'a Measure> {
+    job.model.strategy.heuristic.as_ref().filter(|_| wants_one(job) && engine.takes_an_estimate())
+}
+
+fn width(job: Job) -> usize {
+    usize::try_from(job.model.strategy.width.unwrap_or(USUAL_WIDTH)).unwrap_or(usize::MAX)
+}
+
+fn space<'a>(job: Job, engine: EngineName, packed: &'a Packed<'a>) -> Result<PackedSpace<'a>, Stop> {
+    let canonicalizer = match job.model.query {
+        Query::Explore => Canonicalizer::new(packed, Preserved::Start)?,
+        // What these tell apart, a symmetry of the moves and the goal need not.
+        Query::Minimize(_) | Query::Maximize(_) => Canonicalizer::default(),
+        _ if written_estimate(job, engine).is_some() || packed.dynamics.goals.asks_if_stuck() => {
+            Canonicalizer::default()
+        }
+        _ => Canonicalizer::new(packed, Preserved::Goal)?,
+    };
+    Ok(PackedSpace { packed, canonicalizer })
 }
 
 /// `explore` and `count after` always come with `bfs`.
-pub fn run(job: Job, packed: &Packed, engine: EngineName, sink: Sink) -> Result<Outcome, Halt> {
+pub fn run(job: Job, packed: &Packed, method: Method, sink: Sink) -> Result<Outcome, Halt> {
+    let query = &job.model.query;
     if !packed.player().keeps_rules(&packed.start) {
-        return Ok(no_solution(&job.model.query, Some("the start breaks a rule")));
+        return Ok(no_solution(query, Some("the start breaks a rule")));
     }
-    let space = PackedSpace { packed, canonicalizer: canonicalizer(job, engine, packed)? };
-    let search = Search::new(&space, job.control);
-    let mut run = SearchRun { job, engine, packed, search, layers: Vec::new(), notes: Vec::new() };
-    let mut outcome = match run.answer(sink) {
-        Err(Halt::Stopped(stop)) => run.cut_short(stop),
-        other => other?,
+    if matches!(query, Query::Explore) {
+        return explore(job, &space(job, method.engine, packed)?);
+    }
+    let estimator = Estimator::new(packed, job.tables)?;
+    if let Some(why) = estimator.refutation() {
+        return Ok(no_solution(query, Some(why)));
+    }
+    let space = &space(job, method.engine, packed)?;
+    if query.measure().is_some() {
+        return score::run(job, &mut Search::new(space, job.control), estimator, method);
+    }
+    let mut portfolio = Portfolio::new(job, space, &estimator, method);
+    let mut search = Search::new(space, job.control);
+    search.standing.takes_any = matches!(query, Query::SolveAny);
+    search.rivals = wants_one(job).then_some(&mut portfolio);
+    let mut run = SearchRun { job, engine: method.engine, packed, search, notes: Vec::new() };
+    let answer = run.answer(estimator, sink);
+    let SearchRun { search: Search { mut standing, expanded, .. }, notes, .. } = run;
+
+    let mut outcome = match answer {
+        Ok(Some(outcome)) => outcome,
+        Err(Halt::Stopped(stop)) if !standing.is_settled() => {
+            if stop == Stop::Memory && wants_one(job) {
+                portfolio.take_last_turn(expanded, &mut standing)?;
+            }
+            cut_short(job, method, outcomes::of_standing(query, &standing), stop)
+        }
+        Ok(None) | Err(Halt::Stopped(_)) => outcomes::of_standing(query, &standing),
+        Err(mistakes) => return Err(mistakes),
     };
-    outcome.states = run.search.expanded;
-    outcome.notes.extend(run.notes);
+    if outcome.stopped.is_none() {
+        match (method.engine, written_estimate(job, method.engine), &standing.best) {
+            // It looks for no bound, and has only the one that comes with its estimate.
+            (Dfs, ..) => outcome.bound = None,
+            (Beam, _, None) if outcome.status == Status::Unknown => {
+                outcome.notes.push("the beam lost every way to a goal; try a larger `width`".into())
+            }
+            (Astar | Idastar, Some(measure), Some((_, route))) if priority(job, method.engine).h == 1 => {
+                outcome.warnings.extend(overshoot(packed, measure, route)?);
+                let is_unproven = matches!((query, outcome.status), (Query::Solve, Status::Solved));
+                outcome.notes.extend(
+                    is_unproven.then(|| "this is a cheapest sequence if the `@heuristic` never overshoots".into()),
+                );
+            }
+            _ => {}
+        }
+    }
+    outcome.states = expanded + portfolio.expanded();
+    outcome.notes.extend(notes);
     Ok(outcome)
 }
 
-struct SearchRun<'a> {
+fn explore(job: Job, space: &PackedSpace) -> Result<Outcome, Halt> {
+    let (mut search, mut layers) = (Search::new(space, job.control), Vec::new());
+    let outcome = match bfs::explore(&mut search, &mut layers) {
+        Ok(farthest) => Outcome { solutions: vec![solution(&farthest)], ..explored(&layers) },
+        Err(Halt::Stopped(stop)) => {
+            let counted = format!("every state within {} moves was counted", layers.len().saturating_sub(1));
+            let advice = (stop == Stop::Memory).then(|| "try a larger `--memory`".into());
+            Outcome {
+                notes: [counted].into_iter().chain(advice).collect(),
+                ..Outcome::at_least(layers.iter().sum::<u64>(), stop)
+            }
+        }
+        Err(mistakes) => return Err(mistakes),
+    };
+    Ok(Outcome { states: search.expanded, ..outcome })
+}
+
+/// Adds what can be said when a limit has ended the search.
+fn cut_short(job: Job, method: Method, mut outcome: Outcome, stop: Stop) -> Outcome {
+    if matches!(outcome.status, Status::Optimal | Status::Unsolvable) {
+        return outcome;
+    }
+    outcome.stopped = Some(stop);
+    if matches!(job.model.query, Query::SolveAll | Query::Count | Query::CountAfter(_))
+        && let Some(Bound::AtLeast(floor)) = outcome.bound.take()
+    {
+        outcome.notes.push(format!("no sequence costs less than {floor}"));
+    }
+    if stop == Stop::Memory {
+        let is_lean_possible = wants_one(job) && method.engine != Idastar;
+        let leaner = if is_lean_possible { ", or `--engine idastar`, which can do without storing states" } else { "" };
+        outcome.notes.push(format!("try a larger `--memory`{leaner}"));
+    }
+    if wants_one(job) && !method.is_anytime && outcome.solutions.is_empty() {
+        outcome.notes.push("`--engine auto` also looks for solutions that are not the cheapest".into());
+    }
+    outcome
+}
+
+/// Of a best-first search. A weight would spoil a count of the cheapest sequences.
+fn priority(job: Job, engine: EngineName) -> Priority {
+    match engine {
+        Bfs => Priority::UNIFORM_COST,
+        Greedy => Priority::GREEDY,
+        _ => job.model.strategy.weight.filter(|_| wants_one(job)).map_or(Priority::A_STAR, Priority::weighted),
+    }
+}
+
+struct SearchRun<'s, 'a> {
     job: Job<'a>,
     engine: EngineName,
     packed: &'a Packed<'a>,
-    search: Search<'a, PackedSpace<'a>>,
-    /// For `explore`: how many states there are at each number of moves, so far.
-    layers: Vec<u64>,
+    search: Search<'s, PackedSpace<'a>>,
     notes: Vec<String>,
 }
 
-impl SearchRun<'_> {
-    fn answer(&mut self, sink: Sink) -> Result<Outcome, Halt> {
+impl<'a> SearchRun<'_, 'a> {
+    /// `None` if the standing says it all.
+    fn answer(&mut self, estimator: Estimator<'a>, sink: Sink) -> Result<Option<Outcome>, Halt> {
         let (query, modulus) = (&self.job.model.query, self.job.model.modulus);
-        if matches!(query, Query::Explore) {
-            let farthest = bfs::explore(&mut self.search, &mut self.layers)?;
-            return Ok(Outcome { solutions: vec![solution(&farthest)], ..explored(&self.layers) });
-        }
-        let estimator = Estimator::new(self.packed, self.job.tables)?;
-        if let Some(why) = estimator.refutation() {
-            return Ok(no_solution(query, Some(why)));
-        }
-        let step_cost = self.packed.uniform_cost().filter(|&cost| cost > 0 && self.engine == Bfs);
-        let found = match (query, step_cost) {
+        let found = match (query, self.step_cost()) {
             (Query::CountAfter(length), _) => {
-                return Ok(Outcome::counted(bfs::count_after(&mut self.search, *length, modulus)?));
+                return Ok(Some(Outcome::counted(bfs::count_after(&mut self.search, *length, modulus)?)));
             }
-            (Query::Count, Some(cost)) => return Ok(Outcome::counted(bfs::count(&mut self.search, cost, modulus)?)),
-            (Query::Solve, _) => self.find(estimator, step_cost, Want::One)?,
-            _ => self.find(estimator, step_cost, Want::All)?,
+            (Query::Count, Some(cost)) => {
+                return Ok(Some(Outcome::counted(bfs::count(&mut self.search, cost, modulus)?)));
+            }
+            _ => self.find(estimator, if wants_one(self.job) { Want::One } else { Want::All })?,
         };
-        match found {
-            Found::Nothing => Ok(no_solution(query, None)),
-            Found::One(route) => self.solved(&route),
-            Found::All(cost, map) => all_cheapest(query, cost, CheapestRoutes::new(&mut self.search, cost, map)?, sink),
-        }
+        let Found::All(cost, map) = found else { return Ok(None) };
+        all_cheapest(query, cost, CheapestRoutes::new(&mut self.search, cost, map)?, sink).map(Some)
     }
 
-    fn find(&mut self, estimator: Estimator, step_cost: Option<u64>, want: Want) -> Result<Found, Halt> {
-        let (search, patience) = (&mut self.search, self.job.control.threshold(TEXTBOOK_PASSES));
+    /// What every move costs, if the search goes by layers.
+    fn step_cost(&self) -> Option<u64> {
+        self.packed.uniform_cost().filter(|&cost| cost > 0 && self.engine == Bfs)
+    }
+
+    fn find(&mut self, estimator: Estimator<'a>, want: Want) -> Result<Found, Halt> {
         if let Some(measure) = written_estimate(self.job, self.engine) {
-            let mut written = WrittenHeuristic { player: self.packed.player(), measure };
-            return match self.engine {
-                Idastar => ida_star::run(search, &mut written, want, patience),
-                _ => best_first::run(search, &mut written, Priority::A_STAR, want),
-            };
+            return self.guided_by(&mut WrittenHeuristic { player: self.packed.player(), measure }, want);
         }
-        if self.job.model.strategy.heuristic.is_some() && matches!(self.engine, Astar | Idastar) {
+        if self.job.model.strategy.heuristic.is_some() && self.engine.takes_an_estimate() {
             self.notes.push("this answer must be proven, so the derived estimate stood in for `@heuristic`".into());
         }
-        if let (Idastar, Want::One) = (self.engine, want)
+        let (is_recorded, is_one_of_many) = (self.search.recorder.is_some(), self.job.options.is_one_of_many);
+        if let (Idastar, Want::One, false) = (self.engine, want, is_recorded)
             && let Some(mut heuristic) = estimator.for_permutations()?
         {
-            return permutation_ida_star::run(search, &mut heuristic);
+            return permutation_ida_star::run(&mut self.search, &mut heuristic, is_one_of_many);
         }
-        let mut derived = Adaptive::new(estimator);
-        match (self.engine, step_cost, want) {
-            (Bfs, Some(cost), _) => bfs::run(search, cost, want),
-            (Bfs, None, _) => best_first::run(search, &mut Blind, Priority::UNIFORM_COST, want),
-            (Dfs, _, Want::One) => dfs::run(search, &mut derived),
-            (Dfs, ..) => ida_star::run(search, &mut derived, want, 0),
-            (Idastar, ..) => ida_star::run(search, &mut derived, want, patience),
-            _ => match best_first::run(search, &mut derived, Priority::A_STAR, want) {
-                Err(Halt::Stopped(Stop::Memory)) if want == Want::One && self.job.control.check().is_ok() => {
-                    let mut heuristic = derived.estimator.for_permutations()?.ok_or(Stop::Memory)?;
-                    self.notes.push("memory ran short, so iterative deepening finished the search".into());
-                    permutation_ida_star::run(search, &mut heuristic)
-                }
-                found => found,
-            },
-        }
-    }
-
-    fn solved(&mut self, route: &Route) -> Result<Outcome, Halt> {
-        let mut outcome = with_route(route, self.search.lower_bound);
-        if let Some(measure) = written_estimate(self.job, self.engine) {
-            outcome.warnings.extend(overshoot(self.packed, measure, route)?);
-            self.notes.push("this is a cheapest sequence if the `@heuristic` never overshoots".into());
-        }
-        Ok(outcome)
-    }
-
-    /// What is known when a limit has ended the search.
-    fn cut_short(&mut self, stop: Stop) -> Outcome {
-        let Search { lower_bound, ref best, .. } = self.search;
-        let mut outcome = best.as_ref().map_or(Outcome::new(Status::Unknown), |route| with_route(route, lower_bound));
-        outcome.stopped = Some(stop);
-        match (&self.job.model.query, lower_bound) {
-            (Query::Explore, _) => {
-                outcome.bound = Some(Bound::AtLeast(self.layers.iter().sum::<u64>().into()));
-                self.notes
-                    .push(format!("every state within {} moves was counted", self.layers.len().saturating_sub(1)));
-            }
-            (Query::Solve | Query::SolveUnique, Some(floor @ 1..)) => {
-                outcome.bound = Some(Bound::AtLeast(floor.into()))
-            }
-            (_, Some(floor @ 1..)) => self.notes.push(format!("no sequence costs less than {floor}")),
+        match (self.engine, self.step_cost()) {
+            (Bfs, Some(_)) if is_recorded => return beam::run(&mut self.search, &mut Blind, usize::MAX),
+            (Bfs, Some(cost)) => return bfs::run(&mut self.search, cost, want),
+            (Bfs, None) => return self.guided_by(&mut Blind, want),
             _ => {}
         }
-        if stop == Stop::Memory {
-            let is_lean_possible = matches!(self.job.model.query, Query::Solve) && self.engine != Idastar;
-            let leaner =
-                if is_lean_possible { ", or `--engine idastar`, which can do without storing states" } else { "" };
-            self.notes.push(format!("try a larger `--memory`{leaner}"));
+        let mut derived = Adaptive::new(estimator);
+        match self.guided_by(&mut derived, want) {
+            Err(Halt::Stopped(Stop::Memory))
+                if self.engine == Astar && want == Want::One && self.job.control.check().is_ok() =>
+            {
+                let mut heuristic = derived.estimator.for_permutations()?.ok_or(Stop::Memory)?;
+                self.notes.push("memory ran short, so iterative deepening finished the search".into());
+                permutation_ida_star::run(&mut self.search, &mut heuristic, is_one_of_many)
+            }
+            found => found,
         }
-        outcome
+    }
+
+    fn guided_by(&mut self, heuristic: &mut dyn Heuristic, want: Want) -> Result<Found, Halt> {
+        let (job, search) = (self.job, &mut self.search);
+        match (self.engine, want) {
+            (Dfs, Want::One) => dfs::run(search, heuristic),
+            (Dfs, Want::All) => ida_star::run(search, heuristic, want, 0),
+            (Idastar, _) => ida_star::run(search, heuristic, want, job.control.threshold(TEXTBOOK_PASSES)),
+            (Beam, _) => beam::run(search, heuristic, width(job)),
+            (engine, _) => best_first::run(search, heuristic, priority(job, engine), want),
+        }
     }
 }
 
-fn all_cheapest(
-    query: &Query,
-    cost: u64,
-    mut cheapest: CheapestRoutes<PackedSpace>,
-    sink: Sink,
-) -> Result<Outcome, Halt> {
-    let mut outcome = Outcome::counted(cheapest.count());
-    match query {
-        Query::SolveAll => cheapest.list(|route| sink(solution(route)))?,
-        Query::SolveUnique => {
-            cheapest.list(|route| {
-                outcome.solutions.push(solution(route));
-                if outcome.solutions.len() < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
-            outcome.status = if outcome.solutions.len() == 1 { Status::Unique } else { Status::Multiple };
-            outcome.value = Some(cost.into());
-        }
-        _ => {}
-    }
-    Ok(outcome)
-}
-
-fn solution(route: &Route) -> Solution {
-    Solution::Moves(route.iter().map(|step| step.operator).collect())
-}
-
-fn with_route(route: &Route, lower_bound: Option<u64>) -> Outcome {
-    let cost: BigInt = route.iter().map(|step| step.cost).sum();
-    let status = if lower_bound.is_some_and(|bound| cost <= bound.into()) { Status::Optimal } else { Status::Solved };
-    Outcome { value: Some(cost), solutions: vec![solution(route)], ..Outcome::new(status) }
-}
-
-fn explored(layers: &[u64]) -> Outcome {
-    let histogram = Some((0..).zip(layers.iter().map(|&size| BigUint::from(size))).collect());
-    Outcome { value: Some(layers.iter().sum::<u64>().into()), histogram, ..Outcome::new(Status::Explored) }
-}
-
-fn no_solution(query: &Query, why: Option<&str>) -> Outcome {
-    let outcome = match query {
-        Query::Solve | Query::SolveUnique => Outcome::new(Status::Unsolvable),
-        Query::Explore => explored(&[]),
-        _ => Outcome::counted(0),
+/// The search for one sequence by itself, until its tree is too large to draw.
+pub fn tree(job: Job, packed: &Packed, engine: EngineName) -> Result<SearchTree, Halt> {
+    let (estimator, space) = (Estimator::new(packed, job.tables)?, &space(job, engine, packed)?);
+    let search = Search::new(space, job.control).recording();
+    let mut run = SearchRun { job, engine, packed, search, notes: Vec::new() };
+    let result = match job.model.query.measure() {
+        _ if !packed.player().keeps_rules(&packed.start) => Ok(()),
+        Some(_) => score::run(
+            job,
+            &mut run.search,
+            estimator,
+            Method { engine, is_anytime: job.model.strategy.width.is_none() },
+        )
+        .map(drop),
+        None => run.find(estimator, Want::One).map(drop),
     };
-    Outcome { notes: why.into_iter().map(String::from).collect(), ..outcome }
-}
-
-/// A warning if somewhere along the route the estimate is more than the rest of the route costs.
-fn overshoot(packed: &Packed, measure: &Measure, route: &Route) -> Result<Option<Diagnostic>, Halt> {
-    let mut written = WrittenHeuristic { player: packed.player(), measure };
-    let (mut state, mut next) = (packed.start.clone(), packed.start.clone());
-    let mut rest: u64 = route.iter().map(|step| step.cost).sum();
-    for played in 0..=route.len() {
-        if let Some(estimate) = written.of(&state)?.filter(|&estimate| estimate > rest) {
-            let warning = Diagnostic::warning("the `@heuristic` overshoots, so a cheaper sequence may exist")
-                .label(&measure.span, format!("{estimate} after {played} moves, when the rest cost {rest}"))
-                .hint("leave it out, and a derived estimate proves the cheapest");
-            return Ok(Some(warning));
-        }
-        if let Some(step) = route.get(played) {
-            written.player.play(step.operator, &state, &mut next)?;
-            std::mem::swap(&mut state, &mut next);
-            rest -= step.cost;
-        }
+    match result {
+        Err(mistakes @ Halt::Errors(_)) => Err(mistakes),
+        _ => Ok(run.search.recorder.unwrap_or_default().tree),
     }
-    Ok(None)
 }
 
-pub fn explain(job: Job, packed: &Packed, engine: EngineName) -> Result<Vec<Fact>, Halt> {
-    let mut facts = packed.facts();
-    facts.extend(canonicalizer(job, engine, packed)?.facts());
+pub fn explain(job: Job, packed: &Packed, method @ Method { engine, .. }: Method) -> Result<Vec<Fact>, Halt> {
+    let (mut facts, space) = (packed.facts(), space(job, engine, packed)?);
+    facts.extend(space.canonicalizer.facts());
     let mut is_lean = false;
     if !matches!(job.model.query, Query::Explore) {
         let estimator = Estimator::new(packed, job.tables)?;
@@ -262,8 +297,8 @@ pub fn explain(job: Job, packed: &Packed, engine: EngineName) -> Result<Vec<Fact
         let is_used = engine != Bfs && !is_written;
         facts.extend(estimator.facts().into_iter().filter(|fact| fact.topic != "estimate" || is_used));
         facts.extend(is_written.then(|| Fact { topic: "estimate", text: "the file's `@heuristic`".into() }));
-        let wants_one = matches!(job.model.query, Query::Solve);
-        is_lean = engine == Idastar && is_used && wants_one && estimator.for_permutations()?.is_some();
+        facts.extend(Portfolio::new(job, &space, &estimator, method).facts()?.filter(|_| wants_one(job)));
+        is_lean = engine == Idastar && is_used && wants_one(job) && estimator.for_permutations()?.is_some();
     }
     // Beside its words, a state has a slot in the table and what the search knows of it.
     let bytes = 8 * packed.words() + if engine == Bfs { 20 } else { 44 };

@@ -130,6 +130,7 @@ outlines! {
         ItemKind::Rule(rule) => node!("rule", rule.name, rule.clauses, rule.body),
         ItemKind::Move(it) => node!("move", it.name, it.args, it.cost, it.body),
         ItemKind::Draw(it) => node!("draw", it.clauses, it.mark, it.args),
+        ItemKind::Start(body) => node!("start", body),
         ItemKind::Goal(goal) => node!("goal", goal),
         ItemKind::Show { position, symbol } => node!("show", position, symbol),
         ItemKind::Expect { answer: ExpectedAnswer::Status(status), with } => node!("expect", status, with),

@@ -208,13 +208,3 @@ impl GraphStage {
         }
     }
 }
-
-/// The members of a set of cells.
-#[inline]
-pub fn bits(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(first)
-    })
-}

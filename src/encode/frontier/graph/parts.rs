@@ -3,9 +3,10 @@
 //! Parts that must not meet are the forbidden pairs of Kawahara, Horiyama, Hotta and Minato ("Generating All Patterns
 //! of Graph Partitions Within a Disparity Bound", 2017).
 
+use super::Op;
 use super::ledger::{Class, Ledger};
-use super::{Op, bits};
 use crate::model::Combine;
+use crate::util::ones;
 
 pub const ABSENT: u8 = u8::MAX;
 
@@ -101,8 +102,8 @@ impl Parts<'_> {
             cell.leader = to as u8;
         }
         let renamed = |set: u64| set & !(1 << from) | 1 << to;
-        bits(old.apart).for_each(|other| self.cells[other].apart = renamed(self.cells[other].apart));
-        bits(old.together).for_each(|other| self.cells[other].together = renamed(self.cells[other].together));
+        ones(old.apart).for_each(|other| self.cells[other].apart = renamed(self.cells[other].apart));
+        ones(old.together).for_each(|other| self.cells[other].together = renamed(self.cells[other].together));
         let new = &mut self.cells[to];
         new.class = self.ledger.product(new.class, old.class);
         (new.apart, new.together) = (new.apart | old.apart, (new.together | old.together) & !(1 << to));
@@ -134,7 +135,7 @@ impl Parts<'_> {
     #[inline]
     fn dissolve(&mut self, cell: usize) -> bool {
         let old = std::mem::replace(&mut self.cells[cell], PartCell::VACANT);
-        bits(old.apart).for_each(|other| self.cells[other].apart &= !(1 << cell));
+        ones(old.apart).for_each(|other| self.cells[other].apart &= !(1 << cell));
         old.together == 0
     }
 }

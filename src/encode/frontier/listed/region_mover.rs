@@ -3,7 +3,8 @@
 use super::fields::{BitField, Gaps, Packer};
 use crate::encode::frontier::graph::ledger::Ledger;
 use crate::encode::frontier::graph::parts::{ABSENT, PartCell, Parts};
-use crate::encode::frontier::graph::{GraphStage, RegionStage, bits};
+use crate::encode::frontier::graph::{GraphStage, RegionStage};
+use crate::util::ones;
 
 pub struct RegionMover<'a> {
     stage: &'a GraphStage,
@@ -72,8 +73,8 @@ impl<'a> RegionMover<'a> {
                 label if label <= place => PartCell { leader: self.old.points[label - 1].cell, ..PartCell::VACANT },
                 label => {
                     let [apart, together] = [point.apart, point.together].map(|it| self.old.gaps.open(it.get(state)));
-                    bits(apart).for_each(|other| cells[other].apart |= 1 << cell);
-                    bits(together).for_each(|other| cells[other].together |= 1 << cell);
+                    ones(apart).for_each(|other| cells[other].apart |= 1 << cell);
+                    ones(together).for_each(|other| cells[other].together |= 1 << cell);
                     PartCell { leader: point.cell, class: (label - place - 1) as u32, apart, together }
                 }
             };
@@ -115,7 +116,7 @@ impl<'a> RegionMover<'a> {
             let earlier = (1 << point.cell) - 1;
             let clashing = |set: u64| {
                 let clashes = |&other: &usize| ledger.doomed == Some(ledger.product(class, cells[other].class));
-                bits(set & earlier).filter(clashes).fold(0, |set, other| set | 1 << other)
+                ones(set & earlier).filter(clashes).fold(0, |set, other| set | 1 << other)
             };
             if apart & earlier != 0 {
                 point.apart.put(next, self.new.gaps.close(apart & earlier & !clashing(apart)));

@@ -73,11 +73,27 @@ impl<'a> Decoder<'a> {
             let Some(step) = step else { break };
             self.trail.push(step, &self.next);
         }
+        if puzzle.fitness.objective.is_some() {
+            self.end_at_best_goal(puzzle)?;
+        }
         Ok(puzzle.fitness.score(&mut self.reader, self.trail.walk().last(), self.trail.cost(), 0)?)
     }
 
+    fn end_at_best_goal(&mut self, puzzle: &Sequences) -> Result<(), Halt> {
+        let (walk, mut best) = (self.trail.walk(), None);
+        for moves in 0..=walk.len() {
+            if self.reader.player.is_goal(walk.state(moves)) {
+                let here = (puzzle.fitness.score(&mut self.reader, walk.state(moves), 0, 0)?, moves);
+                best = Some(here.min(best.unwrap_or(here)));
+            }
+        }
+        best.into_iter().for_each(|(_, moves)| self.trail.truncate(moves));
+        Ok(())
+    }
+
     fn may_go_on(&mut self, puzzle: &Sequences) -> bool {
-        self.trail.walk().len() < puzzle.longest && !self.reader.player.is_goal(self.trail.walk().last())
+        self.trail.walk().len() < puzzle.longest
+            && (puzzle.fitness.objective.is_some() || !self.reader.player.is_goal(self.trail.walk().last()))
     }
 
     /// Plays until the ventures run out, cutting out loops. Unless it explores, it keeps the walk only up to its best new state.

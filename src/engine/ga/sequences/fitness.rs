@@ -8,12 +8,14 @@ use crate::encode::packed::{Packed, Player};
 use crate::engine::ga::genetics::Score;
 use crate::engine::ga::violations::{Circuit, Live};
 use crate::engine::search::heuristics::Estimator;
-use crate::model::{Expr, Measure, Model, Node};
+use crate::model::{Expr, Measure, Model, Node, Query};
 
 pub struct Fitness<'a> {
     packed: &'a Packed<'a>,
     estimator: Estimator<'a>,
     written: Option<&'a Measure>,
+    /// A score, and what turns it into a cost.
+    pub objective: Option<(i128, &'a Measure)>,
     /// The parts of the goal that can be missed by more or by less, if there are any.
     graded: Option<(Circuit<'a>, Vec<Expr>)>,
     start: Vec<u32>,
@@ -34,12 +36,14 @@ impl<'a> Fitness<'a> {
     ) -> Result<Self, Stop> {
         let (exprs, dynamics) = (&model.exprs, packed.dynamics);
         let is_test = |part: &Expr| matches!(exprs[*part], Node::In(..));
-        let mut parts = exprs.conjuncts(dynamics.goals.iter().map(|goal| goal.holds));
+        let mut parts = exprs.conjuncts(dynamics.goals.either.iter().map(|goal| goal.holds));
         parts.retain(|part| {
             !is_test(part) && !matches!(&exprs[*part], Node::Or(options) if options.iter().any(is_test))
         });
         let graded = if parts.is_empty() { None } else { Some((Circuit::new(exprs, parts.clone(), control)?, parts)) };
-        Ok(Self { packed, estimator, written: model.strategy.fitness.as_ref(), graded, start: dynamics.start.clone() })
+        let sign = if matches!(model.query, Query::Maximize(_)) { -1 } else { 1 };
+        let (written, objective) = (model.strategy.fitness.as_ref(), model.query.measure().map(|score| (sign, score)));
+        Ok(Self { packed, estimator, written, objective, graded, start: dynamics.start.clone() })
     }
 
     pub fn reader(&self) -> FitnessReader<'a> {
@@ -62,6 +66,16 @@ impl<'a> Fitness<'a> {
         self.estimator.of(state)
     }
 
+    /// A solution that costs no more ends the run.
+    pub fn least_cost(&self) -> i128 {
+        if matches!(self.packed.model.query, Query::SolveAny) {
+            return i128::MAX;
+        }
+        let Some((sign, score)) = self.objective else { return self.estimate(&self.packed.start).unwrap_or(0).into() };
+        let bounds = self.packed.model.exprs.bounds(score.value);
+        (sign * i128::from(bounds.min)).min(sign * i128::from(bounds.max))
+    }
+
     /// The score of a walk that ends in this state at this cost.
     pub fn score(
         &self,
@@ -73,6 +87,10 @@ impl<'a> Fitness<'a> {
         let written = self.written.map(|fitness| reader.player.measure(fitness, state)).transpose()?;
         let unmet = i128::from(reader.player.unmet_goals(state));
         Ok(match written {
+            _ if let Some((sign, score)) = self.objective.filter(|_| unmet == 0) => {
+                let cost = sign * i128::from(reader.player.measure(score, state)?);
+                Score::Solution { cost, written: written.map(Reverse) }
+            }
             _ if unmet == 0 => Score::Solution { cost, written: written.map(Reverse) },
             Some(fitness) => Score::Miss { shortfall: -i128::from(fitness), cost },
             None => Score::Miss { shortfall: unmet + self.further(reader, state) + i128::from(estimate), cost },

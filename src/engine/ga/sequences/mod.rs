@@ -66,7 +66,11 @@ impl<'a> Sequences<'a> {
         estimator: Estimator<'a>,
         control: &Control,
     ) -> Result<Self, Halt> {
-        let terrain = Terrain::survey(packed, control)?;
+        let terrain = match Terrain::survey(packed, control)? {
+            // A score can rise after any move, so walks go on for as long as they may.
+            Terrain::Open if model.query.measure().is_some() => Terrain::OneWay { depth: tactic::OPEN_DEPTH },
+            terrain => terrain,
+        };
         Ok(Self {
             packed,
             fitness: Fitness::new(model, packed, estimator, control)?,
@@ -78,6 +82,11 @@ impl<'a> Sequences<'a> {
             bound: None,
             least_cost: 0,
         })
+    }
+
+    /// Whether play comes to an end by itself, which is where this search does best.
+    pub fn runs_out(&self) -> bool {
+        matches!(self.terrain, Terrain::OneWay { .. })
     }
 
     fn genes_of(&self, walk: &Walk, from: usize) -> impl Iterator<Item = Gene> {
@@ -139,7 +148,8 @@ impl<'a> Genetics for Sequences<'a> {
     fn begin_round(&mut self, round: u32, best: Option<&Individual<Walk>>) -> Result<Pace, Stop> {
         let solved = best.filter(|best| best.score.solution_cost().is_some());
         self.bound = best.and_then(|best| best.score.solution_cost());
-        let tactics = self.terrain.tactics();
+        let mut tactics = self.terrain.tactics();
+        tactics.retain(|tactic| self.fitness.objective.is_none() || matches!(tactic, Tactic::RunOut { .. }));
         self.tactic = match (solved, self.tactic) {
             (None, _) => tactics[round as usize % tactics.len()],
             (Some(_), Tactic::Explore) => Tactic::Roam,
@@ -156,7 +166,7 @@ impl<'a> Genetics for Sequences<'a> {
             self.longest = solved.map_or(tactic::LONGEST_WALK, |best| best.genome.len());
             self.fitness.sharpen(ENTRIES_FOR_AN_EVALUATION * pace.stall)?;
         }
-        self.least_cost = self.fitness.estimate(&self.packed.start).unwrap_or(0).into();
+        self.least_cost = self.fitness.least_cost();
         Ok(pace)
     }
 
@@ -188,6 +198,10 @@ impl<'a> Genetics for Sequences<'a> {
 
     fn least_cost(&self) -> i128 {
         self.least_cost
+    }
+
+    fn sign(&self) -> i128 {
+        self.fitness.objective.map_or(1, |(sign, _)| sign)
     }
 
     fn decode(&self, genome: &Walk) -> Solution {

@@ -11,6 +11,8 @@ use crate::engine::ga::genetics::{Pace, Random, Selection};
 /// The survey plays this many games. One that lasts this long is taken never to end.
 const WALKS: usize = 16;
 const DEEPEST: usize = 1024;
+/// The depth that is taken for a game with a score and no end.
+pub const OPEN_DEPTH: usize = 16;
 /// Until there is a solution to beat, only memory limits a walk.
 pub const LONGEST_WALK: usize = 1 << 20;
 
@@ -78,7 +80,7 @@ impl Terrain {
                 }
                 let Some(&(&step, next)) = options.choose(&mut random) else { break };
                 trail.push(step, next);
-                if player.is_goal(next) {
+                if packed.model.query.measure().is_none() && player.is_goal(next) {
                     break;
                 }
             }

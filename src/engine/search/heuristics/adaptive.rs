@@ -24,6 +24,8 @@ pub struct Adaptive<'a> {
     landmarks: Record,
     /// The work at which to ask for larger tables again.
     next_try: u64,
+    /// The work of other searches in the run, which pays for tables too.
+    pub credit: u64,
 }
 
 /// How a costly bound has done lately.
@@ -58,7 +60,7 @@ impl Record {
 impl<'a> Adaptive<'a> {
     pub fn new(estimator: Estimator<'a>) -> Self {
         let (scratch, flips, patterns, landmarks) = Default::default();
-        Self { estimator, scratch, flips, patterns, landmarks, next_try: 1 }
+        Self { estimator, scratch, flips, patterns, landmarks, next_try: 1, credit: 0 }
     }
 }
 
@@ -77,6 +79,7 @@ impl Heuristic for Adaptive<'_> {
     }
 
     fn improve(&mut self, expanded: u64) -> Result<bool, Stop> {
+        let expanded = expanded + self.credit;
         if expanded < self.next_try {
             return Ok(false);
         }

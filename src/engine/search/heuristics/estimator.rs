@@ -18,16 +18,18 @@ use crate::model::Fact;
 use crate::technique::Technique;
 
 /// Bounds on the cost from a state to a goal. Each is `None` at a dead end.
+#[derive(Clone)]
 pub struct Estimator<'a> {
-    pub(super) packed: &'a Packed<'a>,
-    goal_counts: Vec<GoalCount>,
-    flips: Option<Flips>,
-    landmarks: Option<Landmarks>,
+    pub packed: &'a Packed<'a>,
+    goal_counts: Arc<[GoalCount]>,
+    flips: Option<Arc<Flips>>,
+    landmarks: Option<Arc<Landmarks>>,
     patterns: Option<Patterns>,
 }
 
+#[derive(Clone)]
 struct Patterns {
-    locator: Locator,
+    locator: Arc<Locator>,
     series: Arc<PdbSeries>,
     collection: Arc<PdbCollection>,
 }
@@ -52,12 +54,12 @@ impl<'a> Estimator<'a> {
             if series.puzzle.as_ref().is_some_and(|puzzle| puzzle.gaps.is_some()) {
                 control.record(Technique::GapHeuristic);
             }
-            patterns = Some(Patterns { locator, collection: series.first(control)?, series });
+            patterns = Some(Patterns { locator: locator.into(), collection: series.first(control)?, series });
         }
         let goal_counts = control
             .attempt(Technique::GoalCounting, || Some(GoalCount::find(packed)).filter(|found| !found.is_empty()));
-        let (flips, landmarks) = (Flips::new(packed)?, Landmarks::new(packed)?);
-        Ok(Self { packed, goal_counts: goal_counts.unwrap_or_default(), flips, landmarks, patterns })
+        let (flips, landmarks) = (Flips::new(packed)?.map(Arc::new), Landmarks::new(packed)?.map(Arc::new));
+        Ok(Self { packed, goal_counts: goal_counts.unwrap_or_default().into(), flips, landmarks, patterns })
     }
 
     /// Takes the next larger tables, if filling `entries` entries pays for them and memory allows.
@@ -103,7 +105,7 @@ impl<'a> Estimator<'a> {
     }
 
     fn bounding_flips(&self) -> Option<&Flips> {
-        self.flips.as_ref().filter(|flips| flips.has_bound())
+        self.flips.as_deref().filter(|flips| flips.has_bound())
     }
 
     #[inline]

@@ -101,6 +101,6 @@ pub fn written(rule: &MoveRule, field: FieldId, write: Write) -> Option<u32> {
         Write::Const(value) => Some(value),
         Write::Copy(source) => rule.guard.value_of(source),
         Write::Flip => rule.guard.value_of(field).map(|value| 1 - value),
-        Write::Computed(_) => None,
+        Write::Turn(..) | Write::Computed(_) => None,
     }
 }

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use crate::control::Stop;
 use crate::encode::packed::{Condition, Field, FieldId, MaskClause, MoveRule, Packed, SuccessorGenerator, Test, Write};
 use crate::technique::Technique;
+use crate::util::ones;
 
 /// A set of parts of the goal, or of the walker's places.
 type BitSet = u128;
@@ -124,13 +125,13 @@ impl Landmarks {
         let mut together = [0; MOST];
         for chance in chances().filter(|chance| useful >> chance.from & useful >> chance.to & 1 == 1) {
             let mends = chance.mends & unmet;
-            members(mends).for_each(|part| together[part] |= mends);
+            ones(mends).for_each(|part| together[part] |= mends);
         }
-        if members(unmet).any(|part| together[part] == 0) {
+        if ones(unmet).any(|part| together[part] == 0) {
             return None;
         }
         let (mut open, mut bound) = (unmet, 0_u64);
-        while let Some(part) = members(open).min_by_key(|&part| (together[part] & open).count_ones()) {
+        while let Some(part) = ones(open).min_by_key(|&part| (together[part] & open).count_ones()) {
             open &= !together[part];
             bound = bound.saturating_add(self.parts[part].1);
         }
@@ -143,23 +144,14 @@ fn useful_places(onward: &[BitSet; MOST], place: u32, homes: BitSet) -> BitSet {
     let (mut reached, mut newest) = (0, 1 << place);
     while newest != 0 {
         reached |= newest;
-        newest = members(newest).fold(0, |all, place| all | onward[place]) & !reached;
+        newest = ones(newest).fold(0, |all, place| all | onward[place]) & !reached;
     }
     let mut useful = reached & homes;
     loop {
         let before = useful;
-        members(reached & !useful).for_each(|place| useful |= BitSet::from(onward[place] & useful != 0) << place);
+        ones(reached & !useful).for_each(|place| useful |= BitSet::from(onward[place] & useful != 0) << place);
         if useful == before {
             return useful;
         }
     }
-}
-
-#[inline]
-fn members(mut set: BitSet) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(member)
-    })
 }

@@ -25,6 +25,8 @@ pub struct TokenKind {
     pub copies: usize,
     /// Kinds of one group have the same places.
     pub group: Option<usize>,
+    /// So many places in a row differ only in how the token is turned.
+    pub turns: usize,
     /// For each place.
     pub claims: Vec<Claims>,
     /// For each case of the goal and each place, whether the token may be there.

@@ -12,15 +12,18 @@ use itertools::Itertools;
 use super::abstraction::{AbstractMove, Abstraction, Payer, Place};
 use super::database::{Charge, DEAD_END, PatternDatabase};
 use super::selection::{self, Affinity};
+use super::sliding::SlidingBoard;
 use crate::control::{Control, Progress, Stop};
 use crate::engine::search::heuristics::permutation::{MovePruning, PermutationPuzzle};
-use crate::technique::Switches;
+use crate::technique::{Switches, Technique};
 
 /// The most entries in one table, level by level. On the first, each token has a table to itself.
 const ENTRIES: [usize; 6] = [0, 1 << 13, 1 << 16, 1 << 20, 1 << 24, 1 << 28];
-/// Tables of more bytes than this in all take much of a user's memory, so they must be earned many times over.
+/// Tables of more bytes than this in all take much of a user's memory, so they must be earned twice over.
 const MODEST_BYTES: usize = 1 << 28;
-const IMMODEST_PRICE: f64 = 32.0;
+const IMMODEST_PRICE: f64 = 2.0;
+/// An entry of a sliding table stands for all the pivot's places, and takes this much longer.
+const SLIDING_PRICE: f64 = 6.0;
 /// Only live entries are searched, but the dead ones are still cleared and scanned, at about this share of the price.
 const LEAST_FILL: f64 = 0.1;
 /// Setting a table up takes about as long as this many entries, for each move.
@@ -59,6 +62,7 @@ pub struct PdbSeries {
     collections: [OnceLock<Arc<PdbCollection>>; ENTRIES.len()],
     affinity: OnceLock<Affinity>,
     pub puzzle: Option<PermutationPuzzle>,
+    sliding: Option<SlidingBoard>,
     /// For short searches and for long ones.
     pub prunings: [OnceLock<MovePruning>; 2],
     /// The work of all the runs that pool theirs, and whether one of them is building a collection.
@@ -108,7 +112,9 @@ impl PdbSeries {
     fn new(abstraction: Abstraction, control: &Control) -> Self {
         let (collections, affinity, prunings, effort, is_building) = Default::default();
         let (puzzle, switches) = (PermutationPuzzle::of(&abstraction, control), control.switches());
-        Self { puzzle, switches, abstraction, collections, affinity, prunings, effort, is_building }
+        let sliding = puzzle.as_ref().filter(|_| control.allows(Technique::SlidingTables));
+        let sliding = sliding.and_then(|puzzle| SlidingBoard::of(&abstraction, puzzle));
+        Self { puzzle, sliding, switches, abstraction, collections, affinity, prunings, effort, is_building }
     }
 
     pub fn first(&self, control: &Control) -> Result<Arc<PdbCollection>, Stop> {
@@ -116,6 +122,9 @@ impl PdbSeries {
     }
 
     pub fn above(&self, collection: &PdbCollection, control: &Control) -> Result<Option<Arc<PdbCollection>>, Stop> {
+        if self.sliding.is_some() {
+            control.record(Technique::SlidingTables);
+        }
         collection.next.map(|(level, _)| self.collection(level, &collection.charges, control)).transpose()
     }
 
@@ -135,8 +144,10 @@ impl PdbSeries {
     fn build(&self, level: usize, charges: &[Charge], control: &Control) -> Result<PdbCollection, Stop> {
         let abstraction = &self.abstraction;
         let kinds = abstraction.token_kinds();
-        let pivot = abstraction.pivot.and_then(|pivot| kinds.iter().position(|&kind| kind == pivot));
-        let groups = selection::groups(abstraction, ENTRIES[level], self.affinity(level, control)?);
+        let sliding = self.sliding.as_ref().filter(|_| level > 0);
+        let pivot = abstraction.pivot.filter(|_| sliding.is_none());
+        let pivot = pivot.and_then(|pivot| kinds.iter().position(|&kind| kind == pivot));
+        let groups = selection::groups(abstraction, self.room(level), self.affinity(level, control)?);
         control.room_for((self.entries(&groups) * charges.len()) as u64)?;
         let mut tables = AHashMap::new();
         let mut lookup = |group: &[usize], charge: Charge| {
@@ -146,7 +157,11 @@ impl PdbSeries {
                 if level >= FIRST_SLOW_LEVEL {
                     control.report(Progress { position: "building tables".into(), ..control.progress() });
                 }
-                tables.insert(key.clone(), PatternDatabase::build(abstraction, &key.0, charge, control)?.map(Arc::new));
+                let table = match sliding {
+                    Some(board) => Some(board.table(abstraction, &key.0, control)?),
+                    None => PatternDatabase::build(abstraction, &key.0, charge, control)?,
+                };
+                tables.insert(key.clone(), table.map(Arc::new));
             }
             Ok(tables[&key].clone().map(|table| Lookup { table, tokens }))
         };
@@ -161,6 +176,7 @@ impl PdbSeries {
         let is_unpaid = |step: &AbstractMove| step.cost > 0 && step.payer == Payer::Nobody;
         let needs_whole = !abstraction.moves_singly || abstraction.moves.iter().any(is_unpaid);
         let charges = match level {
+            _ if self.sliding.is_some() => vec![Charge::Own],
             0 if needs_whole => vec![Charge::Own, Charge::All],
             0 => vec![Charge::Own],
             _ if added_mean < OUTCLASSED * whole_mean => vec![Charge::All],
@@ -180,7 +196,9 @@ impl PdbSeries {
             / tables().map(|table| table.distances.len() as f64).sum::<f64>().max(1.0);
         let next = self.next(level, &groups).map(|(level, entries)| {
             let entries = entries * charges.len();
-            let dearness = if entries > MODEST_BYTES { IMMODEST_PRICE } else { fill.max(LEAST_FILL) };
+            let dearness = fill.max(LEAST_FILL)
+                * if entries > MODEST_BYTES { IMMODEST_PRICE } else { 1.0 }
+                * if self.sliding.is_some() { SLIDING_PRICE } else { 1.0 };
             let for_moves = ENTRIES_FOR_A_MOVE * groups.len() * abstraction.moves.len();
             (level, (entries as f64 * dearness) as u64 + for_moves as u64)
         });
@@ -210,17 +228,31 @@ impl PdbSeries {
     fn next(&self, level: usize, groups: &[Vec<usize>]) -> Option<(usize, usize)> {
         let largest = |groups: &[Vec<usize>]| groups.iter().map(Vec::len).max();
         (level + 1..ENTRIES.len()).find_map(|level| {
-            let larger = selection::groups(&self.abstraction, ENTRIES[level], None);
+            let larger = selection::groups(&self.abstraction, self.room(level), None);
             (largest(&larger) > largest(groups)).then(|| (level, self.entries(&larger)))
         })
     }
 
+    /// The places of the pivot that a table tells apart.
+    fn pivot_places(&self) -> usize {
+        self.abstraction
+            .pivot
+            .filter(|_| self.sliding.is_none())
+            .map_or(1, |pivot| self.abstraction.kinds[pivot].places())
+    }
+
+    /// How many arrangements the other tokens of a table may have.
+    fn room(&self, level: usize) -> usize {
+        ENTRIES[level] / self.pivot_places()
+    }
+
     fn entries(&self, groups: &[Vec<usize>]) -> usize {
-        let Abstraction { kinds, pivot, .. } = &self.abstraction;
+        let kinds = &self.abstraction.kinds;
         let of_token = self.abstraction.token_kinds();
-        let patterns =
-            groups.iter().map(|group| group.iter().map(|&token| of_token[token]).chain(*pivot).collect_vec());
-        patterns.unique().map(|pattern| pattern.iter().map(|&kind| kinds[kind].places()).product::<usize>()).sum()
+        let patterns = groups.iter().map(|group| group.iter().map(|&token| of_token[token]).collect_vec());
+        let sizes =
+            patterns.unique().map(|pattern| pattern.iter().map(|&kind| kinds[kind].places()).product::<usize>());
+        self.pivot_places() * sizes.sum::<usize>()
     }
 
     /// Adds to the pooled effort, and gives the total.

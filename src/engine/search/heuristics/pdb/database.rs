@@ -68,16 +68,13 @@ impl PatternDatabase {
         control.room_for(2 * entries as u64)?;
         let distances: Vec<AtomicU8> = (0..entries).map(|_| AtomicU8::new(DEAD_END)).collect();
         let mut buckets = vec![Vec::new()];
-        let mut goals = Vec::new();
         for case in abstraction
             .goal_cases()
             .unique_by(|&case| kinds.iter().map(|&kind| &abstraction.kinds[kind].goals[case]).collect_vec())
         {
-            Goals { abstraction, case, kinds, strides: &strides, claimed: Vec::new(), control }
-                .list(0, 0, &mut goals)?;
-            buckets[0].extend(goals.drain(..).filter(|&index| distances[index as usize].swap(0, Relaxed) != 0));
+            let goals = goal_indices(abstraction, case, kinds, &strides, control)?.into_iter();
+            buckets[0].extend(goals.filter(|&index| distances[index as usize].swap(0, Relaxed) != 0));
         }
-        drop(goals);
 
         let mut distance = 0;
         while let Some(bucket) = buckets.get_mut(distance).map(std::mem::take) {
@@ -91,18 +88,33 @@ impl PatternDatabase {
             }
             distance += 1;
         }
-        let distances: Vec<u8> = distances.into_iter().map(AtomicU8::into_inner).collect();
+        Ok(Some(Self::new(distances.into_iter().map(AtomicU8::into_inner).collect(), strides)))
+    }
+
+    pub(super) fn new(distances: Vec<u8>, strides: Vec<u32>) -> Self {
         let dead =
             distances.chunks(255).map(|part| part.iter().map(|&own| u8::from(own == DEAD_END)).sum::<u8>() as usize);
         let total = distances.chunks(255).map(|part| part.iter().map(|&own| u16::from(own)).sum::<u16>() as usize);
         let (dead, total) = (dead.sum::<usize>(), total.sum::<usize>());
-        let live = entries - dead;
+        let live = distances.len() - dead;
         let mean = (total - dead * usize::from(DEAD_END)) as f64 / live.max(1) as f64;
-        Ok(Some(Self { distances, strides, live, mean }))
+        Self { distances, strides, live, mean }
     }
 }
 
-/// Lists the arrangements that a case of the goal may have.
+/// The arrangements that a case of the goal may have.
+pub(super) fn goal_indices(
+    abstraction: &Abstraction,
+    case: usize,
+    kinds: &[usize],
+    strides: &[u32],
+    control: &Control,
+) -> Result<Vec<u32>, Stop> {
+    let mut goals = Vec::new();
+    Goals { abstraction, case, kinds, strides, claimed: Vec::new(), control }.list(0, 0, &mut goals)?;
+    Ok(goals)
+}
+
 struct Goals<'a> {
     abstraction: &'a Abstraction,
     case: usize,

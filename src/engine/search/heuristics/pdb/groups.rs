@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::encode::packed::{Condition, FieldId, Meaning, MoveRule, Packed, Test, Write};
+use crate::encode::packed::{Condition, FieldId, Meaning, MoveRule, Packed, Renaming, Test, Write};
 use crate::model::Value;
 use crate::technique::Technique;
 
@@ -15,6 +15,46 @@ pub struct FieldGroup {
     pub carries: Vec<Vec<(usize, usize)>>,
     /// The class of identical pieces, if the fields are its placements.
     pub class: Option<usize>,
+    pub orientation: Option<Orientation>,
+}
+
+/// Fields whose values go along with those of a group, and are turned on the way, as the twists of a cube's corners are.
+pub struct Orientation {
+    /// One for each place.
+    pub fields: Vec<FieldId>,
+    /// For each rule, the places from which it turns what it takes, and how.
+    pub turns: Vec<Vec<(usize, Renaming)>>,
+}
+
+impl FieldGroup {
+    /// How many ways there are for a value to lie in a place.
+    pub fn turns(&self, packed: &Packed) -> usize {
+        self.orientation.as_ref().map_or(1, |orientation| packed.layout.fields[orientation.fields[0]].size as usize)
+    }
+
+    fn orientation_in(&self, packed: &Packed, fields: &[FieldId]) -> Option<Orientation> {
+        let turns_of = |(rule, carries): (&MoveRule, &Vec<(usize, usize)>)| {
+            let mut turns = Vec::new();
+            for (to, &field) in fields.iter().enumerate() {
+                let from = carries.iter().find(|carry| carry.1 == to).map_or(to, |carry| carry.0);
+                let (source, renaming) = match rule.write_to(field).unwrap_or(Write::Copy(field)) {
+                    Write::Copy(source) => (source, Renaming::IDENTITY),
+                    Write::Flip => (field, Renaming::FLIP),
+                    Write::Turn(source, renaming) => (source, renaming),
+                    Write::Const(_) | Write::Computed(_) => return None,
+                };
+                (source == fields[from]).then_some(())?;
+                turns.extend((renaming != Renaming::IDENTITY).then_some((from, renaming)));
+            }
+            Some(turns)
+        };
+        let size = |field: FieldId| packed.layout.fields[field].size;
+        if fields.len() != self.fields.len() || size(self.fields[0]) <= 2 || size(fields[0]) > Renaming::MOST_VALUES {
+            return None;
+        }
+        let turns = packed.rules.iter().zip(&self.carries).map(turns_of).collect::<Option<_>>()?;
+        Some(Orientation { fields: fields.to_vec(), turns })
+    }
 }
 
 /// What the moves conserve.
@@ -62,13 +102,27 @@ impl Structure {
                 found.try_group(packed, others.concat(), None);
             }
         }
+        by_domain.iter().flatten().for_each(|fields| found.try_orientation(packed, fields));
         found
+    }
+
+    fn try_orientation(&mut self, packed: &Packed, fields: &[FieldId]) {
+        let taken = self.groups.iter().map(|group| &group.fields).chain(&self.apart).chain(&self.pointers);
+        if !packed.control.allows(Technique::TurnedTokens) || taken.flatten().any(|field| fields.contains(field)) {
+            return;
+        }
+        for group in self.groups.iter_mut().filter(|group| group.orientation.is_none()) {
+            group.orientation = group.orientation_in(packed, fields);
+            if group.orientation.is_some() {
+                return packed.control.record(Technique::TurnedTokens);
+            }
+        }
     }
 
     fn try_group(&mut self, packed: &Packed, fields: Vec<FieldId>, class: Option<usize>) -> bool {
         let carries = packed.rules.iter().zip(&self.guards).map(|(rule, guard)| carries(&fields, rule, guard));
         let Some(carries) = carries.collect::<Option<Vec<_>>>().filter(|_| fields.len() > 1) else { return false };
-        self.groups.push(FieldGroup { fields, carries, class });
+        self.groups.push(FieldGroup { fields, carries, class, orientation: None });
         true
     }
 
@@ -188,7 +242,7 @@ fn carries(fields: &[FieldId], rule: &MoveRule, guard: &Condition) -> Option<Vec
         let is_source = |&from: &usize| match write {
             Write::Copy(source) => fields[from] == source,
             Write::Const(value) => guard.value_of(fields[from]) == Some(value),
-            Write::Flip | Write::Computed(_) => false,
+            Write::Flip | Write::Turn(..) | Write::Computed(_) => false,
         };
         carries.push((sources.remove(sources.iter().position(is_source)?), to));
     }

@@ -1,5 +1,7 @@
 //! Finds the place of every token in a packed state.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::abstraction::{Place, TokenKind};
@@ -7,6 +9,7 @@ use super::groups::Structure;
 use super::tokens::TokenSource;
 use crate::encode::packed::{Field, FieldId, Meaning, Packed};
 
+#[derive(Default)]
 pub struct Locator {
     tokens: usize,
     fields: Vec<(usize, Field)>,
@@ -14,6 +17,8 @@ pub struct Locator {
     bits: Vec<(usize, Vec<WordOfTokens>)>,
     /// A group's fields, and the first token of each value that has any.
     values: Vec<(Vec<Field>, Vec<Option<usize>>)>,
+    /// The tokens that can be turned, and for each place the field that says how.
+    turned: Vec<(Range<usize>, Vec<Field>)>,
     /// Of each kind, in the user's words.
     sources: Vec<(FieldId, Option<u32>)>,
 }
@@ -28,8 +33,7 @@ struct WordOfTokens {
 impl Locator {
     pub(super) fn new(packed: &Packed, structure: &Structure, sources: &[TokenSource], kinds: &[TokenKind]) -> Self {
         let all = &packed.layout.fields;
-        let mut locator =
-            Locator { tokens: 0, fields: Vec::new(), bits: Vec::new(), values: Vec::new(), sources: Vec::new() };
+        let mut locator = Locator::default();
         let mut last_group = None;
         for (source, kind) in sources.iter().zip(kinds) {
             let first = locator.tokens;
@@ -44,6 +48,11 @@ impl Locator {
             };
             locator.sources.push((structure.groups[group].fields[0], Some(value)));
             let fields = structure.groups[group].fields.iter().map(|&field| all[field]).collect_vec();
+            if let Some(orientation) = &structure.groups[group].orientation {
+                locator
+                    .turned
+                    .push((first..locator.tokens, orientation.fields.iter().map(|&field| all[field]).collect()));
+            }
             if fields[0].size == 2 {
                 let mut words = Vec::new();
                 for (word, members) in &(0..).zip(fields).chunk_by(|(_, field)| field.word as usize) {
@@ -88,6 +97,11 @@ impl Locator {
                     places[*token] = place;
                     *token += 1;
                 }
+            }
+        }
+        for (tokens, fields) in &self.turned {
+            for place in &mut places[tokens.clone()] {
+                *place = *place * fields[0].size as Place + fields[*place as usize].get(state) as Place;
             }
         }
     }

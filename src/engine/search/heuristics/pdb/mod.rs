@@ -9,4 +9,5 @@ mod database;
 mod groups;
 pub mod locator;
 mod selection;
+mod sliding;
 pub mod tokens;

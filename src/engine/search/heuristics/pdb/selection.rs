@@ -46,13 +46,12 @@ fn pairs(abstraction: &Abstraction) -> impl Iterator<Item = (usize, usize)> {
     pairs.filter(|&(a, b)| abstraction.kinds[a].has_goal() || abstraction.kinds[b].has_goal())
 }
 
-/// The tokens other than the pivot, in groups whose tables have at most `entries` entries or one token.
+/// The tokens other than the pivot, in groups that have at most `room` arrangements or one token.
 /// Groups that the goal says nothing of are left out.
-pub fn groups(abstraction: &Abstraction, entries: usize, affinity: Option<&Affinity>) -> Vec<Vec<usize>> {
+pub fn groups(abstraction: &Abstraction, room: usize, affinity: Option<&Affinity>) -> Vec<Vec<usize>> {
     let kinds = abstraction.token_kinds();
     let places = |token: usize| abstraction.kinds[kinds[token]].places();
     let has_goal = |token: usize| abstraction.kinds[kinds[token]].has_goal();
-    let room = entries / abstraction.pivot.map_or(1, |pivot| abstraction.kinds[pivot].places());
     let size = |group: &[usize]| group.iter().fold(1_usize, |size, &token| size.saturating_mul(places(token)));
     let pull = |token: usize, group: &[usize]| -> f64 {
         let gain = |&other: &usize| affinity.map_or(0.0, |affinity| affinity.0[kinds[token]][kinds[other]]);

@@ -67,8 +67,12 @@ impl Finder<'_> {
         };
         let mut is_told = vec![false; layout.fields.len()];
         let mut found = Vec::new();
-        for (index, group) in
-            self.structure.groups.iter().enumerate().filter(|(_, group)| group.fields.len() <= MOST_PLACES)
+        for (index, group) in self
+            .structure
+            .groups
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.fields.len() * it.turns(self.packed) <= MOST_PLACES)
         {
             let claims = |(&field, fresh): (&FieldId, Claims)| match (&layout.meanings[field], group.class) {
                 (Meaning::Covered(at), _) => on_cells(&[*at]),
@@ -78,7 +82,8 @@ impl Finder<'_> {
                 }
                 _ => fresh,
             };
-            let claims = group.fields.iter().zip(fresh(group.fields.len())).map(claims).collect_vec();
+            let claims = group.fields.iter().zip(fresh(group.fields.len())).map(claims);
+            let claims = claims.flat_map(|claims| std::iter::repeat_n(claims, group.turns(self.packed))).collect_vec();
             let counts = group.fields.iter().map(|&field| layout.fields[field].get(start)).sorted().dedup_with_count();
             let mut counts = counts.collect_vec();
             let all = counts.len();
@@ -104,7 +109,8 @@ impl Finder<'_> {
             }
             let is_told_in_full =
                 counts.len() == all || matches!(layout.meanings[group.fields[0]], Meaning::Covered(_));
-            group.fields.iter().for_each(|&field| is_told[field] = true);
+            let turning = group.orientation.iter().flat_map(|orientation| &orientation.fields);
+            group.fields.iter().chain(turning).for_each(|&field| is_told[field] = true);
             for (copies, value) in counts {
                 found.push((TokenSource::Crowd { group: index, value }, copies, claims.clone(), is_told_in_full));
             }
@@ -135,12 +141,13 @@ impl Finder<'_> {
         for (source, copies, claims, _) in found {
             let group = if let TokenSource::Crowd { group, .. } = source { Some(group) } else { None };
             self.sources.push(source);
-            self.kinds.push(TokenKind { copies, group, goals: Vec::new(), claims });
+            let turns = group.map_or(1, |group| self.structure.groups[group].turns(self.packed));
+            self.kinds.push(TokenKind { copies, group, turns, goals: Vec::new(), claims });
         }
         is_whole
     }
 
-    /// The places where a condition demands a token, kind by kind.
+    /// The places where a condition demands a token, kind by kind. Of the turns in one place, the first stands for all.
     fn pinned(&self, condition: &Condition) -> Vec<(usize, usize)> {
         let mut pinned = Vec::new();
         for (kind, source) in self.sources.iter().enumerate() {
@@ -151,7 +158,8 @@ impl Finder<'_> {
                 TokenSource::Crowd { group, value } => {
                     let fields = &self.structure.groups[group].fields;
                     let tests = condition.tests.iter().filter(|test| test.values.only() == Some(value));
-                    pinned.extend(tests.filter_map(|test| Some((kind, fields.binary_search(&test.field).ok()?))));
+                    let places = tests.filter_map(|test| fields.binary_search(&test.field).ok());
+                    pinned.extend(places.map(|place| (kind, place * self.kinds[kind].turns)));
                 }
             }
         }
@@ -161,7 +169,7 @@ impl Finder<'_> {
     /// For each place, whether a token of the kind can be there while the condition holds.
     fn allowed(&self, kind: usize, condition: &Condition, pinned: &[(usize, usize)], allowed: &mut Vec<bool>) {
         let Packed { layout, model, invariant, .. } = self.packed;
-        let TokenKind { copies, claims, .. } = &self.kinds[kind];
+        let &TokenKind { ref copies, ref claims, turns, .. } = &self.kinds[kind];
         let own = || pinned.iter().filter(|pin| pin.0 == kind).map(|pin| pin.1);
         allowed.clear();
         allowed.resize(claims.len(), own().count() < *copies);
@@ -179,7 +187,7 @@ impl Finder<'_> {
                 *allowed = !claims.iter().any(|claim| taken.contains(claim));
             }
         }
-        own().for_each(|place| allowed[place] = true);
+        own().for_each(|place| allowed[place..][..turns].fill(true));
         for condition in [condition, invariant] {
             match self.sources[kind] {
                 TokenSource::Field(field) => {
@@ -190,7 +198,12 @@ impl Finder<'_> {
                     let refusals = condition.tests.iter().filter(|test| !test.values.contains(value));
                     let places =
                         refusals.filter_map(|test| self.structure.groups[group].fields.binary_search(&test.field).ok());
-                    places.for_each(|place| allowed[place] = false);
+                    places.for_each(|place| allowed[place * turns..][..turns].fill(false));
+                    let turning = self.structure.groups[group].orientation.iter().flat_map(|it| &it.fields);
+                    for (allowed, &field) in allowed.chunks_mut(turns).zip(turning) {
+                        let Some(values) = condition.allowed(field) else { continue };
+                        (0..).zip(allowed).for_each(|(turn, allowed)| *allowed &= values.contains(turn));
+                    }
                 }
             }
         }
@@ -202,9 +215,15 @@ impl Finder<'_> {
         transition.extend(0..allowed.len() as Place);
         match self.sources[kind] {
             TokenSource::Crowd { group, .. } => {
-                self.structure.groups[group].carries[index]
-                    .iter()
-                    .for_each(|&(from, to)| transition[from] = to as Place);
+                let (group, turns) = (&self.structure.groups[group], self.kinds[kind].turns);
+                for &(from, to) in &group.carries[index] {
+                    (0..turns).for_each(|turn| transition[from * turns + turn] = (to * turns + turn) as Place);
+                }
+                for &(from, renaming) in group.orientation.iter().flat_map(|orientation| &orientation.turns[index]) {
+                    for (turn, to) in (0..).zip(&mut transition[from * turns..][..turns]) {
+                        *to = *to - turn + renaming.of(turn.into()) as Place;
+                    }
+                }
             }
             TokenSource::Field(field) => match (rule.write_to(field), &self.packed.layout.meanings[field]) {
                 (None, _) => {}
@@ -219,14 +238,17 @@ impl Finder<'_> {
                 (Some(Write::Copy(source)), _) => {
                     transition.fill(rule.guard.value_of(source).map_or(ANYWHERE, |value| value as Place));
                 }
-                (Some(Write::Computed(_)), _) => transition.fill(ANYWHERE),
+                (Some(Write::Turn(source, renaming)), _) if source == field => {
+                    transition.iter_mut().for_each(|place| *place = renaming.of((*place).into()) as Place);
+                }
+                (Some(Write::Turn(..) | Write::Computed(_)), _) => transition.fill(ANYWHERE),
             },
         }
         transition.iter_mut().zip(allowed).filter(|(_, allowed)| !**allowed).for_each(|(to, _)| *to = BLOCKED);
     }
 
     fn abstraction(mut self, is_whole: bool) -> Result<Abstraction, Stop> {
-        let Packed { rules, goal_cases, control, has_rules, .. } = self.packed;
+        let Packed { rules, goal_cases, dynamics, control, has_rules, .. } = self.packed;
         let (mut allowed, mut transition) = (Vec::new(), Vec::new());
         for goal in &self.structure.goals {
             let pinned = self.pinned(goal);
@@ -269,8 +291,8 @@ impl Finder<'_> {
         moves.dedup();
         let pivot = is_pivot.iter().positions(|&is_pivot| is_pivot).max_by_key(|&kind| self.kinds[kind].places());
         let is_told = |rule: &MoveRule| rule.is_plain() && rule.guard.is_only_tests();
-        let is_exact =
-            is_whole && !has_rules && goal_cases.iter().all(Condition::is_only_tests) && rules.iter().all(is_told);
+        let is_goal_told = goal_cases.iter().all(Condition::is_only_tests) && !dynamics.goals.asks_if_stuck();
+        let is_exact = is_whole && !has_rules && is_goal_told && rules.iter().all(is_told);
         let mut abstraction =
             Abstraction { kinds: self.kinds, pivot, unit, transitions: sorted, moves, moves_singly: true, is_exact };
         charge(&mut abstraction);

@@ -1,7 +1,8 @@
 //! The gap heuristic (Helmert, "Landmark Heuristics for the Pancake Problem", 2010), for moves that carry whole runs of
 //! slots.
 //!
-//! Consecutive slots are *linked*. A *gap* is a link between two tokens that no goal has side by side. A move that cuts
+//! The slots are put in a row that the moves disturb little, and neighbours there are *linked*.
+//! A *gap* is a link between two tokens that no goal has side by side. A move that cuts
 //! only one or two links can close only as many gaps.
 
 use itertools::Itertools;
@@ -29,17 +30,9 @@ impl Gaps {
         if !(3..PermutationPuzzle::MOST_SLOTS).contains(&slots) {
             return None;
         }
-        let (last, anchor) = (slots as u8 - 1, slots as u8);
-        let ends: [&[SlotLink]; 5] =
-            [&[], &[(0, anchor)], &[(last, anchor)], &[(0, last)], &[(0, anchor), (last, anchor)]];
-        let linkings = ends.into_iter().filter_map(|ends| {
-            let links = (0..=last).tuple_windows().chain(ends.iter().copied()).collect_vec();
-            let few = |permutation| Some(changes(&links, permutation)).filter(|changes| changes.len() <= MOST_CUTS);
-            let changes: Vec<_> = permutations.iter().map(few).collect::<Option<_>>()?;
-            let most_cuts = changes.iter().map(Vec::len).max().filter(|&most| most > 0)? as u32;
-            Some(Self { links, mates: [0; PermutationPuzzle::MOST_SLOTS], changes, most_cuts })
-        });
-        let mut gaps = linkings.min_by_key(|gaps| (gaps.most_cuts, std::cmp::Reverse(gaps.links.len())))?;
+        let anchor = slots as u8;
+        let mut gaps = Self::along(&(0..anchor).collect_vec(), permutations)
+            .or_else(|| Self::along(&row_of(slots, permutations)?, permutations))?;
         for homes in goals {
             let homes = homes.iter().copied().chain([1 << anchor]).collect_vec();
             let tokens = |slot: u8| homes.iter().positions(move |homes| homes >> slot & 1 == 1);
@@ -49,6 +42,22 @@ impl Gaps {
             }
         }
         Some(gaps)
+    }
+
+    /// With the ends of the row linked as suits the moves best.
+    fn along(row: &[u8], permutations: &[Permutation]) -> Option<Self> {
+        let (first, last, anchor) = (row[0], row[row.len() - 1], row.len() as u8);
+        let ends: [&[SlotLink]; 5] =
+            [&[], &[(first, anchor)], &[(last, anchor)], &[(first, last)], &[(first, anchor), (last, anchor)]];
+        let linkings = ends.into_iter().filter_map(|ends| {
+            let links = row.iter().copied().tuple_windows().chain(ends.iter().copied());
+            let links = links.map(|(a, b)| (a.min(b), a.max(b))).collect_vec();
+            let few = |permutation| Some(changes(&links, permutation)).filter(|changes| changes.len() <= MOST_CUTS);
+            let changes: Vec<_> = permutations.iter().map(few).collect::<Option<_>>()?;
+            let most_cuts = changes.iter().map(Vec::len).max().filter(|&most| most > 0)? as u32;
+            Some(Self { links, mates: [0; PermutationPuzzle::MOST_SLOTS], changes, most_cuts })
+        });
+        linkings.min_by_key(|gaps| (gaps.most_cuts, std::cmp::Reverse(gaps.links.len())))
     }
 
     pub fn count(&self, board: &TokenBoard) -> u32 {
@@ -72,6 +81,58 @@ impl Gaps {
     fn gap(&self, (here, there): SlotLink, board: &TokenBoard) -> u32 {
         let [a, b] = [here, there].map(|slot| board[slot as usize % PermutationPuzzle::MOST_SLOTS]);
         (!self.mates[a as usize % PermutationPuzzle::MOST_SLOTS] >> b & 1) as u32
+    }
+}
+
+/// The order in which some move sends all the slots round. Or else, from the stillest slot on, always the one that the
+/// moves take along most often; which is then improved by 2-opt (Croes, 1958).
+fn row_of(slots: usize, permutations: &[Permutation]) -> Option<Vec<u8>> {
+    const MOST_WORK: usize = 1 << 24;
+    let targets = |permutation: &Permutation| {
+        let mut targets = (0..slots as u8).collect_vec();
+        permutation.carries.iter().for_each(|&(from, to)| targets[from as usize] = to);
+        targets
+    };
+    let moves = permutations.iter().map(targets).collect_vec();
+    let cuts = |row: &[u8]| {
+        let mut ranks = [0_u8; PermutationPuzzle::MOST_SLOTS];
+        (0..).zip(row).for_each(|(rank, &slot)| ranks[slot as usize] = rank);
+        let cuts = |targets: &Vec<u8>| {
+            let ranks = row.iter().map(|&slot| ranks[targets[slot as usize] as usize]);
+            ranks.tuple_windows().filter(|&(a, b): &(u8, u8)| a.abs_diff(b) != 1).count()
+        };
+        moves.iter().map(cuts).sum::<usize>()
+    };
+    let round = |targets: &Vec<u8>| {
+        std::iter::successors(Some(0), |&slot| Some(targets[slot as usize])).take(slots).collect_vec()
+    };
+    if let Some(ring) = moves.iter().map(round).filter(|ring| ring.iter().all_unique()).min_by_key(|ring| cuts(ring)) {
+        return Some(ring);
+    }
+    if slots.pow(3) * moves.len() > MOST_WORK {
+        return None;
+    }
+    let is_moved = |targets: &Vec<u8>, slot: Option<u8>| slot.is_some_and(|slot| targets[slot as usize] != slot);
+    let (mut row, mut left) = (Vec::new(), (0..slots as u8).collect_vec());
+    while !left.is_empty() {
+        let partings = |&slot: &u8| {
+            moves.iter().filter(|it| is_moved(it, Some(slot)) != is_moved(it, row.last().copied())).count()
+        };
+        row.push(left.remove(left.iter().map(partings).position_min()?));
+    }
+    let mut least = cuts(&row);
+    loop {
+        let before = least;
+        for (first, last) in (0..slots).flat_map(|last| (0..last).map(move |first| (first, last))) {
+            row[first..=last].reverse();
+            match cuts(&row) {
+                fewer if fewer < least => least = fewer,
+                _ => row[first..=last].reverse(),
+            }
+        }
+        if least == before {
+            return Some(row);
+        }
     }
 }
 

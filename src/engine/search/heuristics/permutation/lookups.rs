@@ -93,6 +93,11 @@ impl<'a> PermutationHeuristic<'a> {
         Ok(())
     }
 
+    /// In states of a best-first search.
+    pub fn work(&self, expanded: u64) -> u64 {
+        expanded * NEXT_PASS / 32
+    }
+
     pub fn start(&self) -> TokenBoard {
         self.puzzle.board(&self.places)
     }
@@ -112,7 +117,9 @@ impl<'a> PermutationHeuristic<'a> {
 
     /// Each sum of each view, as far as there are lanes for them. Tables of one token look the same in every view.
     fn sums(&self) -> impl Iterator<Item = (&(Vec<u8>, Vec<u8>), &[Lookup])> {
-        let is_single = |lookup: &Lookup| lookup.tokens.len() <= 1 + usize::from(self.puzzle.pivot.is_some());
+        let is_single = |lookup: &Lookup| {
+            lookup.tokens.iter().filter(|&&token| Some(token as u8) != self.puzzle.pivot).count() <= 1
+        };
         let views = if self.collection.sums.iter().flatten().all(is_single) { &self.views[..1] } else { &self.views };
         let sums = views.iter().flat_map(|view| self.collection.sums.iter().map(move |sum| (view, &sum[..])));
         sums.scan(0, |lanes, (view, sum)| {
@@ -159,7 +166,7 @@ impl<'a> PermutationHeuristic<'a> {
             let arrives = |(_, next): &(Step, &[u64])| {
                 self.locator.locate(next, &mut places);
                 let there = self.puzzle.board(&places);
-                (0..self.puzzle.slots).all(|slot| kinds[there[slot] as usize] == kinds[board[slot] as usize])
+                (0..self.puzzle.slots).all(|slot| kinds.get(there[slot] as usize) == kinds.get(board[slot] as usize))
             };
             let (step, next) = successors.iter(state.len()).find(arrives).expect("every permutation is some move's");
             state.copy_from_slice(next);

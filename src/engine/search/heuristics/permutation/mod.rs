@@ -7,4 +7,4 @@ mod puzzle;
 
 pub use lookups::{Lanes, PermutationHeuristic};
 pub use move_pruning::{MovePruning, NextMove};
-pub use puzzle::{PermutationPuzzle, TokenBoard};
+pub use puzzle::{Permutation, PermutationPuzzle, TokenBoard};

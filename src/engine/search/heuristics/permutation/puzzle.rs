@@ -8,12 +8,14 @@ use super::gaps::Gaps;
 use crate::analysis::symmetry::automorphisms;
 use crate::control::Control;
 use crate::engine::search::heuristics::pdb::abstraction::{
-    ANYWHERE, AbstractMove, Abstraction, BLOCKED, Claims, Place,
+    ANYWHERE, AbstractMove, Abstraction, BLOCKED, Place, TokenKind,
 };
 use crate::technique::Technique;
-use crate::util::UnionFind;
+use crate::util::{UnionFind, ones};
 
 /// The token in each slot. Those beyond the last hold their own numbers.
+///
+/// A place where tokens can be turned has a slot for each turn, and all but one of those hold a filler.
 pub type TokenBoard = [u8; PermutationPuzzle::MOST_SLOTS];
 
 /// A permutation of the slots, which can be played whenever the pivot is in one slot, whoever else is where.
@@ -46,18 +48,18 @@ impl PermutationPuzzle {
     pub fn of(abstraction: &Abstraction, control: &Control) -> Option<Self> {
         let kinds = abstraction.token_kinds();
         let all_claims = || abstraction.kinds.iter().flat_map(|kind| &kind.claims);
-        let claims = all_claims().flatten().sorted().dedup().collect_vec();
-        let slots = claims.len();
         if !abstraction.is_exact
-            || slots != kinds.len()
-            || slots > Self::MOST_SLOTS
             || all_claims().any(|own| own.len() != 1)
+            || all_claims().flatten().unique().count() != kinds.len()
         {
             return None;
         }
-        let slot = |own: &Claims| claims.partition_point(|&&claim| claim < own[0]) as u8;
+        let keys = |kind: &TokenKind| kind.claims.iter().map(|own| own[0]).zip((0..kind.turns).cycle()).collect_vec();
+        let all_keys = abstraction.kinds.iter().flat_map(keys).sorted().dedup().collect_vec();
+        let slots = Some(all_keys.len()).filter(|&slots| slots <= Self::MOST_SLOTS)?;
+        let slot = |key| all_keys.partition_point(|&other| other < key) as u8;
         let slots_of_kind =
-            abstraction.kinds.iter().map(|kind| kind.claims.iter().map(slot).collect_vec()).collect_vec();
+            abstraction.kinds.iter().map(|kind| keys(kind).into_iter().map(slot).collect_vec()).collect_vec();
 
         let mut subjects = BTreeMap::<(u8, Vec<u8>), Vec<Subject>>::new();
         for step in &abstraction.moves {
@@ -81,12 +83,15 @@ impl PermutationPuzzle {
             let places = abstraction.kinds[kind].goals[case].iter().positions(|&is_goal| is_goal);
             places.fold(0, |goal, place| goal | 1 << slots_of_kind[kind][place])
         };
-        let goals = abstraction.goal_cases().map(|case| kinds.iter().map(|&kind| homes(case, kind)).collect_vec());
+        let goals = abstraction
+            .goal_cases()
+            .map(|case| kinds.iter().map(|&kind| homes(case, kind)).pad_using(slots, |_| u64::MAX).collect_vec());
         let goals = goals.filter(|homes| !homes.contains(&0)).collect_vec();
         (permutations.len() <= u16::MAX.into()).then(|| Self {
             slots,
-            gaps: Gaps::find(slots, &permutations, &goals)
-                .filter(|_| abstraction.pivot.is_none() && control.allows(Technique::GapHeuristic)),
+            gaps: (abstraction.pivot.is_none() && slots == kinds.len() && control.allows(Technique::GapHeuristic))
+                .then(|| Gaps::find(slots, &permutations, &goals))
+                .flatten(),
             permutations,
             pivot: kinds.iter().position(|&kind| Some(kind) == abstraction.pivot).map(|token| token as u8),
             slots_of: kinds.iter().map(|&kind| slots_of_kind[kind].clone()).collect(),
@@ -95,10 +100,12 @@ impl PermutationPuzzle {
     }
 
     pub fn board(&self, places: &[Place]) -> TokenBoard {
-        let mut board = std::array::from_fn(|slot| slot as u8);
+        let (mut board, mut empty) = (std::array::from_fn(|slot| slot as u8), u64::MAX >> (64 - self.slots));
         for (token, (slots, &place)) in (0..).zip(self.slots_of.iter().zip(places)) {
             board[slots[place as usize] as usize] = token;
+            empty &= !(1 << slots[place as usize]);
         }
+        ones(empty).zip(places.len() as u8..).for_each(|(slot, filler)| board[slot] = filler);
         board
     }
 
@@ -230,7 +237,8 @@ fn read_move(
 ) -> Option<(u8, Vec<u8>, Subject)> {
     let pinned = |kind: usize| {
         let place = abstraction.transition(step, kind).iter().positions(|&to| to != BLOCKED).exactly_one().ok()?;
-        Some((slots_of[kind][place], kind)).filter(|_| abstraction.kinds[kind].copies == 1)
+        Some((slots_of[kind][place], kind))
+            .filter(|_| abstraction.kinds[kind].copies == 1 && abstraction.kinds[kind].turns == 1)
     };
     let pivot = if let Some(pivot) = abstraction.pivot { Some(pinned(pivot)?) } else { None };
     let subject = (0..abstraction.kinds.len()).filter(|&kind| Some(kind) != abstraction.pivot).find_map(pinned);
