@@ -8,46 +8,58 @@ use std::mem::{Discriminant, discriminant};
 use ahash::AHashMap;
 use itertools::Itertools;
 
-use super::Symmetry;
+use super::Substitution;
 use crate::control::{Control, Stop};
 use crate::model::{Directed, Expr, Exprs, Graph, Linear, Node, Shape, ValueSet, VarId};
 
 /// Functions of one variable are compared value by value up to this size of domain.
 const TABULATED_DOMAIN: u32 = 4096;
 
-type NormalForm = i64;
+pub type NormalForm = i64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum FormKind {
+pub enum FormKind {
     Node(Discriminant<Node>),
     Table,
     Equality,
     Part,
 }
 
-type Numbering = AHashMap<(FormKind, Vec<i64>), NormalForm>;
+pub type Numbering = AHashMap<(FormKind, Vec<i64>), NormalForm>;
 
 /// Whether a total symmetry maps the set of `roots` onto itself.
-pub fn agree(exprs: &Exprs, symmetry: &Symmetry, roots: &[Expr], control: &Control) -> Result<bool, Stop> {
+pub fn agree(exprs: &Exprs, symmetry: &Substitution, roots: &[Expr], control: &Control) -> Result<bool, Stop> {
     let reachable = exprs.reachable(roots.iter().copied());
     let mut numbering = Numbering::new();
     let mut sides = Vec::new();
     for symmetry in [None, Some(symmetry)] {
-        let forms = vec![0; exprs.node_count()];
-        let mut side = Forms { exprs, symmetry, numbering: &mut numbering, forms, ranks: AHashMap::new() };
-        for &expr in &reachable {
-            control.check()?;
-            let Some(form) = side.form(expr) else { return Ok(false) };
-            side.forms[expr.index()] = form;
-        }
-        sides.push(side.sorted(roots).into_iter().dedup().collect_vec());
+        let Some(forms) = of_each(exprs, symmetry, &reachable, &mut numbering, control)? else { return Ok(false) };
+        sides.push(roots.iter().map(|root| forms[root.index()]).sorted_unstable().dedup().collect_vec());
     }
     Ok(sides[0] == sides[1])
 }
 
+/// By `Expr::index`, the forms of the images of `reachable`, in which operands come first.
+pub fn of_each(
+    exprs: &Exprs,
+    symmetry: Option<&Substitution>,
+    reachable: &[Expr],
+    numbering: &mut Numbering,
+    control: &Control,
+) -> Result<Option<Vec<NormalForm>>, Stop> {
+    let forms = vec![0; reachable.last().map_or(0, |last| last.index() + 1)];
+    let mut side = Forms { exprs, symmetry, numbering, forms, ranks: AHashMap::new() };
+    for &expr in reachable {
+        control.check()?;
+        let Some(form) = side.form(expr) else { return Ok(None) };
+        side.forms[expr.index()] = form;
+    }
+    Ok(Some(side.forms))
+}
+
 struct Forms<'a> {
     exprs: &'a Exprs,
-    symmetry: Option<&'a Symmetry>,
+    symmetry: Option<&'a Substitution>,
     numbering: &'a mut Numbering,
     forms: Vec<NormalForm>,
     /// For each graph, the number that each point has in its form.

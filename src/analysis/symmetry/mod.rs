@@ -3,6 +3,7 @@
 
 mod automorphisms;
 mod forms;
+mod moves;
 #[cfg(test)]
 mod tests;
 mod turn;
@@ -13,6 +14,7 @@ use ahash::AHashMap;
 use itertools::Itertools;
 
 pub use automorphisms::automorphisms;
+pub use moves::MoveJudge;
 pub use turn::Turn;
 
 use crate::control::{Control, Stop};
@@ -22,6 +24,12 @@ use crate::model::{Constraint, Expr, Exprs, Family, Grid, Model, Node, Origin, S
 #[derive(Clone, Debug)]
 pub struct Symmetry {
     pub turn: Turn,
+    map: Substitution,
+}
+
+/// A map of the variables and of their values.
+#[derive(Clone, Debug)]
+pub struct Substitution {
     /// `None` for a variable whose index, or a placement whose cells, have no image.
     vars: Vec<Option<VarId>>,
     /// `None` where every value keeps its position in the domain.
@@ -69,10 +77,22 @@ pub fn is_representative<E>(
     Ok(true)
 }
 
+impl Substitution {
+    fn var(&self, var: VarId) -> Option<VarId> {
+        *self.vars.get(var.index())?
+    }
+
+    /// Where "`var` has the value at this position of its domain" goes.
+    fn image(&self, var: VarId, value: u32) -> Option<(VarId, u32)> {
+        let image = self.var(var)?;
+        Some((image, self.values[var.index()].as_ref().map_or(Some(value), |values| values[value as usize])?))
+    }
+}
+
 impl Symmetry {
     fn new(model: &Model, grid: &Grid, turn: Turn, control: &Control) -> Result<Self, Stop> {
         let count = model.variables.len();
-        let mut symmetry = Self { turn, vars: vec![None; count], values: vec![None; count] };
+        let mut symmetry = Self { turn, map: Substitution { vars: vec![None; count], values: vec![None; count] } };
         for family in &model.families {
             symmetry.carry_family(model, grid, family, control)?;
         }
@@ -92,7 +112,7 @@ impl Symmetry {
                 let stays = values.iter().copied().eq((0..to.len() as u32).map(Some));
                 (!stays).then(|| ValueMap::from(values))
             });
-            (self.vars[var.index()], self.values[var.index()]) = (Some(image), values.clone());
+            (self.map.vars[var.index()], self.map.values[var.index()]) = (Some(image), values.clone());
         }
         Ok(())
     }
@@ -116,20 +136,18 @@ impl Symmetry {
                 let there = lying_on.get(&cells[..]).map_or(&[][..], Vec::as_slice);
                 let own = there.iter().find(|&&(other, _)| other == class);
                 let image = own.or_else(|| there.iter().find(|&&(other, _)| looks_alike(other)));
-                self.vars[placement.var.index()] = image.map(|&(_, var)| var);
+                self.map.vars[placement.var.index()] = image.map(|&(_, var)| var);
             }
         }
         Ok(())
     }
 
     pub fn var(&self, var: VarId) -> Option<VarId> {
-        *self.vars.get(var.index())?
+        self.map.var(var)
     }
 
-    /// Where "`var` has the value at this position of its domain" goes.
     pub fn image(&self, var: VarId, value: u32) -> Option<(VarId, u32)> {
-        let image = self.var(var)?;
-        Some((image, self.values[var.index()].as_ref().map_or(Some(value), |values| values[value as usize])?))
+        self.map.image(var, value)
     }
 
     /// The image of a state's visible variables, with the hidden ones 0; `None` if it has none.
@@ -147,14 +165,14 @@ impl Symmetry {
 
     /// Whether it maps all states onto all states, one to one.
     pub fn is_total(&self) -> bool {
-        self.vars.iter().all(Option::is_some)
-            && self.vars.iter().all_unique()
-            && self.values.iter().flatten().all(|values| values.iter().all(Option::is_some))
+        self.map.vars.iter().all(Option::is_some)
+            && self.map.vars.iter().all_unique()
+            && self.map.values.iter().flatten().all(|values| values.iter().all(Option::is_some))
     }
 
     /// Whether it is total and is seen to map these expressions, as a set, onto themselves. A "no" proves nothing.
     pub fn keeps(&self, exprs: &Exprs, roots: &[Expr], control: &Control) -> Result<bool, Stop> {
-        Ok(self.is_total() && forms::agree(exprs, self, roots, control)?)
+        Ok(self.is_total() && forms::agree(exprs, &self.map, roots, control)?)
     }
 
     /// The model whose solutions are those that this symmetry, which must be total, leaves as they are.

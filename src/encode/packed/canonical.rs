@@ -1,5 +1,6 @@
 //! Canonical forms of states (Pochter, Zohar and Rosenschein, "Exploiting Problem Symmetries in State-Based Planners",
-//! 2011): the least image under the board's symmetries and swaps of twin pieces.
+//! 2011): the least image under the board's symmetries or a renaming of values, with interchangeable rows and twin
+//! pieces sorted.
 //!
 //! A map is used only if it carries the rules onto themselves, so paths from the start and paths through canonical
 //! states match one to one. Costs and counts are unchanged, and a path is recovered by playing it from the real start.
@@ -9,10 +10,11 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::condition::{Condition, Test};
+use super::interchange::{self, Relied};
 use super::layout::{Field, FieldId, Home, Meaning};
 use super::rule::{MoveRule, Write};
 use super::{Packed, copy};
-use crate::analysis::symmetry::{self, Symmetry};
+use crate::analysis::symmetry::{self, MoveJudge, Symmetry};
 use crate::control::Stop;
 use crate::model::Fact;
 use crate::technique::Technique;
@@ -21,9 +23,9 @@ use crate::technique::Technique;
 const LARGEST_TABLES: usize = 1 << 21;
 
 /// What a map must leave as it is, beside the rules.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Preserved {
-    Goal,
+    Goal(Relied),
     Start,
 }
 
@@ -34,65 +36,99 @@ struct FieldMap(Vec<(FieldId, Vec<u32>)>);
 /// The default leaves every state as it is.
 #[derive(Default)]
 pub struct Canonicalizer {
-    turns: Vec<&'static str>,
+    turns: usize,
     /// Up to a byte of whole fields, and for each value its part of every image, one image after another.
     chunks: Vec<(Field, Vec<u64>)>,
-    /// Positions of labelled pieces that nothing tells apart.
-    twins: Vec<Vec<Field>>,
+    /// Rows of so many fields each, one after another, that nothing tells apart.
+    sorted: Vec<(usize, Vec<Field>)>,
+    pub facts: Vec<Fact>,
 }
 
 impl Canonicalizer {
     pub fn new(packed: &Packed, preserved: Preserved) -> Result<Self, Stop> {
-        let mut canonicalizer = Canonicalizer::default();
-        let control = packed.control;
-        if packed.layout.is_tiny(control) || !packed.rules.iter().all(MoveRule::is_plain) {
+        let (mut canonicalizer, control) = (Canonicalizer::default(), packed.control);
+        if packed.layout.is_tiny(control) {
             return Ok(canonicalizer);
         }
         let mut judge = Judge { packed, preserved, rules: None };
-        let mut maps = Vec::new();
+        let is_plain = packed.rules.iter().all(MoveRule::is_plain);
         let values: usize = packed.layout.fields.iter().map(|field| (field.mask as usize).max(32)).sum();
-        if 8 * values * packed.words() <= LARGEST_TABLES && control.allows(Technique::SymmetricStates) {
-            for symmetry in symmetry::of_board(packed.model, packed.control)? {
-                // On a board of one row, two turns can be one map.
-                let is_new = |map: &FieldMap| !map.is_identity() && !maps.contains(map);
-                let Some(map) = FieldMap::of(packed, &symmetry).filter(is_new) else { continue };
-                let rest = [&packed.invariant.rest, &packed.goal.rest];
-                let keeps = |truths: &[_]| symmetry.keeps(&packed.model.exprs, truths, packed.control);
-                if judge.accepts(&map)? && keeps(rest[0])? && (preserved == Preserved::Start || keeps(rest[1])?) {
-                    canonicalizer.turns.push(symmetry.turn.name());
-                    maps.push(map);
+        let has_room = 8 * values * packed.words() <= LARGEST_TABLES;
+        let (mut names, mut maps) = (Vec::new(), Vec::new());
+        if is_plain && has_room && control.allows(Technique::SymmetricStates) {
+            (names, maps) = turns(&mut judge)?.into_iter().unzip();
+        }
+        if let Preserved::Goal(relied) = preserved {
+            // Sorting and images do not give one canonical form together, and a set of three rows has nearly as many orders.
+            if maps.len() < 2 && !relied.on_pointers && control.allows(Technique::InterchangeableParts) {
+                let renamings = canonicalizer.interchange(packed, has_room && !relied.on_counts && maps.is_empty())?;
+                if !canonicalizer.facts.is_empty() {
+                    control.record(Technique::InterchangeableParts);
+                    (names, maps) = (Vec::new(), renamings);
                 }
             }
+            let twins = if is_plain && control.allows(Technique::TwinPieces) { twins(&mut judge)? } else { Vec::new() };
+            if !twins.is_empty() {
+                control.record(Technique::TwinPieces);
+                let sizes = twins.iter().map(Vec::len).join(", ");
+                canonicalizer.note(format!("pieces that only their labels tell apart, in sets of {sizes}"));
+                canonicalizer.sorted.extend(twins.into_iter().map(|twins| (1, twins)));
+            }
+        }
+        if !names.is_empty() {
+            control.record(Technique::SymmetricStates);
+            canonicalizer.note(format!("one state stands for its images: {}", names.join(", ")));
         }
         if !maps.is_empty() {
-            control.record(Technique::SymmetricStates);
-            canonicalizer.chunks = chunks(packed, &maps);
-        }
-        if preserved == Preserved::Goal && control.allows(Technique::TwinPieces) {
-            canonicalizer.twins = twins(&mut judge)?;
-        }
-        if !canonicalizer.twins.is_empty() {
-            control.record(Technique::TwinPieces);
+            (canonicalizer.turns, canonicalizer.chunks) = (maps.len(), chunks(packed, &maps));
         }
         Ok(canonicalizer)
     }
 
-    pub fn facts(&self) -> Vec<Fact> {
-        let sizes = self.twins.iter().map(Vec::len).join(", ");
-        let turns =
-            (!self.turns.is_empty()).then(|| format!("one state stands for its images: {}", self.turns.join(", ")));
-        let twins =
-            (!sizes.is_empty()).then(|| format!("pieces that only their labels tell apart, in sets of {sizes}"));
-        turns.into_iter().chain(twins).map(|text| Fact { topic: "symmetry", text }).collect()
+    fn note(&mut self, text: String) {
+        self.facts.push(Fact { topic: "symmetry", text });
+    }
+
+    /// Takes the interchangeable rows. If there are none, it gives the renamings of values.
+    fn interchange(&mut self, packed: &Packed, may_rename: bool) -> Result<Vec<FieldMap>, Stop> {
+        let has_arrays = packed.model.families.iter().any(|family| family.indices.len() > 1);
+        let Some(mut judge) =
+            has_arrays.then(|| MoveJudge::new(packed.model, packed.dynamics, packed.control)).flatten()
+        else {
+            return Ok(Vec::new());
+        };
+        for rows in interchange::rows(packed, &mut judge)? {
+            let first = rows[0].iter().map(|&field| packed.field_name(field)).join(", ");
+            self.note(format!("{} rows of variables can be exchanged; the first is {first}", rows.len()));
+            self.sorted
+                .push((rows[0].len(), rows.iter().flatten().map(|&field| packed.layout.fields[field]).collect()));
+        }
+        let renamed =
+            if may_rename && self.sorted.is_empty() { interchange::values(packed, &mut judge)? } else { None };
+        let Some((fields, values)) = renamed else { return Ok(Vec::new()) };
+        self.note(format!("{} values of {} and its like can be exchanged", values.len(), packed.field_name(fields[0])));
+        let renaming = |images: Vec<&u32>| {
+            let mut map = FieldMap::identity(packed);
+            for (&field, (&value, &&image)) in fields.iter().cartesian_product(values.iter().zip(&images)) {
+                map.0[field].1[value as usize] = image;
+            }
+            map
+        };
+        Ok(values.iter().permutations(values.len()).skip(1).map(renaming).collect())
+    }
+
+    /// Whether a canonical state is just the least image.
+    pub fn only_turns(&self) -> bool {
+        self.sorted.is_empty()
     }
 
     /// How many images a state has beside itself.
     pub fn turns(&self) -> usize {
-        self.turns.len()
+        self.turns
     }
 
     pub fn is_idle(&self) -> bool {
-        self.turns.is_empty() && self.twins.is_empty()
+        self.turns == 0 && self.sorted.is_empty()
     }
 
     #[inline]
@@ -106,11 +142,12 @@ impl Canonicalizer {
 
     #[inline]
     pub fn canonicalize(&self, state: &mut [u64], images: &mut [u64]) {
-        match (&mut *state, images.len(), &self.twins[..]) {
+        match (&mut *state, images.len(), &self.sorted[..]) {
             ([word], 1, []) => *word = self.least_image::<1>(*word),
             ([word], 3, []) => *word = self.least_image::<3>(*word),
+            ([word], 5, []) => *word = self.least_image::<5>(*word),
             ([word], 7, []) => *word = self.least_image::<7>(*word),
-            (_, 0, _) => self.sort_twins(state),
+            (_, 0, _) => self.sort_rows(state),
             _ => self.canonicalize_wide(state, images),
         }
     }
@@ -128,22 +165,48 @@ impl Canonicalizer {
 
     fn canonicalize_wide(&self, state: &mut [u64], images: &mut [u64]) {
         self.make_images(state, images);
-        self.sort_twins(state);
+        self.sort_rows(state);
         for image in images.chunks_exact_mut(state.len()) {
-            self.sort_twins(image);
+            self.sort_rows(image);
             if *image < *state {
                 copy(image, state);
             }
         }
     }
 
-    fn sort_twins(&self, state: &mut [u64]) {
-        for twins in &self.twins {
-            let mut values: SmallVec<[u32; 16]> = twins.iter().map(|field| field.get(state)).collect();
-            values.sort_unstable();
-            twins.iter().zip(values).for_each(|(field, value)| field.set(state, value));
+    fn sort_rows(&self, state: &mut [u64]) {
+        for (width, fields) in &self.sorted {
+            let key = |row: &[Field]| {
+                row.iter().fold(0, |key, field| key << field.mask.count_ones() | u64::from(field.get(state)))
+            };
+            let mut keys: SmallVec<[u64; 16]> = fields.chunks_exact(*width).map(key).collect();
+            keys.sort_unstable();
+            for (row, mut key) in fields.chunks_exact(*width).zip(keys) {
+                for field in row.iter().rev() {
+                    field.set(state, key as u32 & field.mask);
+                    key >>= field.mask.count_ones();
+                }
+            }
         }
     }
+}
+
+/// The board's symmetries that keep the puzzle, each with its name.
+fn turns(judge: &mut Judge) -> Result<Vec<(&'static str, FieldMap)>, Stop> {
+    let (packed, mut turns) = (judge.packed, Vec::new());
+    for symmetry in symmetry::of_board(packed.model, packed.control)? {
+        // On a board of one row, two turns can be one map.
+        let is_new = |map: &FieldMap| !map.is_identity() && turns.iter().all(|(_, known)| known != map);
+        let Some(map) = FieldMap::of(packed, &symmetry).filter(is_new) else { continue };
+        let keeps = |truths: &[_]| symmetry.keeps(&packed.model.exprs, truths, packed.control);
+        if judge.accepts(&map)?
+            && keeps(&packed.invariant.rest)?
+            && (matches!(judge.preserved, Preserved::Start) || keeps(&packed.goal.rest)?)
+        {
+            turns.push((symmetry.turn.name(), map));
+        }
+    }
+    Ok(turns)
 }
 
 impl FieldMap {
@@ -264,7 +327,8 @@ impl Judge<'_> {
                 .for_each(|(id, field)| map.apply(&layout.fields, id, field.get(start), &mut image));
             image == *start
         };
-        if !keeps(invariant) || !if self.preserved == Preserved::Goal { keeps(goal) } else { keeps_start() } {
+        if !keeps(invariant) || !if matches!(self.preserved, Preserved::Goal(_)) { keeps(goal) } else { keeps_start() }
+        {
             return Ok(false);
         }
         let counts = self.rules.get_or_insert_with(|| {

@@ -12,7 +12,7 @@ use crate::model::{Expr, Exprs, Node, Reads, ValueSet, VarId};
 const TABULATED_FIELD: u32 = 256;
 
 /// Whether a field has one of these values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Test {
     pub field: FieldId,
     pub values: ValueSet,

@@ -3,7 +3,10 @@
 mod canonical;
 mod condition;
 mod describe;
+mod floor;
 mod goal;
+mod interchange;
+mod inverse;
 mod layout;
 mod masks;
 mod player;
@@ -15,7 +18,9 @@ use std::ops::Range;
 
 pub use canonical::{Canonicalizer, Preserved};
 pub use condition::{Condition, Restater, Test};
+pub use floor::{Floor, Place, Region};
 use goal::Narrower;
+pub use interchange::Relied;
 pub use layout::{Field, FieldId, Home, Meaning, PackedLayout};
 pub use masks::{Check, Cube, Effect, MaskClause};
 pub use player::{Player, Step, Successors, copy};

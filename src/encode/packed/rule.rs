@@ -54,6 +54,10 @@ impl Renaming {
         is_permutation.then(|| Self(table.iter().rfold(0, |all, &value| all << 4 | value as u64)))
     }
 
+    pub fn inverse(self, size: u32) -> Self {
+        Self((0..size).map(|value| u64::from(value) << (4 * self.of(value))).sum())
+    }
+
     #[inline]
     pub fn of(self, value: u32) -> u32 {
         (self.0 >> (4 * value)) as u32 & 15

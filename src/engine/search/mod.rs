@@ -4,12 +4,15 @@ pub mod beam;
 pub mod best_first;
 pub mod best_score;
 pub mod bfs;
+pub mod both_ends;
 pub mod cheapest;
 pub mod dfs;
 pub mod heuristics;
 pub mod ida_star;
 mod packed_space;
 pub mod permutation_ida_star;
+pub mod pushing;
+mod roaming;
 mod space;
 mod standing;
 mod table;
@@ -34,7 +37,7 @@ const STATES_PER_REPORT: u64 = 1 << 12;
 ///
 /// Once its standing is settled it ends as if interrupted, so its caller looks there first.
 pub struct Search<'a, S> {
-    space: &'a S,
+    pub space: &'a S,
     control: &'a Control,
     pub expanded: u64,
     pub standing: Standing,

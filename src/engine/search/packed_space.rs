@@ -4,8 +4,9 @@ use ahash::AHashMap;
 use smallvec::SmallVec;
 
 use super::StateSpace;
+use super::roaming::{Roaming, RoamingScratch};
 use crate::control::Halt;
-use crate::encode::packed::{Canonicalizer, MoveRule, Packed, Player, Step, Successors};
+use crate::encode::packed::{Canonicalizer, Floor, MoveRule, Packed, Player, Step, Successors};
 use crate::model::{Call, OperatorId};
 use crate::technique::Technique;
 
@@ -19,12 +20,47 @@ type Expansion = (Vec<Step>, Vec<u64>);
 
 pub struct PackedSpace<'a> {
     pub packed: &'a Packed<'a>,
-    pub canonicalizer: Canonicalizer,
+    pub canonicalizer: &'a Canonicalizer,
+    /// With this, a step costs nothing for the walk before it.
+    pub roaming: Option<Roaming<'a>>,
+}
+
+impl<'a> PackedSpace<'a> {
+    pub fn new(packed: &'a Packed<'a>, canonicalizer: &'a Canonicalizer) -> Self {
+        Self { packed, canonicalizer, roaming: None }
+    }
+
+    /// The same, with the states that walks join as one, if there are walks.
+    pub fn roaming(&self, floor: Option<&'a Floor>) -> Self {
+        let floor =
+            floor.filter(|_| self.canonicalizer.only_turns() && self.packed.control.fires(Technique::MergedWalks));
+        Self { roaming: floor.map(|floor| Roaming { packed: self.packed, floor }), ..*self }
+    }
+
+    /// Whether a route costs here what it really does.
+    pub fn keeps_costs(&self) -> bool {
+        self.roaming.as_ref().is_none_or(|roaming| roaming.floor.is_free)
+    }
+
+    #[inline]
+    fn canonicalize(&self, state: &mut [u64], images: &mut [u64], scratch: &mut RoamingScratch) {
+        match &self.roaming {
+            Some(roaming) => roaming.canonicalize(self.canonicalizer, scratch, state, images),
+            None => self.canonicalizer.canonicalize(state, images),
+        }
+    }
+
+    pub fn canonical(&self, mut state: Vec<u64>) -> Vec<u64> {
+        let PackedCursor { mut images, mut scratch, .. } = self.cursor(false);
+        self.canonicalize(&mut state, &mut images, &mut scratch);
+        state
+    }
 }
 
 pub struct PackedCursor<'a> {
     player: Player<'a>,
     images: Vec<u64>,
+    scratch: RoamingScratch,
     /// The first states that were expanded, if moves are slow to work out, and the words left for more.
     memory: AHashMap<Box<[u64]>, Expansion>,
     room: usize,
@@ -37,28 +73,30 @@ impl<'a> StateSpace for PackedSpace<'a> {
         let Packed { rules, control, .. } = self.packed;
         let remembers = revisits && !rules.iter().all(MoveRule::is_plain) && control.fires(Technique::MoveCache);
         let (player, images) = (self.packed.player(), vec![0; self.canonicalizer.turns() * self.packed.words()]);
-        PackedCursor { player, images, memory: AHashMap::new(), room: if remembers { MEMORY_WORDS } else { 0 } }
+        let room = if remembers { MEMORY_WORDS } else { 0 };
+        PackedCursor { player, images, scratch: RoamingScratch::default(), memory: AHashMap::new(), room }
     }
 
     fn start(&self) -> Vec<u64> {
-        let mut start = self.real_start();
-        self.canonicalizer.canonicalize(&mut start, &mut self.cursor(false).images);
-        start
+        self.canonical(self.real_start())
     }
 
     #[inline]
     fn expand(&self, cursor: &mut PackedCursor, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
-        let PackedCursor { player, images, memory, room } = cursor;
+        let PackedCursor { player, images, scratch, memory, room } = cursor;
         if let Some((steps, states)) = memory.get(state) {
             out.steps.extend(steps);
             out.states.extend(states);
             return Ok(());
         }
         let first = out.steps.len();
-        player.expand(state, out)?;
+        match &self.roaming {
+            Some(roaming) => roaming.expand(player, scratch, state, out)?,
+            None => player.expand(state, out)?,
+        }
         let (steps, states) = (&out.steps[first..], &mut out.states[first * state.len()..]);
-        if !self.canonicalizer.is_idle() {
-            states.chunks_exact_mut(state.len()).for_each(|next| self.canonicalizer.canonicalize(next, images));
+        if !self.canonicalizer.is_idle() || self.roaming.is_some() {
+            states.chunks_exact_mut(state.len()).for_each(|next| self.canonicalize(next, images, scratch));
         }
         if *room > 0 {
             *room = room.saturating_sub(state.len() + 2 * steps.len() + states.len() + UPKEEP);
@@ -69,7 +107,10 @@ impl<'a> StateSpace for PackedSpace<'a> {
 
     #[inline]
     fn is_goal(&self, cursor: &mut PackedCursor, state: &[u64]) -> bool {
-        cursor.player.is_goal(state)
+        match &self.roaming {
+            Some(roaming) => roaming.goal_in(&mut cursor.player, &mut cursor.scratch, state).is_some(),
+            None => cursor.player.is_goal(state),
+        }
     }
 
     fn real_start(&self) -> Vec<u64> {
@@ -77,11 +118,17 @@ impl<'a> StateSpace for PackedSpace<'a> {
     }
 
     fn play(&self, cursor: &mut PackedCursor, step: Step, state: &mut [u64]) -> Result<(), Halt> {
-        cursor.player.play(step.operator, &SmallVec::<[u64; 8]>::from_slice(state), state).map(drop)
+        match &self.roaming {
+            Some(roaming) => roaming.play(&mut cursor.player, step, state),
+            None => cursor.player.play(step.operator, &SmallVec::<[u64; 8]>::from_slice(state), state).map(drop),
+        }
     }
 
-    fn spell_out(&self, _: &mut PackedCursor, route: Vec<Step>) -> Result<Vec<Step>, Halt> {
-        Ok(route)
+    fn spell_out(&self, cursor: &mut PackedCursor, route: Vec<Step>) -> Result<Vec<Step>, Halt> {
+        match &self.roaming {
+            Some(roaming) => roaming.spell_out(&mut cursor.player, route),
+            None => Ok(route),
+        }
     }
 
     fn orbit_size(&self, cursor: &mut PackedCursor, state: &[u64]) -> u64 {

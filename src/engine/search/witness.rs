@@ -88,7 +88,9 @@ impl<S: StateSpace> Search<'_, S> {
 
     /// The state that was expanded last is a goal.
     pub(super) fn tell_goal(&mut self) {
-        self.control.trace(|| "  this is a goal".into());
+        if self.is_watched {
+            self.control.trace(|| "  this is a goal".into());
+        }
         if let Some(TreeRecorder { tree, current, .. }) = &mut self.recorder {
             tree.nodes[*current].fate = Fate::Goal;
         }

@@ -7,11 +7,11 @@ mod score;
 mod tests;
 
 use outcomes::{all_cheapest, explored, no_solution, overshoot, solution};
-use rivals::Portfolio;
+use rivals::{Portfolio, Spaces};
 
 use super::{Job, Sink};
 use crate::control::{Halt, Stop};
-use crate::encode::packed::{Canonicalizer, Packed, Preserved};
+use crate::encode::packed::{Canonicalizer, Floor, Packed, Preserved};
 use crate::engine::search::cheapest::CheapestRoutes;
 use crate::engine::search::heuristics::{Adaptive, Blind, Estimator, Heuristic, WrittenHeuristic};
 use crate::engine::search::{
@@ -72,17 +72,31 @@ fn width(job: Job) -> usize {
     usize::try_from(job.model.strategy.width.unwrap_or(USUAL_WIDTH)).unwrap_or(usize::MAX)
 }
 
-fn space<'a>(job: Job, engine: EngineName, packed: &'a Packed<'a>) -> Result<PackedSpace<'a>, Stop> {
-    let canonicalizer = match job.model.query {
-        Query::Explore => Canonicalizer::new(packed, Preserved::Start)?,
-        // What these tell apart, a symmetry of the moves and the goal need not.
-        Query::Minimize(_) | Query::Maximize(_) => Canonicalizer::default(),
-        _ if written_estimate(job, engine).is_some() || packed.dynamics.goals.asks_if_stuck() => {
-            Canonicalizer::default()
-        }
-        _ => Canonicalizer::new(packed, Preserved::Goal)?,
+fn canonicalizer(job: Job, engine: EngineName, estimator: &Estimator) -> Result<Canonicalizer, Stop> {
+    let packed = estimator.packed;
+    // What these tell apart, a symmetry of the moves and the goal need not.
+    if job.model.query.measure().is_some()
+        || written_estimate(job, engine).is_some()
+        || packed.dynamics.goals.asks_if_stuck()
+    {
+        return Ok(Canonicalizer::default());
+    }
+    Canonicalizer::new(packed, Preserved::Goal(estimator.relied()))
+}
+
+/// States that walks join are one, where the walks are free or any solution will do.
+fn space<'a>(
+    job: Job,
+    engine: EngineName,
+    estimator: &'a Estimator,
+    canonicalizer: &'a Canonicalizer,
+) -> PackedSpace<'a> {
+    let suits = |floor: &&Floor| match job.model.query {
+        Query::Solve => floor.is_free,
+        _ => matches!(job.model.query, Query::SolveAny),
     };
-    Ok(PackedSpace { packed, canonicalizer })
+    let floor = estimator.floor.as_deref().filter(suits).filter(|_| written_estimate(job, engine).is_none());
+    PackedSpace::new(estimator.packed, canonicalizer).roaming(floor)
 }
 
 /// `explore` and `count after` always come with `bfs`.
@@ -92,22 +106,24 @@ pub fn run(job: Job, packed: &Packed, method: Method, sink: Sink) -> Result<Outc
         return Ok(no_solution(query, Some("the start breaks a rule")));
     }
     if matches!(query, Query::Explore) {
-        return explore(job, &space(job, method.engine, packed)?);
+        return explore(job, &PackedSpace::new(packed, &Canonicalizer::new(packed, Preserved::Start)?));
     }
     let estimator = Estimator::new(packed, job.tables)?;
     if let Some(why) = estimator.refutation() {
         return Ok(no_solution(query, Some(why)));
     }
-    let space = &space(job, method.engine, packed)?;
+    let canonicalizer = canonicalizer(job, method.engine, &estimator)?;
+    let space = &space(job, method.engine, &estimator, &canonicalizer);
     if query.measure().is_some() {
-        return score::run(job, &mut Search::new(space, job.control), estimator, method);
+        return score::run(job, &mut Search::new(space, job.control), estimator.clone(), method);
     }
-    let mut portfolio = Portfolio::new(job, space, &estimator, method);
+    let spaces = Spaces::new(space, &estimator);
+    let mut portfolio = Portfolio::new(job, &spaces, &estimator, method);
     let mut search = Search::new(space, job.control);
     search.standing.takes_any = matches!(query, Query::SolveAny);
     search.rivals = wants_one(job).then_some(&mut portfolio);
     let mut run = SearchRun { job, engine: method.engine, packed, search, notes: Vec::new() };
-    let answer = run.answer(estimator, sink);
+    let answer = run.answer(estimator.clone(), sink);
     let SearchRun { search: Search { mut standing, expanded, .. }, notes, .. } = run;
 
     let mut outcome = match answer {
@@ -267,7 +283,9 @@ impl<'a> SearchRun<'_, 'a> {
 
 /// The search for one sequence by itself, until its tree is too large to draw.
 pub fn tree(job: Job, packed: &Packed, engine: EngineName) -> Result<SearchTree, Halt> {
-    let (estimator, space) = (Estimator::new(packed, job.tables)?, &space(job, engine, packed)?);
+    let estimator = Estimator::new(packed, job.tables)?;
+    let canonicalizer = canonicalizer(job, engine, &estimator)?;
+    let space = &space(job, engine, &estimator, &canonicalizer);
     let search = Search::new(space, job.control).recording();
     let mut run = SearchRun { job, engine, packed, search, notes: Vec::new() };
     let result = match job.model.query.measure() {
@@ -275,11 +293,11 @@ pub fn tree(job: Job, packed: &Packed, engine: EngineName) -> Result<SearchTree,
         Some(_) => score::run(
             job,
             &mut run.search,
-            estimator,
+            estimator.clone(),
             Method { engine, is_anytime: job.model.strategy.width.is_none() },
         )
         .map(drop),
-        None => run.find(estimator, Want::One).map(drop),
+        None => run.find(estimator.clone(), Want::One).map(drop),
     };
     match result {
         Err(mistakes @ Halt::Errors(_)) => Err(mistakes),
@@ -288,16 +306,21 @@ pub fn tree(job: Job, packed: &Packed, engine: EngineName) -> Result<SearchTree,
 }
 
 pub fn explain(job: Job, packed: &Packed, method @ Method { engine, .. }: Method) -> Result<Vec<Fact>, Halt> {
-    let (mut facts, space) = (packed.facts(), space(job, engine, packed)?);
-    facts.extend(space.canonicalizer.facts());
-    let mut is_lean = false;
-    if !matches!(job.model.query, Query::Explore) {
+    let (mut facts, mut is_lean) = (packed.facts(), false);
+    if matches!(job.model.query, Query::Explore) {
+        facts.extend(Canonicalizer::new(packed, Preserved::Start)?.facts);
+    } else {
         let estimator = Estimator::new(packed, job.tables)?;
+        let canonicalizer = canonicalizer(job, engine, &estimator)?;
+        let spaces = Spaces::new(&space(job, engine, &estimator, &canonicalizer), &estimator);
+        facts.extend(canonicalizer.facts.clone());
         let is_written = written_estimate(job, engine).is_some();
         let is_used = engine != Bfs && !is_written;
         facts.extend(estimator.facts().into_iter().filter(|fact| fact.topic != "estimate" || is_used));
         facts.extend(is_written.then(|| Fact { topic: "estimate", text: "the file's `@heuristic`".into() }));
-        facts.extend(Portfolio::new(job, &space, &estimator, method).facts()?.filter(|_| wants_one(job)));
+        facts.extend(
+            wants_one(job).then(|| Portfolio::new(job, &spaces, &estimator, method).facts()).transpose()?.flatten(),
+        );
         is_lean = engine == Idastar && is_used && wants_one(job) && estimator.for_permutations()?.is_some();
     }
     // Beside its words, a state has a slot in the table and what the search knows of it.

@@ -14,7 +14,11 @@ use crate::model::{Bound, Measure, Outcome, Query, Solution, Status};
 use crate::solve::Sink;
 
 pub fn of_standing(query: &Query, standing: &Standing) -> Outcome {
-    let bound = standing.lower_bound.filter(|&bound| bound > 0).map(|bound| Bound::AtLeast(bound.into()));
+    // A search for any solution may leave the cost of walks out.
+    let bound = standing
+        .lower_bound
+        .filter(|&bound| bound > 0 && !matches!(query, Query::SolveAny))
+        .map(|bound| Bound::AtLeast(bound.into()));
     let Some((_, route)) = &standing.best else {
         return if standing.is_proven() {
             no_solution(query, None)

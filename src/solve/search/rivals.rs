@@ -1,26 +1,31 @@
 //! The searches that take turns with an optimal one: an algorithm portfolio (Gomes and Selman, 2001) whose turns are
 //! counted in work, so that a run can be repeated.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 
 use super::Method;
 use crate::control::{Halt, Stop};
+use crate::encode::packed::Floor;
 use crate::engine::ga::{self, Sequences, Settings};
 use crate::engine::search::beam::Beam;
 use crate::engine::search::best_first::BestFirst;
+use crate::engine::search::both_ends::BothEnds;
 use crate::engine::search::heuristics::{Adaptive, Estimator, Heuristic};
-use crate::engine::search::{PackedSpace, Priority, Rivals, Search, Standing, Want};
-use crate::model::{Fact, Query};
+use crate::engine::search::pushing::FeatureSpace;
+use crate::engine::search::{DEAD_END, PackedSpace, Priority, Rivals, Search, Standing, StateSpace, Want};
+use crate::model::{EngineName, Fact, Query};
 use crate::solve::Job;
 use crate::technique::{Technique, Threshold};
 
 /// An easy puzzle is solved before the first turn, which comes after this much work.
 const FIRST_TURN: Threshold<u64> = Threshold { usual: 1 << 12, lowered: 2 };
 /// The quick searches' work for each 64 of the optimal search's: when any solution will do, until there is one, and
-/// then. The last is halved for each turn that brings no gain.
+/// then. The last falls with each turn that brings no gain.
 const SHARE_FOR_ANY: u64 = 512;
-const SHARE_UNSOLVED: u64 = 48;
-const SHARE_SOLVED: u64 = 32;
+const SHARE_UNSOLVED: u64 = 64;
+const SHARE_SOLVED: u64 = 48;
 const LEAST_SHARE: u64 = 2;
 
 const FIRST_WIDTH: Threshold<usize> = Threshold { usual: 256, lowered: 1 };
@@ -30,11 +35,34 @@ const PRIORITIES: [Priority; 4] =
     [Priority::GREEDY, Priority { g: 1, h: 5 }, Priority { g: 1, h: 3 }, Priority { g: 1, h: 2 }];
 /// An evaluation of the genetic algorithm takes about as long as so many states.
 const STATES_FOR_AN_EVALUATION: u64 = 8;
+/// The same for a position of the feature space search.
+const STATES_FOR_A_POSITION: u64 = 4;
+
+/// The puzzle state by state, and with the states that walks join as one.
+pub struct Spaces<'a> {
+    plain: PackedSpace<'a>,
+    merged: OnceCell<PackedSpace<'a>>,
+    floor: Option<&'a Floor>,
+}
+
+impl<'a> Spaces<'a> {
+    pub fn new(like: &PackedSpace<'a>, estimator: &'a Estimator) -> Self {
+        Self {
+            plain: PackedSpace::new(like.packed, like.canonicalizer),
+            merged: OnceCell::new(),
+            floor: estimator.floor.as_deref(),
+        }
+    }
+
+    fn merged(&self) -> &PackedSpace<'a> {
+        self.merged.get_or_init(|| self.plain.roaming(self.floor))
+    }
+}
 
 pub struct Portfolio<'a> {
     job: Job<'a>,
-    space: &'a PackedSpace<'a>,
-    estimator: Estimator<'a>,
+    spaces: &'a Spaces<'a>,
+    estimator: &'a Estimator<'a>,
     method: Method,
     /// Those that have more to try; made for the first turn.
     rivals: Option<Vec<Box<dyn Rival + 'a>>>,
@@ -67,9 +95,8 @@ trait Rival {
 }
 
 impl<'a> Portfolio<'a> {
-    pub fn new(job: Job<'a>, space: &'a PackedSpace<'a>, estimator: &Estimator<'a>, method: Method) -> Self {
-        let estimator = estimator.clone();
-        Self { job, space, estimator, method, rivals: None, work: 0, share_solved: SHARE_SOLVED, expanded: 0 }
+    pub fn new(job: Job<'a>, spaces: &'a Spaces<'a>, estimator: &'a Estimator<'a>, method: Method) -> Self {
+        Self { job, spaces, estimator, method, rivals: None, work: 0, share_solved: SHARE_SOLVED, expanded: 0 }
     }
 
     pub fn expanded(&self) -> u64 {
@@ -91,16 +118,35 @@ impl<'a> Portfolio<'a> {
     }
 
     fn enlist(&self) -> Result<Vec<Box<dyn Rival + 'a>>, Halt> {
-        let Self { job, space, ref estimator, .. } = *self;
+        let (&Self { job, spaces, estimator, method, .. }, packed) = (self, self.estimator.packed);
         let mut rivals = Vec::<Box<dyn Rival>>::new();
+        let is_plain_a_star = method.engine == EngineName::Astar
+            && job.model.strategy.weight.is_none()
+            && job.model.strategy.heuristic.is_none();
+        if (is_plain_a_star || method.is_anytime && method.engine == EngineName::Bfs)
+            && let Some(cost @ 1..) = packed.uniform_cost()
+            && let Some(goal) = packed.reversible_goal().filter(|goal| *goal != packed.start)
+            && job.control.fires(Technique::BothEnds)
+        {
+            let run = BothEnds::new(&spaces.plain, &spaces.plain.canonical(goal), cost);
+            rivals.push(Box::new(Meeting { search: Search::unwatched(&spaces.plain, job.control), run }));
+        }
         if !self.method.is_anytime || !job.control.fires(Technique::QuickSearches) {
             return Ok(rivals);
+        }
+        let space = spaces.merged();
+        if let Some(pushing) = estimator
+            .pushing
+            .as_deref()
+            .filter(|_| space.roaming.is_some() && job.control.fires(Technique::FeatureSpace))
+        {
+            rivals.push(Box::new(Packing { space, run: FeatureSpace::new(pushing, &packed.start, job.control)? }));
         }
         let guided =
             || Guided { search: Search::unwatched(space, job.control), heuristic: Adaptive::new(estimator.clone()) };
         rivals.push(Box::new(Widening { guided: guided(), width: job.control.threshold(FIRST_WIDTH), beam: None }));
         rivals.push(Box::new(Restarting { guided: guided(), priorities: &PRIORITIES, run: None }));
-        let genetics = Sequences::new(job.model, space.packed, estimator.clone(), job.control)?;
+        let genetics = Sequences::new(job.model, packed, estimator.clone(), job.control)?;
         if genetics.runs_out() {
             rivals.push(Box::new(Evolving { job, genetics, seed: job.seed() }));
         }
@@ -162,16 +208,85 @@ impl<'a> Guided<'a> {
         mut advance: impl FnMut(&mut Search<'a, PackedSpace<'a>>, &mut dyn Heuristic, u64) -> Result<bool, Halt>,
     ) -> Result<bool, Halt> {
         let Self { search, heuristic } = self;
-        let (before, limit) = (search.expanded, search.expanded + turn.budget);
         heuristic.credit = turn.credit;
-        std::mem::swap(&mut search.standing, turn.standing);
-        let mut result = Ok(true);
-        while matches!(result, Ok(true)) && search.expanded < limit && !search.standing.is_settled() {
-            result = advance(search, heuristic, limit);
+        turn.lend(search, |search, limit| {
+            while search.expanded < limit && !search.standing.is_settled() {
+                if !advance(search, heuristic, limit)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
+    }
+}
+
+impl Turn<'_> {
+    /// Has a search work on the standing, with the limit of the turn.
+    fn lend<'a>(
+        self,
+        search: &mut Search<'a, PackedSpace<'a>>,
+        work: impl FnOnce(&mut Search<'a, PackedSpace<'a>>, u64) -> Result<bool, Halt>,
+    ) -> Result<bool, Halt> {
+        let (before, proven) = (search.expanded, self.standing.lower_bound);
+        std::mem::swap(&mut search.standing, self.standing);
+        let result = work(search, before + self.budget);
+        std::mem::swap(&mut search.standing, self.standing);
+        *self.expanded += search.expanded - before;
+        // Where walks are not paid for, only that there is no solution can be proven.
+        if !search.space.keeps_costs() && self.standing.lower_bound != Some(DEAD_END) {
+            self.standing.lower_bound = proven;
         }
-        std::mem::swap(&mut search.standing, turn.standing);
-        *turn.expanded += search.expanded - before;
         result
+    }
+}
+
+/// Breadth-first search from both ends, which is optimal too.
+struct Meeting<'a> {
+    search: Search<'a, PackedSpace<'a>>,
+    run: BothEnds<PackedSpace<'a>>,
+}
+
+impl Rival for Meeting<'_> {
+    fn name(&self) -> &'static str {
+        "search from both ends"
+    }
+
+    fn weight(&self) -> u64 {
+        3
+    }
+
+    fn work(&mut self, mut turn: Turn) -> Result<bool, Halt> {
+        // Whichever has proven more gets most of the time. A state costs far less here than under an estimate.
+        turn.budget *= if Some(self.run.lower_bound()) >= turn.standing.lower_bound { 32 } else { 3 };
+        turn.lend(&mut self.search, |search, limit| Ok(!self.run.advance(search, limit)?))
+    }
+}
+
+/// Feature space search, until its first solution.
+struct Packing<'a> {
+    space: &'a PackedSpace<'a>,
+    run: FeatureSpace<'a>,
+}
+
+impl Rival for Packing<'_> {
+    fn name(&self) -> &'static str {
+        "feature space search"
+    }
+
+    fn weight(&self) -> u64 {
+        24
+    }
+
+    fn work(&mut self, turn: Turn) -> Result<bool, Halt> {
+        let (before, space) = (self.run.expanded(), self.space);
+        while self.run.has_more() && (self.run.expanded() - before) * STATES_FOR_A_POSITION < turn.budget {
+            if let Some(pushes) = self.run.step(space.packed.control)? {
+                turn.standing.offer(space.spell_out(&mut space.cursor(false), pushes)?);
+                return Ok(false);
+            }
+        }
+        *turn.expanded += self.run.expanded() - before;
+        Ok(self.run.has_more() && turn.standing.best.is_none())
     }
 }
 

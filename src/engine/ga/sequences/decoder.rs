@@ -125,7 +125,7 @@ impl<'a> Decoder<'a> {
             return Ok(score);
         }
         let state = self.trail.walk().last();
-        let estimate = puzzle.fitness.estimate(state).unwrap_or(0);
+        let estimate = puzzle.fitness.estimate(state, &mut self.reader.scratch).unwrap_or(0);
         Ok(puzzle.fitness.score(&mut self.reader, state, self.trail.cost(), estimate)?)
     }
 
@@ -186,6 +186,8 @@ fn prospect(
 ) -> Result<Option<Score>, Halt> {
     let cost = trail.cost() + i128::from(step.cost);
     let is_in_time = |&rest: &u64| puzzle.bound.is_none_or(|bound| cost + i128::from(rest) <= bound);
-    let Some(estimate) = puzzle.fitness.estimate(state).filter(is_in_time) else { return Ok(None) };
+    let Some(estimate) = puzzle.fitness.estimate(state, &mut reader.scratch).filter(is_in_time) else {
+        return Ok(None);
+    };
     Ok(Some(puzzle.fitness.score(reader, state, cost, estimate)?))
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::encode::packed::{Packed, Player};
 use crate::engine::ga::genetics::Score;
 use crate::engine::ga::violations::{Circuit, Live};
-use crate::engine::search::heuristics::Estimator;
+use crate::engine::search::heuristics::{Buffers, Estimator};
 use crate::model::{Expr, Measure, Model, Node, Query};
 
 pub struct Fitness<'a> {
@@ -24,6 +24,7 @@ pub struct Fitness<'a> {
 /// One thread's means of reading states.
 pub struct FitnessReader<'a> {
     pub player: Player<'a>,
+    pub scratch: Buffers,
     live: Option<Live>,
 }
 
@@ -48,7 +49,7 @@ impl<'a> Fitness<'a> {
 
     pub fn reader(&self) -> FitnessReader<'a> {
         let live = self.graded.as_ref().map(|(circuit, _)| Live::new(circuit, self.start.clone()));
-        FitnessReader { player: self.packed.player(), live }
+        FitnessReader { player: self.packed.player(), scratch: Buffers::default(), live }
     }
 
     pub fn bytes_for_each_reader(&self) -> u64 {
@@ -62,8 +63,8 @@ impl<'a> Fitness<'a> {
     }
 
     /// The least that the rest of the way can cost; `None` if there is no way.
-    pub fn estimate(&self, state: &[u64]) -> Option<u64> {
-        self.estimator.of(state)
+    pub fn estimate(&self, state: &[u64], scratch: &mut Buffers) -> Option<u64> {
+        self.estimator.of(state, scratch)
     }
 
     /// A solution that costs no more ends the run.
@@ -71,7 +72,9 @@ impl<'a> Fitness<'a> {
         if matches!(self.packed.model.query, Query::SolveAny) {
             return i128::MAX;
         }
-        let Some((sign, score)) = self.objective else { return self.estimate(&self.packed.start).unwrap_or(0).into() };
+        let Some((sign, score)) = self.objective else {
+            return self.estimate(&self.packed.start, &mut Buffers::default()).unwrap_or(0).into();
+        };
         let bounds = self.packed.model.exprs.bounds(score.value);
         (sign * i128::from(bounds.min)).min(sign * i128::from(bounds.max))
     }

@@ -22,6 +22,8 @@ pub struct Adaptive<'a> {
     flips: Record,
     patterns: Record,
     landmarks: Record,
+    matchings: Record,
+    corrals: Record,
     /// The work at which to ask for larger tables again.
     next_try: u64,
     /// The work of other searches in the run, which pays for tables too.
@@ -59,18 +61,20 @@ impl Record {
 
 impl<'a> Adaptive<'a> {
     pub fn new(estimator: Estimator<'a>) -> Self {
-        let (scratch, flips, patterns, landmarks) = Default::default();
-        Self { estimator, scratch, flips, patterns, landmarks, next_try: 1, credit: 0 }
+        let (scratch, flips, patterns, landmarks, matchings, corrals) = Default::default();
+        Self { estimator, scratch, flips, patterns, landmarks, matchings, corrals, next_try: 1, credit: 0 }
     }
 }
 
 impl Heuristic for Adaptive<'_> {
     fn of(&mut self, state: &[u64]) -> Result<Option<u64>, Halt> {
-        let Self { estimator, scratch, flips, patterns, landmarks, .. } = self;
-        let bound = estimator.by_goal_counts(state);
+        let Self { estimator, scratch, flips, patterns, landmarks, matchings, corrals, .. } = self;
+        let bound = estimator.by_frozen(state, scratch).and_then(|_| estimator.by_goal_counts(state));
+        let bound = bound.and_then(|known| matchings.raise(known, || estimator.by_matchings(state, scratch)));
         let bound = bound.and_then(|known| flips.raise(known, || estimator.by_flips(state, scratch)));
         let bound = bound.and_then(|known| landmarks.raise(known, || estimator.by_landmarks(state, scratch)));
         let bound = bound.and_then(|known| patterns.raise(known, || estimator.by_patterns(state, scratch)));
+        let bound = bound.and_then(|known| corrals.raise(known, || estimator.by_corrals(state, scratch)));
         Ok(bound.map(|bound| bound.min(i64::MAX as u64)))
     }
 
@@ -89,7 +93,11 @@ impl Heuristic for Adaptive<'_> {
         let entries = expanded * self.estimator.packed.control.threshold(ENTRIES_FOR_A_STATE);
         let has_grown = self.estimator.grow(entries / doubt)?;
         if has_grown {
-            self.patterns = Record::default();
+            (self.patterns, self.matchings) = Default::default();
+            if self.credit == 0 {
+                self.estimator.trace_tables();
+            }
+            while self.credit > 0 && self.estimator.grow(entries / doubt)? {}
         }
         Ok(has_grown)
     }

@@ -10,10 +10,12 @@ use super::landmarks::Landmarks;
 use super::pdb::abstraction::{Place, TokenKind};
 use super::pdb::collection::{PdbCache, PdbCollection, PdbSeries};
 use super::pdb::locator::Locator;
+use super::pdb::matching::{Assignment, Matching};
 use super::pdb::tokens;
 use super::permutation::{PermutationHeuristic, PermutationPuzzle};
 use crate::control::Stop;
-use crate::encode::packed::{Condition, Packed};
+use crate::encode::packed::{Condition, Floor, Packed, Relied};
+use crate::engine::search::pushing::{DeadlockScratch, Pushing};
 use crate::model::Fact;
 use crate::technique::Technique;
 
@@ -25,6 +27,8 @@ pub struct Estimator<'a> {
     flips: Option<Arc<Flips>>,
     landmarks: Option<Arc<Landmarks>>,
     patterns: Option<Patterns>,
+    pub floor: Option<Arc<Floor>>,
+    pub pushing: Option<Arc<Pushing>>,
 }
 
 #[derive(Clone)]
@@ -32,6 +36,8 @@ struct Patterns {
     locator: Arc<Locator>,
     series: Arc<PdbSeries>,
     collection: Arc<PdbCollection>,
+    /// `None` until they have been earned.
+    matchings: Option<Arc<[Matching]>>,
 }
 
 #[derive(Default)]
@@ -39,6 +45,8 @@ pub struct Buffers {
     places: Vec<Place>,
     chances: Vec<u32>,
     row: Vec<u64>,
+    assignments: Vec<Assignment>,
+    deadlocks: DeadlockScratch,
 }
 
 impl<'a> Estimator<'a> {
@@ -54,17 +62,39 @@ impl<'a> Estimator<'a> {
             if series.puzzle.as_ref().is_some_and(|puzzle| puzzle.gaps.is_some()) {
                 control.record(Technique::GapHeuristic);
             }
-            patterns = Some(Patterns { locator: locator.into(), collection: series.first(control)?, series });
+            patterns =
+                Some(Patterns { locator: locator.into(), collection: series.first(control)?, series, matchings: None });
         }
         let goal_counts = control
             .attempt(Technique::GoalCounting, || Some(GoalCount::find(packed)).filter(|found| !found.is_empty()));
         let (flips, landmarks) = (Flips::new(packed)?.map(Arc::new), Landmarks::new(packed)?.map(Arc::new));
-        Ok(Self { packed, goal_counts: goal_counts.unwrap_or_default().into(), flips, landmarks, patterns })
+        let floor = Floor::of(packed).map(Arc::new);
+        let pushing = floor.as_ref().and_then(|floor| Pushing::of(packed, floor)).map(Arc::new);
+        Ok(Self {
+            packed,
+            goal_counts: goal_counts.unwrap_or_default().into(),
+            flips,
+            landmarks,
+            patterns,
+            floor,
+            pushing,
+        })
     }
 
     /// Takes the next larger tables, if filling `entries` entries pays for them and memory allows.
     pub fn grow(&mut self, entries: u64) -> Result<bool, Stop> {
-        let Some(Patterns { series, collection, .. }) = &mut self.patterns else { return Ok(false) };
+        let Some(Patterns { series, collection, matchings, .. }) = &mut self.patterns else { return Ok(false) };
+        let (abstraction, control) = (&series.abstraction, self.packed.control);
+        if matchings.is_none()
+            && let price @ 1.. = Matching::candidates(abstraction).map(|(_, price)| price as u64).sum()
+            && price <= entries
+            && control.fires(Technique::MatchingBound)
+        {
+            let built = Matching::candidates(abstraction)
+                .filter_map(|(kind, _)| Matching::new(abstraction, kind, control).transpose());
+            *matchings = Some(built.collect::<Result<_, _>>()?);
+            return Ok(true);
+        }
         if collection.next.is_none_or(|(_, price)| price > entries) {
             return Ok(false);
         }
@@ -73,15 +103,53 @@ impl<'a> Estimator<'a> {
             Ok(None) | Err(Stop::Memory) => return Ok(false),
             Err(stop) => return Err(stop),
         }
-        self.packed.control.trace(|| format!("tables now of {} tokens", collection.describe()));
         Ok(true)
     }
 
+    pub(super) fn trace_tables(&self) {
+        if let Some(Patterns { collection, .. }) = &self.patterns {
+            self.packed.control.trace(|| format!("tables now of {} tokens", collection.describe()));
+        }
+    }
+
     /// The greatest of the bounds.
-    pub fn of(&self, state: &[u64]) -> Option<u64> {
-        let mut scratch = Buffers::default();
-        let quick = self.by_goal_counts(state)?.max(self.by_patterns(state, &mut scratch)?);
-        Some(quick.max(self.by_flips(state, &mut scratch)?).max(self.by_landmarks(state, &mut scratch)?))
+    pub fn of(&self, state: &[u64], scratch: &mut Buffers) -> Option<u64> {
+        let bounds = [
+            Self::by_frozen,
+            Self::by_matchings,
+            Self::by_patterns,
+            Self::by_flips,
+            Self::by_landmarks,
+            Self::by_corrals,
+        ];
+        bounds.iter().try_fold(self.by_goal_counts(state)?, |best, bound| Some(best.max(bound(self, state, scratch)?)))
+    }
+
+    /// What the estimates take from the start, and a canonical state must therefore keep.
+    pub fn relied(&self) -> Relied {
+        self.patterns.as_ref().map(|patterns| patterns.locator.relied).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn by_frozen(&self, state: &[u64], scratch: &mut Buffers) -> Option<u64> {
+        let is_frozen = |pushing: &Pushing| pushing.is_frozen(state, &mut scratch.deadlocks, self.packed.control);
+        (!self.pushing.as_deref().is_some_and(is_frozen)).then_some(0)
+    }
+
+    #[inline]
+    pub(super) fn by_corrals(&self, state: &[u64], scratch: &mut Buffers) -> Option<u64> {
+        let is_shut_in = |pushing: &Pushing| pushing.is_shut_in(state, &mut scratch.deadlocks, self.packed.control);
+        (!self.pushing.as_deref().is_some_and(is_shut_in)).then_some(0)
+    }
+
+    #[inline]
+    pub(super) fn by_matchings(&self, state: &[u64], scratch: &mut Buffers) -> Option<u64> {
+        let Some(Patterns { locator, series, matchings: Some(matchings), .. }) = &self.patterns else { return Some(0) };
+        locator.locate(state, &mut scratch.places);
+        scratch.assignments.resize_with(matchings.len(), Assignment::default);
+        let units =
+            matchings.iter().zip(&mut scratch.assignments).map(|(matching, last)| matching.of(&scratch.places, last));
+        Some(series.abstraction.unit.saturating_mul(units.sum::<Option<u32>>()?.into()))
     }
 
     #[inline]
@@ -91,7 +159,7 @@ impl<'a> Estimator<'a> {
 
     #[inline]
     pub(super) fn by_patterns(&self, state: &[u64], scratch: &mut Buffers) -> Option<u64> {
-        let Some(Patterns { locator, series, collection }) = &self.patterns else { return Some(0) };
+        let Some(Patterns { locator, series, collection, .. }) = &self.patterns else { return Some(0) };
         locator.locate(state, &mut scratch.places);
         let by_tables = series.abstraction.unit.saturating_mul(collection.estimate(&scratch.places)?.into());
         let Some(puzzle @ PermutationPuzzle { gaps: Some(gaps), .. }) = &series.puzzle else { return Some(by_tables) };
@@ -184,6 +252,12 @@ impl<'a> Estimator<'a> {
             let (kinds, pivot) = (abstraction.kinds.len(), pivot.unwrap_or_default());
             add("structure", format!("{tokens} tokens of {kinds} kinds{pivot}"));
         }
+        if let Some(floor) = &self.floor {
+            add(
+                "structure",
+                format!("moves that only carry {} about can be taken back", self.packed.field_name(floor.walker)),
+            );
+        }
         if let Some((_, puzzle)) = self.puzzle() {
             let moves = puzzle.permutations.len();
             add("structure", format!("the moves are {moves} permutations of {} slots", puzzle.slots));
@@ -195,13 +269,20 @@ impl<'a> Estimator<'a> {
         let sources = [
             (self.patterns.is_some(), "pattern databases, grown as the search proves hard"),
             (self.puzzle().is_some_and(|(_, puzzle)| puzzle.gaps.is_some()), "neighbours that must be parted"),
+            (
+                self.patterns.iter().any(|it| Matching::candidates(&it.series.abstraction).next().is_some()),
+                "a home of its own for each identical piece",
+            ),
+            (self.pushing.is_some(), "crates that are frozen or shut in"),
             (self.bounding_flips().is_some(), "the fewest moves that flip just what is wrong"),
             (self.landmarks.is_some(), "parts of the goal that no one move mends together"),
             (!self.goal_counts.is_empty(), "counts that the goal needs changed"),
         ];
         if self.is_informed() {
             let sources = sources.iter().filter(|source| source.0).map(|source| source.1).join("; ");
-            let start = self.of(&self.packed.start).map_or("a dead end".into(), |bound| bound.to_string());
+            let start = self
+                .of(&self.packed.start, &mut Buffers::default())
+                .map_or("a dead end".into(), |bound| bound.to_string());
             add("estimate", format!("{sources} (at the start: {start})"));
         }
         facts.extend(self.refutation().map(|why| Fact { topic: "unsolvable", text: why.into() }));

@@ -9,7 +9,7 @@ mod pdb;
 pub mod permutation;
 
 pub use adaptive::Adaptive;
-pub use estimator::Estimator;
+pub use estimator::{Buffers, Estimator};
 pub use pdb::collection::PdbCache;
 
 use crate::control::{Halt, Stop};

@@ -81,6 +81,8 @@ pub struct PdbCollection {
     /// The estimate is the greatest of these sums.
     pub sums: Vec<Vec<Lookup>>,
     charges: Vec<Charge>,
+    /// Whether they are a `SlidingBoard`'s.
+    pub is_sliding: bool,
     /// The next level that differs, and about how many entries it takes to build.
     pub next: Option<(usize, u64)>,
 }
@@ -204,7 +206,7 @@ impl PdbSeries {
         });
         let regrouped = regroupings(&kinds, &sums);
         sums.extend(regrouped);
-        Ok(PdbCollection { sums, charges, next })
+        Ok(PdbCollection { sums, charges, is_sliding: sliding.is_some(), next })
     }
 
     /// Measured only where that costs no more than the level's tables.
@@ -213,7 +215,8 @@ impl PdbSeries {
         const MOST_KINDS: usize = 64;
         if self.abstraction.kinds.len() > MOST_KINDS
             || level == 0
-            || Affinity::price(&self.abstraction) > 2 * ENTRIES[level]
+            || Affinity::price(&self.abstraction)
+                > ENTRIES[level] * if self.sliding.is_some() { 2 * SLIDING_PRICE as usize } else { 2 }
         {
             return Ok(None);
         }

@@ -60,6 +60,17 @@ impl PatternDatabase {
         charge: Charge,
         control: &Control,
     ) -> Result<Option<Self>, Stop> {
+        Self::build_towards(abstraction, kinds, charge, |_| true, control)
+    }
+
+    /// The same, to those goals whose index is wanted.
+    pub(super) fn build_towards(
+        abstraction: &Abstraction,
+        kinds: &[usize],
+        charge: Charge,
+        is_wanted: impl Fn(u32) -> bool,
+        control: &Control,
+    ) -> Result<Option<Self>, Stop> {
         let sizes = kinds.iter().map(|&kind| abstraction.kinds[kind].places() as u32).collect_vec();
         let strides =
             sizes.iter().scan(1, |stride, size| Some(std::mem::replace(stride, *stride * size))).collect_vec();
@@ -73,7 +84,8 @@ impl PatternDatabase {
             .unique_by(|&case| kinds.iter().map(|&kind| &abstraction.kinds[kind].goals[case]).collect_vec())
         {
             let goals = goal_indices(abstraction, case, kinds, &strides, control)?.into_iter();
-            buckets[0].extend(goals.filter(|&index| distances[index as usize].swap(0, Relaxed) != 0));
+            buckets[0]
+                .extend(goals.filter(|&index| is_wanted(index) && distances[index as usize].swap(0, Relaxed) != 0));
         }
 
         let mut distance = 0;
@@ -99,6 +111,20 @@ impl PatternDatabase {
         let live = distances.len() - dead;
         let mean = (total - dead * usize::from(DEAD_END)) as f64 / live.max(1) as f64;
         Self { distances, strides, live, mean }
+    }
+
+    /// The estimate that would save a search as much if it were the same everywhere. The low entries decide that
+    /// (Korf, Reid and Edelkamp, "Time Complexity of Iterative-Deepening-A*", 2001).
+    pub fn worth(&self) -> f64 {
+        // Larger than most searches have, since the states that a search meets lie nearer the goal than most.
+        const BRANCHING: f64 = 6.0;
+        let mut counts = [0_u32; 256];
+        self.distances.iter().for_each(|&distance| counts[distance as usize] += 1);
+        let shares = std::iter::successors(Some(1.0), |share| Some(share / BRANCHING));
+        let passed: f64 =
+            counts[..DEAD_END.into()].iter().zip(shares).map(|(&count, share)| f64::from(count) * share).sum();
+        // Rounded, as platforms differ in the last digits of a logarithm.
+        if self.live == 0 { 0.0 } else { (-(passed / self.live as f64).log(BRANCHING) * 1e6).round() / 1e6 }
     }
 }
 

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use super::abstraction::{Place, TokenKind};
 use super::groups::Structure;
 use super::tokens::TokenSource;
-use crate::encode::packed::{Field, FieldId, Meaning, Packed};
+use crate::encode::packed::{Field, FieldId, Meaning, Packed, Relied};
 
 #[derive(Default)]
 pub struct Locator {
+    pub relied: Relied,
     tokens: usize,
     fields: Vec<(usize, Field)>,
     /// The first token of a value, the value, and the fields that may have it: for a value of Booleans, a word at a time.
@@ -33,7 +34,8 @@ struct WordOfTokens {
 impl Locator {
     pub(super) fn new(packed: &Packed, structure: &Structure, sources: &[TokenSource], kinds: &[TokenKind]) -> Self {
         let all = &packed.layout.fields;
-        let mut locator = Locator::default();
+        let relied = Relied { on_counts: !structure.groups.is_empty(), on_pointers: !structure.pointers.is_empty() };
+        let mut locator = Locator { relied, ..Locator::default() };
         let mut last_group = None;
         for (source, kind) in sources.iter().zip(kinds) {
             let first = locator.tokens;

@@ -8,6 +8,7 @@ pub mod collection;
 mod database;
 mod groups;
 pub mod locator;
+pub mod matching;
 mod selection;
 mod sliding;
 pub mod tokens;

@@ -11,7 +11,7 @@ const MOST_FIRST_TOKENS: usize = 16;
 /// Rounding must not keep two tokens swapping for ever.
 const LEAST_GAIN: f64 = 1e-9;
 
-/// For each two kinds, by how much a table of both beats their two tables, on average.
+/// For each two kinds, by how much a table of both beats their two tables.
 pub struct Affinity(Vec<Vec<f64>>);
 
 impl Affinity {
@@ -25,15 +25,15 @@ impl Affinity {
     }
 
     pub fn measure(abstraction: &Abstraction, control: &Control) -> Result<Self, Stop> {
-        let mean = |kinds: &[usize]| {
+        let worth = |kinds: &[usize]| {
             let kinds = abstraction.pivot.iter().chain(kinds).copied().collect_vec();
-            Ok(PatternDatabase::build(abstraction, &kinds, Charge::Own, control)?.map_or(0.0, |table| table.mean))
+            Ok(PatternDatabase::build(abstraction, &kinds, Charge::Own, control)?.map_or(0.0, |table| table.worth()))
         };
-        let alone = |kind| if Some(kind) == abstraction.pivot { Ok(0.0) } else { mean(&[kind]) };
+        let alone = |kind| if Some(kind) == abstraction.pivot { Ok(0.0) } else { worth(&[kind]) };
         let alone: Vec<f64> = (0..abstraction.kinds.len()).map(alone).collect::<Result<_, Stop>>()?;
         let mut gains = vec![vec![0.0; alone.len()]; alone.len()];
         for (a, b) in pairs(abstraction) {
-            gains[a][b] = mean(&[a, b])? - alone[a] - alone[b];
+            gains[a][b] = worth(&[a, b])? - alone[a] - alone[b];
             gains[b][a] = gains[a][b];
         }
         Ok(Self(gains))

@@ -16,7 +16,7 @@ use crate::encode::packed::{Condition, FieldId, Home, Meaning, MoveRule, Packed,
 /// With more places, even a table of two tokens is large.
 const MOST_PLACES: usize = 1024;
 /// A value with more copies than this is background.
-const MOST_COPIES: usize = 24;
+const MOST_COPIES: usize = 40;
 /// The most that rules times places, over all kinds, may come to.
 const LARGEST_ABSTRACTION: usize = 40_000_000;
 /// The most units that one move costs, so that distances fit a byte.

@@ -31,8 +31,9 @@ impl Gaps {
             return None;
         }
         let anchor = slots as u8;
-        let mut gaps = Self::along(&(0..anchor).collect_vec(), permutations)
-            .or_else(|| Self::along(&row_of(slots, permutations)?, permutations))?;
+        let rows = [Some((0..anchor).collect_vec()), row_of(slots, permutations)];
+        let mut gaps =
+            rows.iter().flatten().filter_map(|row| Self::along(row, permutations)).min_by_key(|it| it.most_cuts)?;
         for homes in goals {
             let homes = homes.iter().copied().chain([1 << anchor]).collect_vec();
             let tokens = |slot: u8| homes.iter().positions(move |homes| homes >> slot & 1 == 1);
@@ -88,22 +89,17 @@ impl Gaps {
 /// moves take along most often; which is then improved by 2-opt (Croes, 1958).
 fn row_of(slots: usize, permutations: &[Permutation]) -> Option<Vec<u8>> {
     const MOST_WORK: usize = 1 << 24;
-    let targets = |permutation: &Permutation| {
-        let mut targets = (0..slots as u8).collect_vec();
-        permutation.carries.iter().for_each(|&(from, to)| targets[from as usize] = to);
-        targets
-    };
-    let moves = permutations.iter().map(targets).collect_vec();
+    let moves = permutations.iter().map(|permutation| &permutation.targets[..]).collect_vec();
     let cuts = |row: &[u8]| {
         let mut ranks = [0_u8; PermutationPuzzle::MOST_SLOTS];
         (0..).zip(row).for_each(|(rank, &slot)| ranks[slot as usize] = rank);
-        let cuts = |targets: &Vec<u8>| {
+        let cuts = |targets: &&[u8]| {
             let ranks = row.iter().map(|&slot| ranks[targets[slot as usize] as usize]);
             ranks.tuple_windows().filter(|&(a, b): &(u8, u8)| a.abs_diff(b) != 1).count()
         };
         moves.iter().map(cuts).sum::<usize>()
     };
-    let round = |targets: &Vec<u8>| {
+    let round = |targets: &&[u8]| {
         std::iter::successors(Some(0), |&slot| Some(targets[slot as usize])).take(slots).collect_vec()
     };
     if let Some(ring) = moves.iter().map(round).filter(|ring| ring.iter().all_unique()).min_by_key(|ring| cuts(ring)) {
@@ -112,7 +108,7 @@ fn row_of(slots: usize, permutations: &[Permutation]) -> Option<Vec<u8>> {
     if slots.pow(3) * moves.len() > MOST_WORK {
         return None;
     }
-    let is_moved = |targets: &Vec<u8>, slot: Option<u8>| slot.is_some_and(|slot| targets[slot as usize] != slot);
+    let is_moved = |targets: &&[u8], slot: Option<u8>| slot.is_some_and(|slot| targets[slot as usize] != slot);
     let (mut row, mut left) = (Vec::new(), (0..slots as u8).collect_vec());
     while !left.is_empty() {
         let partings = |&slot: &u8| {

@@ -93,9 +93,9 @@ impl<'a> PermutationHeuristic<'a> {
         Ok(())
     }
 
-    /// In states of a best-first search.
-    pub fn work(&self, expanded: u64) -> u64 {
-        expanded * NEXT_PASS / 32
+    /// Whether each move changes one entry of each sum.
+    pub fn has_sliding_tables(&self) -> bool {
+        self.collection.is_sliding
     }
 
     pub fn start(&self) -> TokenBoard {
@@ -195,24 +195,33 @@ pub struct Lanes<'a, const L: usize> {
     slots: usize,
     /// What each token in each slot adds to each index.
     weights: Vec<[u32; L]>,
-    tables: [&'a [u8]; L],
+    pub tables: [&'a [u8]; L],
     /// The lanes of each sum.
-    sums: Vec<Range<usize>>,
+    pub sums: Vec<Range<usize>>,
 }
 
 impl<const L: usize> Lanes<'_, L> {
+    #[inline]
+    pub fn weight(&self, token: usize, slot: usize) -> &[u32; L] {
+        &self.weights[token * self.slots + slot]
+    }
+
     pub fn index(&self, board: &TokenBoard) -> [u32; L] {
-        let weights = |slot: usize| &self.weights[board[slot] as usize * self.slots + slot];
-        std::array::from_fn(|lane| (0..self.slots).map(|slot| weights(slot)[lane]).sum())
+        std::array::from_fn(|lane| (0..self.slots).map(|slot| self.weight(board[slot].into(), slot)[lane]).sum())
     }
 
     /// The indices once these tokens of the board have been carried.
     #[inline]
-    pub fn after(&self, index: &[u32; L], carries: &[(u8, u8)], board: &TokenBoard) -> [u32; L] {
+    pub fn after(
+        &self,
+        index: &[u32; L],
+        carries: impl Iterator<Item = (usize, usize)>,
+        board: &TokenBoard,
+    ) -> [u32; L] {
         let mut index = *index;
-        for &(from, to) in carries {
-            let row = board[from as usize % PermutationPuzzle::MOST_SLOTS] as usize * self.slots;
-            let (old, new) = (&self.weights[row + from as usize], &self.weights[row + to as usize]);
+        for (from, to) in carries {
+            let token = board[from % PermutationPuzzle::MOST_SLOTS].into();
+            let (old, new) = (self.weight(token, from), self.weight(token, to));
             index = std::array::from_fn(|lane| index[lane].wrapping_add(new[lane]).wrapping_sub(old[lane]));
         }
         index

@@ -24,6 +24,9 @@ pub struct Permutation {
     pub pivot: [u8; 2],
     /// From and to, for each slot whose token moves.
     pub carries: Vec<(u8, u8)>,
+    /// The same as a set of slots, and where each slot goes.
+    moved: u64,
+    pub targets: Vec<u8>,
     swaps: Vec<(u8, u8)>,
 }
 
@@ -118,9 +121,27 @@ impl PermutationPuzzle {
         self.goals.iter().any(|homes| (0..self.slots).all(|slot| homes[board[slot] as usize] >> slot & 1 == 1))
     }
 
+    /// About how many moves a board has.
+    pub fn branching(&self) -> u64 {
+        (self.permutations.len() / self.pivot.map_or(1, |_| self.slots)).max(1) as u64
+    }
+
+    /// The slots that hold no filler, and perhaps those beyond the last.
     #[inline]
-    pub fn carries(&self, permutation: u16) -> &[(u8, u8)] {
-        &self.permutations[permutation as usize].carries
+    pub fn occupied(&self, board: &TokenBoard) -> u64 {
+        match self.slots_of.len() {
+            tokens if tokens == self.slots => u64::MAX,
+            tokens => {
+                board[..self.slots].iter().rfold(0, |all, &token| all << 1 | u64::from(usize::from(token) < tokens))
+            }
+        }
+    }
+
+    /// From and to, for those of the slots that the permutation moves.
+    #[inline]
+    pub fn carries(&self, permutation: u16, slots: u64) -> impl Iterator<Item = (usize, usize)> {
+        let Permutation { moved, targets, .. } = &self.permutations[permutation as usize];
+        ones(moved & slots).map(|from| (from, targets[from].into()))
     }
 
     #[inline]
@@ -213,18 +234,17 @@ fn exchange(board: &mut TokenBoard, (a, b): (u8, u8)) {
 }
 
 impl Permutation {
-    /// `targets` has the slot that each slot's token goes to.
-    fn new(pivot: [u8; 2], mut targets: Vec<u8>) -> Self {
-        let carries = (0..).zip(targets.iter().copied()).filter(|(from, to)| from != to).collect();
-        let mut swaps = Vec::new();
-        for slot in 0..targets.len() {
-            while targets[slot] as usize != slot {
-                let to = targets[slot];
+    fn new(pivot: [u8; 2], targets: Vec<u8>) -> Self {
+        let carries = (0..).zip(targets.iter().copied()).filter(|(from, to)| from != to).collect_vec();
+        let (mut swaps, mut unsorted) = (Vec::new(), targets.clone());
+        for slot in 0..unsorted.len() {
+            while unsorted[slot] as usize != slot {
+                let to = unsorted[slot];
                 swaps.push((slot as u8, to));
-                targets.swap(slot, to as usize);
+                unsorted.swap(slot, to as usize);
             }
         }
-        Self { pivot, carries, swaps }
+        Self { pivot, moved: carries.iter().map(|&(from, _)| 1 << from).sum(), carries, targets, swaps }
     }
 }
 
