@@ -16,6 +16,10 @@ named_enum! {
         WeighedParts "weighed-parts",
         EqualNeighbours "equal-neighbours",
         PathSplitting "path-splitting",
+        LookupTables "lookup-tables",
+        UnsplitMoves "unsplit-moves",
+        LonePiece "lone-piece",
+        UnorderedPieces "unordered-pieces",
 
         // Arrangements, on any engine.
         Definitions "definitions",

@@ -168,7 +168,7 @@ impl<'a> Game<'a> {
             let label = class.label.as_ref().map(Value::to_string);
             let is_named =
                 args.iter().any(|arg| label == Some(arg.to_string()) || *arg == Value::Cell(placement.cells[0]));
-            is_named && step.state[placement.var.index()] == 0
+            is_named && !placement.is_taken(&step.state)
         });
         let named = args.iter().filter_map(Value::as_cell);
         named.chain(pieces.flat_map(|(_, placement)| placement.cells.iter().copied())).collect()

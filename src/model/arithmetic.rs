@@ -147,6 +147,13 @@ impl Exprs {
         self.or(cases)
     }
 
+    /// `select` of truths, as one look-up and not as a disjunction.
+    pub fn select_truth(&mut self, index: Expr, truths: &[Expr]) -> Expr {
+        let index = self.clamp(index, truths.len());
+        let number = self.fold(Node::Select(index, truths.into()));
+        self.within(number, 1, 1)
+    }
+
     pub fn if_else(&mut self, condition: Expr, then: Expr, otherwise: Expr) -> Expr {
         self.select(condition, vec![otherwise, then])
     }

@@ -359,6 +359,12 @@ impl Exprs {
             Node::Min(parts) => self.min(all(parts)),
             Node::Max(parts) => self.max(all(parts)),
             Node::Lookup(index, table) => self.lookup(new(*index), table),
+            Node::Select(index, options) if options.iter().all(|&option| self[option].is_truth()) => {
+                match self.as_const(new(*index)) {
+                    Some(_) => self.select(new(*index), all(options)),
+                    None => self.select_truth(new(*index), &all(options)),
+                }
+            }
             Node::Select(index, options) => self.select(new(*index), all(options)),
             Node::Distinct(items) => {
                 self.distinct(items.iter().map(|&(guard, value)| (new(guard), new(value))).collect())

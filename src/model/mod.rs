@@ -145,6 +145,9 @@ impl Model {
         let as_placement = || {
             self.pieces.iter().find_map(|class| {
                 let placement = class.placements.iter().find(|placement| placement.var == var)?;
+                if class.is_one_variable() {
+                    return Some(class.name());
+                }
                 Some(format!("{} on {}", class.name(), placement.cells.iter().map(|&cell| Value::Cell(cell)).join(" ")))
             })
         };

@@ -106,6 +106,25 @@ pub struct Loop {
     pub span: Span,
 }
 
+impl Operator {
+    /// All that playing it may read.
+    pub fn exprs(&self) -> Vec<Expr> {
+        let mut exprs = vec![self.guard, self.cost];
+        self.body.gather_exprs(&mut exprs);
+        exprs
+    }
+}
+
+impl Body {
+    pub fn gather_exprs(&self, exprs: &mut Vec<Expr>) {
+        exprs.extend(self.stores.iter().map(|store| store.value).chain([self.require]));
+        for repeat in &self.loops {
+            exprs.extend(repeat.start.iter().map(|store| store.value).chain([repeat.reached, repeat.condition]));
+            repeat.body.gather_exprs(exprs);
+        }
+    }
+}
+
 impl Dynamics {
     pub fn operator(&self, id: OperatorId) -> &Operator {
         &self.operators[id.0 as usize]

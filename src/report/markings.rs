@@ -11,9 +11,10 @@ pub fn targets(model: &Model) -> Vec<Pos> {
     let (Some(dynamics), Some(grid), None) = (&model.dynamics, &model.grid, &model.drawing) else { return Vec::new() };
     let placement = |truth: Expr| {
         let Node::In(var, values) = &model.exprs[truth] else { return None };
-        model.pieces.iter().enumerate().filter(|_| values.contains(1)).find_map(|(number, class)| {
-            let offset = var.index().checked_sub(class.placements.first()?.var.index())?;
-            Some((number, &class.placements.get(offset)?.cells))
+        model.pieces.iter().enumerate().find_map(|(number, class)| {
+            let (offset, value) = (var.index().checked_sub(class.placements.first()?.var.index())?, values.only()?);
+            let placement = class.placements.get(if class.is_one_variable() { value as usize } else { offset })?;
+            ((placement.var, placement.value) == (*var, value)).then_some((number, &placement.cells))
         })
     };
     let (mut cells, mut classes) = (Vec::new(), Vec::new());

@@ -188,7 +188,7 @@ impl<'a> SceneLayout<'a> {
         self.add_parts(&mut scene, state);
         self.targets.iter().filter_map(|&pos| grid.position_index(pos)).for_each(|at| scene.tiles[at].is_target = true);
         for (number, class) in model.pieces.iter().enumerate() {
-            for placement in class.placements.iter().filter(|placement| state[placement.var.index()] == 1) {
+            for placement in class.placements.iter().filter(|placement| placement.is_taken(state)) {
                 scene.add_piece(class, number, placement);
             }
         }

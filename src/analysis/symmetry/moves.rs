@@ -31,7 +31,8 @@ impl<'a> MoveJudge<'a> {
     pub fn new(model: &'a Model, dynamics: &'a Dynamics, control: &'a Control) -> Option<Self> {
         dynamics.operators.iter().all(|operator| operator.body.loops.is_empty()).then_some(())?;
         let roots = [model.exprs.conjuncts(dynamics.goals.either.iter().map(|goal| goal.holds)), model.conjuncts()];
-        let reachable = model.exprs.reachable(dynamics.operators.iter().flat_map(parts).chain(roots.concat()));
+        let reachable =
+            model.exprs.reachable(dynamics.operators.iter().flat_map(Operator::exprs).chain(roots.concat()));
         Some(Self {
             model,
             dynamics,
@@ -56,8 +57,9 @@ impl<'a> MoveJudge<'a> {
         let mut colours = self.model.vars().map(|var| u64::from(exprs.domain_size(var))).collect_vec();
         let add = |total: &mut u64, part: u64| *total = total.wrapping_add(part);
         for operator in &self.dynamics.operators {
-            let whole = fingerprint([parts(operator).map(|part| up[part.index()]).fold(0, u64::wrapping_add)]);
-            parts(operator).for_each(|part| add(&mut down[part.index()], whole));
+            let whole =
+                fingerprint([operator.exprs().into_iter().map(|part| up[part.index()]).fold(0, u64::wrapping_add)]);
+            operator.exprs().into_iter().for_each(|part| add(&mut down[part.index()], whole));
             operator.body.stores.iter().for_each(|store| add(&mut colours[store.var.index()], whole));
         }
         self.roots.iter().flatten().for_each(|root| add(&mut down[root.index()], 1));
@@ -138,8 +140,4 @@ impl<'a> MoveJudge<'a> {
         };
         Some(self.dynamics.operators.iter().map(operator).collect::<Option<Vec<_>>>()?.into_iter().sorted().collect())
     }
-}
-
-fn parts(operator: &Operator) -> impl Iterator<Item = Expr> {
-    operator.body.stores.iter().map(|store| store.value).chain([operator.guard, operator.cost])
 }

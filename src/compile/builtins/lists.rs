@@ -215,6 +215,16 @@ impl Hunt {
         if let Some(truth) = compiler.total_over_part(if sought { Total::Any } else { Total::All }, list) {
             return Ok(truth);
         }
+        if let ExprKind::Comprehension(item, clauses) = &list.kind
+            && let Some(truth) =
+                compiler.in_any_order(clauses, item, |compiler| Self::in_order(compiler, list, sought))?
+        {
+            return Ok(compiler.dependent(truth));
+        }
+        Self::in_order(compiler, list, sought)
+    }
+
+    fn in_order(compiler: &mut Compiler, list: &ast::ExprTree, sought: bool) -> Eval {
         let mut hunt = Hunt { sought, misses: Vec::new(), is_known: true, mark: compiler.needs.len() };
         match hunt.walk(compiler, list) {
             Err(escape) if compiler.is_recoverable(&escape) && !hunt.is_known => compiler.need(Expr::FALSE),

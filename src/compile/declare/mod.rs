@@ -211,7 +211,11 @@ impl Compiler<'_> {
             kind: class.kind.clone(),
             label: class.label.clone(),
             placements: (class.layout.placements.iter().enumerate())
-                .map(|(at, footprint)| Placement { var: class.var(at), cells: footprint.cells.clone() })
+                .map(|(at, footprint)| Placement {
+                    var: class.var(at),
+                    value: class.value(at),
+                    cells: footprint.cells.clone(),
+                })
                 .collect(),
             copies: class.copies.clone(),
         };

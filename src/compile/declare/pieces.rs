@@ -10,11 +10,13 @@ use itertools::Itertools;
 
 use super::layouts::{self, Silhouette};
 use crate::compile::eval::{Class, Compiler, Domain, Escape, Eval, Layout};
+use crate::compile::moves::MANY_POSITIONS;
 use crate::compile::picture;
 use crate::diagnostic::{Diagnostic, Span, error, warning};
 use crate::limits;
 use crate::model::{Grid, Pos, Value, VarId};
-use crate::syntax::ast::{self, BinaryOp, ExprKind, PieceClause};
+use crate::syntax::ast::{self, BinaryOp, ExprKind, ItemKind, PieceClause};
+use crate::technique::Technique;
 
 /// The clauses of one declaration.
 #[derive(Default)]
@@ -107,6 +109,8 @@ impl Compiler<'_> {
         };
         let (copies, left_out) = (self.copies(clauses.copies)?, Arc::<[Value]>::from(left_out));
         let (first, domain) = (self.pieces.classes.len(), Domain::bool());
+        let pieces = self.program.kinds().filter(|(_, kind)| matches!(kind, ItemKind::Piece(_)));
+        let is_alone = has_moves && drafts.len() == 1 && pieces.count() == 1 && self.turnover.removed.is_empty();
         for Draft { label, layout, starts } in drafts {
             let (id, room) = (self.pieces.classes.len(), layout.placements.len());
             limits::VARIABLES.check(self.exprs.var_count() + room, span)?;
@@ -121,9 +125,27 @@ impl Compiler<'_> {
             let is_single =
                 if has_moves { starts.len() == 1 && !self.turnover.placed.contains(&id) } else { copies == (1..=1) };
             let (kind, first) = (piece.name.text.clone(), VarId(self.exprs.var_count() as u32));
-            (0..room).for_each(|_| _ = self.new_variable(domain.clone(), false, 0));
+            let is_one_variable = is_alone
+                && is_single
+                && room > self.control.threshold(MANY_POSITIONS)
+                && self.control.fires(Technique::LonePiece);
+            if is_one_variable {
+                self.new_variable(Domain::new((0..room as i64).map(Value::Int).collect()), false, 0);
+            } else {
+                (0..room).for_each(|_| _ = self.new_variable(domain.clone(), false, 0));
+            }
             let left_out = left_out.clone();
-            self.pieces.classes.push(Class { id, kind, label, layout, first, copies, is_single, left_out });
+            self.pieces.classes.push(Class {
+                id,
+                kind,
+                label,
+                layout,
+                first,
+                is_one_variable,
+                copies,
+                is_single,
+                left_out,
+            });
             for anchor in starts.into_iter().filter(|_| has_moves) {
                 self.start_piece(id, anchor, clauses.from.or(clauses.at).map_or(span, |given| &given.span))?;
             }
@@ -252,12 +274,12 @@ impl Compiler<'_> {
             let starts_here = |other: &&Class| {
                 other.layout.covering(cell).iter().any(|&at| self.variables.start[other.var(at).index()] == 1)
             };
-            if let Some(other) = self.pieces.classes.iter().find(starts_here) {
+            if let Some(other) = self.pieces.classes.iter().filter(|other| !other.is_one_variable).find(starts_here) {
                 return Err(cannot_start()
                     .label(span, format!("a piece of `{}` already covers {}", other.kind, Value::Cell(cell))));
             }
         }
-        self.variables.start[class.var(at).index()] = 1;
+        self.variables.start[class.var(at).index()] = class.value(at);
         Ok(())
     }
 }

@@ -17,23 +17,33 @@ impl Compiler<'_> {
         let name = rule.name.as_ref().map(|name| name.text.clone());
         let origin = |bindings: Vec<_>| Origin { name: name.clone(), span: span.clone(), bindings: bindings.into() };
         let (first, mut has_looked) = (constraints.len(), false);
-        let (_, clauses_defined) = self.isolated(|this| {
-            this.each(&rule.clauses, None, &mut |this, reached| {
+        let mut instances = |this: &mut Self| {
+            let mut instances = Vec::new();
+            let result = this.each(&rule.clauses, None, &mut |this, reached| {
                 let body = this.defined_truth(&rule.body)?;
                 if body == Expr::TRUE && !std::mem::replace(&mut has_looked, true) {
                     this.warn_of_distinct_cells(&rule.body)?;
                 }
                 let holds = this.exprs.implies(reached.unwrap_or(Expr::TRUE), body);
                 if holds != Expr::TRUE {
-                    limits::LIST.check(constraints.len(), span)?;
-                    constraints
+                    limits::LIST.check(first + instances.len(), span)?;
+                    instances
                         .push(Constraint { holds, origin: origin(this.bindings(names.iter().copied(), this.frame)) });
                 }
                 GO_ON
-            })
-        })?;
-        if clauses_defined != Expr::TRUE {
-            constraints.push(Constraint { holds: clauses_defined, origin: origin(Vec::new()) });
+            });
+            constraints.truncate(first);
+            constraints.append(&mut instances);
+            result
+        };
+        // An `all` or an `any` in the body sees to its own order.
+        let no_item = ast::ExprTree::new(ExprKind::None, span.clone());
+        if self.in_any_order(&rule.clauses, &no_item, &mut instances)?.is_none() {
+            let (_, clauses_defined) = self.isolated(instances)?;
+            constraints.extend(
+                (clauses_defined != Expr::TRUE)
+                    .then(|| Constraint { holds: clauses_defined, origin: origin(Vec::new()) }),
+            );
         }
         self.warn_if_never(&constraints[first..], "rule", &rule.body.span);
         Ok(())
@@ -59,7 +69,14 @@ impl Compiler<'_> {
     /// That the expression is defined, and true.
     fn defined_truth(&mut self, expr: &ast::ExprTree) -> Eval<Expr> {
         let (truth, defined) = self.isolated(|this| this.eval_truth(expr))?;
-        Ok(self.exprs.and([defined, truth.unwrap_or(Expr::FALSE)]))
+        let truth = truth.unwrap_or(Expr::FALSE);
+        // What `all` skips need not be defined. Where it holds it skips nothing, which leaves plain tests.
+        let defined = if defined != Expr::TRUE && self.run.is_none() && self.program.has_moves() {
+            self.given(truth, defined)
+        } else {
+            defined
+        };
+        Ok(self.exprs.and([defined, truth]))
     }
 
     /// `distinct(row)` compares the cells themselves, where their values were meant.

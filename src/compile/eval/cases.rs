@@ -4,8 +4,9 @@
 
 use std::rc::Rc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::{Case, Choice, Compiler, Escape, Eval, FaultKind, Sort, Val};
 use crate::diagnostic::Span;
@@ -172,8 +173,8 @@ impl Compiler<'_> {
         }
         let mut results = Vec::with_capacity(choice.cases.len());
         let mut refusal: Option<Escape> = None;
-        let mut refused = Vec::new();
-        for (guard, case) in &choice.cases {
+        let (mut refused, mut kept) = (Vec::new(), Vec::new());
+        for (at, (guard, case)) in choice.cases.iter().enumerate() {
             self.spend(1, span)?;
             let guard = self.settle(*guard);
             if guard == Expr::FALSE {
@@ -183,7 +184,10 @@ impl Compiler<'_> {
             let result = apply(self, case);
             self.guards.pop();
             match result {
-                Ok(result) => results.push((guard, result)),
+                Ok(result) => {
+                    results.push((guard, result));
+                    kept.extend(choice.index.map(|_| at));
+                }
                 Err(escape) if matches!(escape.kind(), None | Some(FaultKind::Mistake)) => return Err(escape),
                 Err(escape) => {
                     refused.push(guard);
@@ -203,7 +207,8 @@ impl Compiler<'_> {
         let none_refused = self.exprs.not(any_refused);
         self.need(none_refused);
         let is_whole = results.len() == choice.cases.len();
-        self.join(results, choice.index.filter(|_| is_whole), choice.complete && is_whole, span)
+        let index = choice.index.and_then(|index| self.index_among(index, choice.cases.len(), &kept));
+        self.join(results, index, choice.complete && is_whole, span)
     }
 
     /// The value of whichever case applies. Where none does, the caller has recorded that it is undefined.
@@ -216,7 +221,7 @@ impl Compiler<'_> {
         self.join(cases, None, true, span)
     }
 
-    fn join(&mut self, mut cases: Vec<Case>, index: Option<Expr>, complete: bool, span: &Span) -> Eval {
+    pub(super) fn join(&mut self, mut cases: Vec<Case>, index: Option<Expr>, complete: bool, span: &Span) -> Eval {
         if cases.len() <= 1 {
             let (_, only) = cases.pop().ok_or_else(|| nothing_applies(span).here())?;
             return Ok(self.dependent(only));
@@ -225,6 +230,9 @@ impl Compiler<'_> {
         match cases.iter().map(|(_, case)| sort(case)).all_equal_value() {
             Ok(Sort::Truth) => {
                 let truths = cases.iter().map(|(_, case)| self.truth(case, span)).collect::<Eval<Vec<_>>>()?;
+                if let Some(truth) = index.and_then(|index| self.looked_up_truth(index, &truths)) {
+                    return Ok(self.truth_val(truth));
+                }
                 let both = cases.iter().zip(truths).map(|((guard, _), truth)| self.exprs.and([*guard, truth]));
                 let both = both.collect_vec();
                 let any = self.exprs.or(both);
@@ -273,26 +281,37 @@ impl Compiler<'_> {
 
     /// One flat choice, in which each constant stands once.
     fn gather(&mut self, cases: Vec<Case>, index: Option<Expr>, mut complete: bool) -> Val {
-        let given = cases.len();
-        let mut constants = IndexMap::<Value, Vec<Expr>, ahash::RandomState>::default();
-        let mut others = Vec::new();
-        let mut add = |guard, case| match case {
-            _ if guard == Expr::FALSE => {}
-            Val::Known(value) => constants.entry(value).or_default().push(guard),
-            other => others.push((guard, other)),
-        };
-        let mut is_flat = true;
-        for (guard, case) in cases {
-            let Val::Choice(inner) = case else {
-                add(guard, case);
-                continue;
-            };
-            (is_flat, complete) = (false, complete && inner.complete);
-            inner.cases.iter().for_each(|(when, case)| add(self.exprs.and([guard, *when]), case.clone()));
+        let mut constants =
+            IndexSet::<&Value, ahash::RandomState>::with_capacity_and_hasher(cases.len(), Default::default());
+        let (mut guards, mut others, mut is_flat) = (Vec::<SmallVec<[Expr; 2]>>::new(), Vec::new(), true);
+        for (outer, case) in &cases {
+            let inner = if let Val::Choice(inner) = case { Some(inner) } else { None };
+            (is_flat, complete) = (is_flat && inner.is_none(), complete && inner.is_none_or(|inner| inner.complete));
+            let flat = inner.iter().flat_map(|inner| inner.cases.iter().map(|(when, case)| (*when, case)));
+            for (when, case) in flat.chain(inner.is_none().then_some((Expr::TRUE, case))) {
+                match (self.exprs.and([*outer, when]), case) {
+                    (Expr::FALSE, _) => {}
+                    (guard, Val::Known(value)) => {
+                        let (at, _) = constants.insert_full(value);
+                        guards.resize(constants.len(), SmallVec::new());
+                        guards[at].push(guard);
+                    }
+                    (guard, other) => others.push((guard, other.clone())),
+                }
+            }
         }
-        let index = index.filter(|_| is_flat && constants.len() == given);
-        let mut cases =
-            constants.into_iter().map(|(value, guards)| (self.exprs.or(guards), value.into())).collect_vec();
+        let is_one_to_one = is_flat && constants.len() == cases.len();
+        let index = match index {
+            Some(index) if !is_one_to_one => self.index_of_constants(index, &cases, &constants),
+            index => index,
+        };
+        // The tests of one variable merge into one set.
+        let tabled = index.filter(|&index| !is_one_to_one && self.exprs.sole_var(index).is_none());
+        let case = |((&value, guards), at): ((&&Value, SmallVec<_>), i64)| {
+            let guard = if let Some(index) = tabled { self.exprs.within(index, at, at) } else { self.exprs.or(guards) };
+            (guard, value.clone().into())
+        };
+        let mut cases = constants.iter().zip(guards).zip(0..).map(case).collect_vec();
         cases.append(&mut others);
         match &cases[..] {
             [(_, only)] => self.dependent(only.clone()),

@@ -58,7 +58,13 @@ impl<'p> Compiler<'p> {
             }
             return self.each_constant(generator, items.iter().cloned().map(Val::Known), visit);
         }
-        for (present, item) in &self.list(&list, span)?.entries {
+        let entries = match &list {
+            Val::Kind(classes) if self.unordered.contains(&std::ptr::from_ref(generator)) => {
+                self.one_by_one(classes.clone())
+            }
+            _ => self.list(&list, span)?,
+        };
+        for (present, item) in &entries.entries {
             self.spend(1, span)?;
             let present = self.settle(*present);
             if present == Expr::FALSE {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{Case, Choice, Compiler, Escape, Eval, Sort, Val, describe, mismatch};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Expr, Value};
+use crate::model::{Expr, Node, Value};
 use crate::syntax::ast::{self, BinaryOp, ExprKind};
 
 fn incomparable(a: String, b: String, span: &Span) -> Escape {
@@ -264,7 +264,7 @@ impl Compiler<'_> {
                 let warning = Diagnostic::warning("this text is compared with a number, and never equals one");
                 self.warn(warning.at(span).hint(format!("write {text} without quotes")));
             } else if let Val::Choice(choice) = other
-                && choice.index.is_some()
+                && choice.index.is_some_and(|index| !matches!(self.exprs[index], Node::Lookup(..) | Node::Select(..)))
                 && choice.cases.iter().all(|(_, case)| case.as_known().is_some_and(|value| value != written))
             {
                 let texts = choice.cases.iter().filter_map(|(_, case)| match case {

@@ -15,7 +15,9 @@ mod lazy;
 mod lists;
 mod pieces;
 mod regions;
+mod tables;
 mod totals;
+mod unordered;
 mod val;
 mod variables;
 mod wiring;
@@ -74,6 +76,8 @@ pub struct Compiler<'p> {
     pub indexes: Indexes,
     /// The values of the invariant expressions that have been met outside moves.
     pub invariants: AHashMap<*const ast::ExprTree, Val>,
+    /// The loops that take the pieces of a kind one by one.
+    unordered: Vec<*const ast::Generator>,
     /// A measure of the work done.
     pub steps: usize,
     next_check: usize,
@@ -113,6 +117,7 @@ impl<'p> Compiler<'p> {
             warnings: Vec::new(),
             indexes: Indexes::default(),
             invariants: AHashMap::new(),
+            unordered: Vec::new(),
             steps: 0,
             next_check: 0,
         }

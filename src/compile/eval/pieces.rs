@@ -24,8 +24,9 @@ pub struct Class {
     pub kind: Arc<str>,
     pub label: Option<Value>,
     pub layout: Rc<Layout>,
-    /// The variable of the first placement.
+    /// The variable of the first placement, or of them all.
     pub first: VarId,
+    pub is_one_variable: bool,
     pub copies: RangeInclusive<usize>,
     /// Whether it is one piece, which keeps its identity wherever it goes.
     pub is_single: bool,
@@ -64,7 +65,12 @@ impl Layout {
 
 impl Class {
     pub fn var(&self, placement: usize) -> VarId {
-        VarId(self.first.0 + placement as u32)
+        VarId(self.first.0 + if self.is_one_variable { 0 } else { placement as u32 })
+    }
+
+    /// What that variable is while a piece lies there.
+    pub fn value(&self, placement: usize) -> u32 {
+        if self.is_one_variable { placement as u32 } else { 1 }
     }
 
     pub fn name(&self) -> Value {
@@ -78,7 +84,7 @@ impl Pieces {
     pub fn placement_of(&self, var: VarId) -> Option<(&Class, usize)> {
         let class = &self.classes[self.classes.partition_point(|class| class.first <= var).checked_sub(1)?];
         let at = var.index() - class.first.index();
-        (at < class.layout.placements.len()).then_some((class, at))
+        (at < class.layout.placements.len() && !class.is_one_variable).then_some((class, at))
     }
 
     /// How many pieces these classes have on the board, if that never changes.
@@ -163,8 +169,9 @@ impl Compiler<'_> {
 
     /// Whether a piece of the class lies on the placement now.
     pub fn lies(&mut self, class: usize, placement: usize) -> Expr {
-        let var = self.pieces.classes[class].var(placement);
-        self.current(var)
+        let &Class { is_one_variable, .. } = &self.pieces.classes[class];
+        let held = self.current(self.pieces.classes[class].var(placement));
+        if is_one_variable { self.exprs.within(held, placement as i64, placement as i64) } else { held }
     }
 
     /// The pieces that may lie on these placements, each pinned to its own.
@@ -203,10 +210,11 @@ impl Compiler<'_> {
     pub fn whereabouts(&mut self, piece: Piece) -> (Vec<Case<usize>>, Expr) {
         let class = &self.pieces.classes[piece.class];
         let (count, can_leave) = (class.layout.placements.len(), *class.copies.start() == 0);
+        let known = if piece.place == Identity::Anywhere { self.known_spot(piece.class) } else { None };
         match piece.place {
             Identity::At(at) => (vec![(Expr::TRUE, at)], Expr::FALSE),
             Identity::Tracked(track) => self.track_cases(track, count),
-            Identity::Anywhere if let Some(at) = self.known_spot(piece.class) => (vec![(Expr::TRUE, at)], Expr::FALSE),
+            Identity::Anywhere if let Some(at) = known => (vec![(Expr::TRUE, at)], Expr::FALSE),
             Identity::Anywhere => {
                 let cases = (0..count).map(|at| (self.lies(piece.class, at), at));
                 let cases = cases.filter(|&(lies, _)| lies != Expr::FALSE).collect_vec();
@@ -317,6 +325,8 @@ impl Compiler<'_> {
         }
         let cases = cases.into_iter().map(|(lies, at)| (lies, measure(&layout.placements[at]).into()));
         let cases = self.possible(cases.chain([(is_removed, Val::NONE)]).collect());
-        self.merge_complete(cases, span)
+        let &Class { first, is_one_variable, .. } = &self.pieces.classes[piece.class];
+        let index = (is_one_variable && cases.len() == layout.placements.len()).then(|| self.current(first));
+        self.join(cases, index, true, span)
     }
 }

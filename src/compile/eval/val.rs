@@ -43,7 +43,7 @@ pub type Case<T = Val> = (Expr, T);
 /// One of several values, none of which is a choice. At most one applies.
 pub struct Choice {
     pub cases: Vec<Case>,
-    /// A number that is `k` exactly when case `k` applies.
+    /// A number that is `k` when case `k` applies.
     pub index: Option<Expr>,
     /// Whether some case applies in every state.
     pub complete: bool,

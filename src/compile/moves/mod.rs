@@ -26,7 +26,7 @@ use super::eval::{Compiler, Escape, Eval};
 use crate::diagnostic::{Diagnostic, error, warning};
 use crate::model::{Body, Dynamics, Expr, Operator};
 use crate::syntax::ast::Move;
-use crate::technique::Technique;
+use crate::technique::{Technique, Threshold};
 
 /// The classes of pieces that some move takes off the board, or puts on it.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -42,6 +42,20 @@ struct Allowance(usize, usize);
 const RUNS: Allowance = Allowance(8192, 40);
 const FORKS: Allowance = Allowance(200, 32);
 const STEPS: Allowance = Allowance(500_000, 20_000);
+
+/// A position with more values than this is looked up when the move is played, if the move then stays small.
+pub const MANY_POSITIONS: Threshold<usize> = Threshold { usual: 1024, lowered: 4 };
+const UNSPLIT_STEPS_FOR_A_POSITION: usize = 256;
+const LARGEST_UNSPLIT: usize = 1000;
+
+/// What is known of a move with very many positions to start from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unsplit {
+    Untried,
+    /// It works for a move with so many.
+    Works(usize),
+    Fails,
+}
 
 impl Allowance {
     fn with(&self, groups: u32) -> usize {
@@ -60,12 +74,20 @@ impl Compiler<'_> {
         let (first, mut refusal) = (dynamics.calls.len(), None);
         let mut detail =
             if self.control.allows(Technique::PathSplitting) { self.program.detail } else { Detail::Joined };
+        let mut unsplit = if self.control.allows(Technique::UnsplitMoves) { Unsplit::Untried } else { Unsplit::Fails };
         for invocation in self.invocations(declared, &[])? {
             let operators = loop {
-                match self.paths(declared, &invocation, detail, &mut refusal) {
+                if let Unsplit::Works(positions) = unsplit {
+                    match self.unsplit(declared, &invocation, positions)? {
+                        Some(operators) => break operators,
+                        None => unsplit = Unsplit::Fails,
+                    }
+                }
+                match self.paths(declared, &invocation, detail, unsplit == Unsplit::Untried, &mut refusal) {
+                    Err(Escape::Split(positions)) => unsplit = Unsplit::Works(positions.len()),
                     Err(Escape::Retry) => detail = detail.coarser(),
                     Err(escape) if escape.is_wrong_type() => {
-                        self.paths(declared, &invocation, Detail::Joined, &mut None)?;
+                        self.paths(declared, &invocation, Detail::Joined, false, &mut None)?;
                         self.types_are_checked = true;
                     }
                     other => break other?,
@@ -89,12 +111,29 @@ impl Compiler<'_> {
         Ok(())
     }
 
+    /// The call as one operator, if that is small. Whatever goes wrong is left for the runs of its paths to report.
+    fn unsplit(&mut self, declared: &Move, invocation: &Invocation, positions: usize) -> Eval<Option<Vec<Operator>>> {
+        if !self.begin_run(Detail::Joined, &invocation.conditions) {
+            return Ok(None);
+        }
+        self.running().last_step = self.steps + STEPS.0 + UNSPLIT_STEPS_FOR_A_POSITION * positions;
+        let operator = match self.operator(declared, invocation) {
+            Err(stopped @ Escape::Stopped(_)) => return Err(stopped),
+            other => other.ok().flatten(),
+        };
+        let is_small = |operator: &Operator| self.exprs.reachable(operator.exprs()).len() <= LARGEST_UNSPLIT;
+        let operator = operator.filter(is_small).inspect(|_| self.control.record(Technique::UnsplitMoves));
+        Ok(operator.map(|operator| vec![operator]))
+    }
+
     /// An operator for each path that does not fail, in order of group. `refusal` keeps the first failure.
+    /// If `is_wary`, a split on very many positions is handed back.
     fn paths(
         &mut self,
         declared: &Move,
         invocation: &Invocation,
         detail: Detail,
+        is_wary: bool,
         refusal: &mut Option<Diagnostic>,
     ) -> Eval<Vec<Operator>> {
         let mut waiting = vec![Path { assumed: invocation.conditions.clone(), group: 0 }];
@@ -115,6 +154,11 @@ impl Compiler<'_> {
             waiting.extend(run.forks.into_iter().map(|assumed| Path { assumed, group }));
             match outcome {
                 Ok(operator) => operators.extend(operator.map(|operator| Operator { group, ..operator })),
+                Err(Escape::Split(alternatives))
+                    if is_wary && alternatives.len() > self.control.threshold(MANY_POSITIONS) =>
+                {
+                    return Err(Escape::Split(alternatives));
+                }
                 Err(Escape::Split(alternatives)) => {
                     let count = if group == 0 { alternatives.len() as u32 } else { 0 };
                     for (at, truth) in (1..alternatives.len() as u32 + 1).zip(alternatives).rev() {

@@ -111,6 +111,16 @@ impl Compiler<'_> {
         settled
     }
 
+    /// `expr`, simplified for where `truth` holds.
+    pub fn given(&mut self, truth: Expr, expr: Expr) -> Expr {
+        let (mut facts, no_pieces) = (PathFacts::default(), Default::default());
+        if facts.assume(&mut self.exprs, &no_pieces, truth) {
+            facts.settle(&mut self.exprs, &no_pieces, expr)
+        } else {
+            Expr::FALSE
+        }
+    }
+
     /// The position of the variable's value after these writes.
     pub fn read(&mut self, var: VarId, writes: Option<&Writes>) -> Expr {
         let written = writes.and_then(|writes| writes.slots.get(&Slot::Var(var)).copied());
@@ -201,7 +211,11 @@ impl Compiler<'_> {
     }
 
     /// The placement of a single piece, if the run knows it.
-    pub fn known_spot(&self, class: usize) -> Option<usize> {
+    pub fn known_spot(&mut self, class: usize) -> Option<usize> {
+        if self.pieces.classes[class].is_one_variable {
+            let position = self.current(self.pieces.classes[class].first);
+            return self.exprs.as_const(position).map(|at| at as usize);
+        }
         let run = self.run.as_ref()?;
         run.writes.spots.get(&class).copied().unwrap_or_else(|| run.facts.spot(class))
     }

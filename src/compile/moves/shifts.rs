@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::run::Slot;
 use crate::compile::eval::{Case, Compiler, Escape, Eval, Identity, Piece, Sort, Val};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Expr, Pos, Value};
+use crate::model::{Expr, Grid, Pos, Value};
 use crate::syntax::ast;
 
 /// A class and one of its placements.
@@ -21,6 +21,9 @@ struct Journey {
 impl Compiler<'_> {
     pub(super) fn shift(&mut self, pieces: &ast::ExprTree, by: &ast::ExprTree, span: &Span) -> Eval<()> {
         let (val, dir, grid) = (self.eval(pieces)?, self.eval(by)?, self.grid(span)?);
+        if self.pieces.classes.iter().any(|class| class.is_one_variable) {
+            return self.shift_lone_piece([&val, &dir], [&pieces.span, &by.span], &grid, span);
+        }
         let spots = self.spots(&val, &pieces.span)?;
         let dirs = self.cases_of(&dir, &by.span, Sort::Dir)?;
         let mut journeys = Vec::new();
@@ -31,9 +34,7 @@ impl Compiler<'_> {
                 Some(&to) => journeys.push(Journey { when, from, to: Some(to) }),
                 None => {
                     let stays = self.exprs.not(when);
-                    self.insist(stays, || {
-                        Escape::undefined("the piece would land on a hole or off the board", span, "")
-                    })?;
+                    self.insist(stays, || off_the_board(span))?;
                 }
             }
         }
@@ -42,6 +43,36 @@ impl Compiler<'_> {
         let certain = journeys.iter().filter(|journey| journey.when == Expr::TRUE).map(|journey| journey.from);
         let vacated = certain.flat_map(|(class, at)| &self.pieces.classes[class].layout.placements[at].cells);
         self.arrive(&arrivals.collect_vec(), &vacated.copied().sorted().collect_vec(), span)
+    }
+
+    /// Its variable gets a new value, from a table unless the run knows the old one.
+    fn shift_lone_piece(&mut self, [val, dir]: [&Val; 2], spans: [&Span; 2], grid: &Grid, span: &Span) -> Eval<()> {
+        let (var, layout) = (self.pieces.classes[0].first, self.pieces.classes[0].layout.clone());
+        let is_shifted = if matches!(val, Val::Kind(_) | Val::Piece(_)) && !self.can_split() {
+            Expr::TRUE
+        } else {
+            let spots = self.spots(val, spans[0])?;
+            self.exprs.or(spots.into_iter().map(|(when, _)| when))
+        };
+        let dirs = self.cases_of(dir, spans[1], Sort::Dir)?;
+        let position = self.current(var);
+        let starts =
+            self.exprs.as_const(position).map_or(0..layout.placements.len(), |at| at as usize..at as usize + 1);
+        let index = self.exprs.sum([(1, position)], -(starts.start as i64));
+        for (goes, dir) in dirs {
+            self.spend(starts.len(), span)?;
+            let target =
+                |at: usize| layout.by_anchor.get(&grid.step(layout.placements[at].anchor, dir)?).map(|&to| to as i64);
+            let (fits, targets): (Vec<_>, Vec<_>) =
+                starts.clone().map(target).map(|to| (i64::from(to.is_some()), to.unwrap_or(0))).unzip();
+            let (when, fits) = (self.exprs.and([is_shifted, goes]), self.exprs.lookup(index, &fits));
+            let fits = self.exprs.within(fits, 1, 1);
+            let is_legal = self.exprs.implies(when, fits);
+            self.insist(is_legal, || off_the_board(span))?;
+            let target = self.exprs.lookup(index, &targets);
+            self.write(var, when, target);
+        }
+        Ok(())
     }
 
     pub(super) fn remove(&mut self, pieces: &ast::ExprTree) -> Eval<()> {
@@ -201,4 +232,8 @@ impl Compiler<'_> {
         }
         Ok(())
     }
+}
+
+fn off_the_board(span: &Span) -> Escape {
+    Escape::undefined("the piece would land on a hole or off the board", span, "")
 }

@@ -86,7 +86,7 @@ pub struct PackedLayout {
 impl PackedLayout {
     pub fn new(model: &Model, dynamics: &Dynamics, control: &Control) -> Self {
         let mut class_of = vec![None; model.variables.len()];
-        for (index, class) in model.pieces.iter().enumerate() {
+        for (index, class) in model.pieces.iter().enumerate().filter(|(_, class)| !class.is_one_variable()) {
             class.placements.iter().for_each(|placement| class_of[placement.var.index()] = Some(index));
         }
         let prunes = control.allows(Technique::Reachability);
@@ -96,9 +96,12 @@ impl PackedLayout {
         };
         let mut written = vec![!prunes; class_of.len()];
         let may_track = control.allows(Technique::PositionFields);
-        let mut is_tracked: Vec<bool> =
-            model.pieces.iter().map(|class| may_track && *class.copies.end() == 1).collect();
-        let is_absent = |class: &PieceClass| class.placements.iter().all(|own| dynamics.start[own.var.index()] == 0);
+        let mut is_tracked: Vec<bool> = model
+            .pieces
+            .iter()
+            .map(|class| may_track && *class.copies.end() == 1 && !class.is_one_variable())
+            .collect();
+        let is_absent = |class: &PieceClass| !class.placements.iter().any(|own| own.is_taken(&dynamics.start));
         let mut is_removed = model.pieces.iter().map(is_absent).collect_vec();
         for (operator, _) in dynamics.operators.iter().zip(&live).filter(|(_, live)| **live) {
             let stores = &operator.body.stores;

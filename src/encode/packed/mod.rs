@@ -29,7 +29,7 @@ pub use rule::{MoveRule, Renaming, RuleMaker, Write};
 pub use successor_generator::SuccessorGenerator;
 
 use crate::control::{Control, Stop};
-use crate::model::{Body, Constraint, Dynamics, Expr, Model, OperatorId, State};
+use crate::model::{Constraint, Dynamics, Expr, Model, OperatorId, State};
 use crate::technique::Technique;
 
 /// A move puzzle, compiled to operations on packed states. A state is a slice of `words()` words.
@@ -115,7 +115,7 @@ impl<'a> Packed<'a> {
                 let (guard, effect) = (Check::new(&layout, &rule.guard), Effect::new(&layout, &rule.writes));
                 if !rule.is_plain() {
                     computed.extend(guard.rest.iter().chain([&operator.cost]));
-                    gather_exprs(&operator.body, &mut computed);
+                    operator.body.gather_exprs(&mut computed);
                 }
                 groups[operator.group as usize].add(actions.len(), &guard.cube);
                 actions.push(Action { id, is_plain: rule.is_plain(), cost: rule.least_cost, guard, effect });
@@ -202,13 +202,5 @@ impl<'a> Packed<'a> {
         };
         let first = self.rules.first().and_then(change).filter(|&change| change != 0);
         first.is_some() && self.rules.iter().all(|rule| change(rule) == first)
-    }
-}
-
-fn gather_exprs(body: &Body, exprs: &mut Vec<Expr>) {
-    exprs.extend(body.stores.iter().map(|store| store.value).chain([body.require]));
-    for repeat in &body.loops {
-        exprs.extend(repeat.start.iter().map(|store| store.value).chain([repeat.reached, repeat.condition]));
-        gather_exprs(&repeat.body, exprs);
     }
 }

@@ -106,7 +106,7 @@ fn shifts(model: &Model, before: &State, after: &State) -> Vec<Arrow> {
     for class in &model.pieces {
         let only_in = |one: &State, other: &State| {
             let placed =
-                class.placements.iter().filter(|placement| one[placement.var.index()] > other[placement.var.index()]);
+                class.placements.iter().filter(|placement| placement.is_taken(one) && !placement.is_taken(other));
             placed.map(middle).collect_vec()
         };
         // Where several twins left, as in a jump, the farthest is the one that moved.

@@ -75,7 +75,7 @@ impl Structure {
         let guards = rules.iter().map(|rule| with_covered_cells(packed, &rule.guard)).collect();
         let goals = packed.goal_cases.clone();
         let mut found = Self { guards, goals, groups: Vec::new(), apart: Vec::new(), pointers: Vec::new() };
-        for (class, pieces) in model.pieces.iter().enumerate() {
+        for (class, pieces) in model.pieces.iter().enumerate().filter(|(_, pieces)| !pieces.is_one_variable()) {
             found.try_group(packed, packed.layout.own_fields(pieces.placements.iter().map(|own| own.var)), Some(class));
         }
         if found.groups.is_empty() {
