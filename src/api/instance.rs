@@ -9,7 +9,7 @@ use super::{Compiled, Inputs, Puzzle};
 use crate::control::{Control, Halt};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, Conflict, Dynamics, EngineName, Fact, Model, Outcome, Query, State};
-use crate::report::{MOST_PANELS, SceneLayout};
+use crate::report::{MOST_PANELS, SceneLayout, svg};
 use crate::runtime::{Watch, WatchedRun};
 use crate::solve::{self, Job, Overrides};
 
@@ -63,13 +63,23 @@ impl Instance<'_> {
         solve::explain(self.job(control))
     }
 
+    /// The first states of the search, as an SVG file.
+    pub fn draw_search(&self, control: &Control) -> Result<String, Halt> {
+        let ((engine, tree), model) = (solve::search_tree(self.job(control))?, self.model());
+        let dynamics = model.dynamics.as_ref().expect("only a move puzzle has a tree");
+        Ok(svg::search(model.title.as_deref(), dynamics, engine, &tree))
+    }
+
     pub fn conflict(&self, control: &Control) -> Option<Conflict> {
         solve::conflict(self.job(control))
     }
 
-    /// A way to the goal from a position of a game, whatever the query is.
+    /// A way to the goal from a position of a game, with the best score if the query has one.
     pub fn solve_from(&self, start: &State, control: &Control) -> Result<Outcome<Checked>, Diagnostic> {
-        let (job, mut model) = (self.job(control), Model { query: Query::Solve, ..self.model().clone() });
+        let (job, mut model) = (self.job(control), self.model().clone());
+        if !matches!(model.query, Query::SolveAny | Query::Minimize(_) | Query::Maximize(_)) {
+            model.query = Query::Solve;
+        }
         model.dynamics = model.dynamics.map(|dynamics| Dynamics { start: start.clone(), ..dynamics });
         let job = Job { model: &model, options: Overrides { query_replaced: true, ..job.options }, ..job };
         Ok(solve::solve(job, &mut |_| ControlFlow::Continue(()))?.outcome)

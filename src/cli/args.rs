@@ -152,6 +152,9 @@ pub struct RunArgs {
     /// Draw the solutions, the moves or the histogram in this SVG file
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, help_heading = "Output")]
     pub svg: Option<PathBuf>,
+    /// Draw the first few hundred states of a move puzzle's search as a tree, in this SVG file
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, conflicts_with = "each", help_heading = "Output")]
+    pub svg_search: Option<PathBuf>,
     /// Show the engine's steps on standard error: at most 200 lines, or LINES, or `all`
     #[arg(long, value_name = "LINES", value_parser = line_count, help_heading = "Output")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "200")]

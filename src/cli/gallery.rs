@@ -11,6 +11,19 @@ use crate::model::{Checked, Outcome};
 use crate::report::svg::{self, MOST_PANELS, Snapshot};
 use crate::runtime::lock;
 
+/// Fails now, and not after a long run, if the picture that `flag` asks for cannot be written.
+pub fn check_path(flag: &str, path: &Path, inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+    if path.extension().is_some_and(|extension| extension == "puz") {
+        let error = error!("`{flag}` would overwrite the puzzle {}", path.display());
+        return Err(error.hint("give the picture a name that ends in .svg"));
+    }
+    if path == Path::new("-") {
+        return Err(error!("`{flag}` needs the name of a file, since the answer has standard output"));
+    }
+    output::spare_inputs(path, inputs)?;
+    FileDraft::new(path).map(drop)
+}
+
 pub struct Gallery<'a> {
     path: &'a Path,
     sweep: &'a Series,
@@ -27,19 +40,8 @@ struct Contents {
 }
 
 impl<'a> Gallery<'a> {
-    /// Fails now, and not after a long run, if the file cannot be written.
-    pub fn new(path: &'a Path, sweep: &'a Series, inputs: &[PathBuf]) -> Result<Self, Diagnostic> {
-        let is_puzzle = path.extension().is_some_and(|extension| extension == "puz");
-        if is_puzzle {
-            let error = error!("`--svg` would overwrite the puzzle {}", path.display());
-            return Err(error.hint("give the picture a name that ends in .svg"));
-        }
-        if path == Path::new("-") {
-            return Err(Diagnostic::error("`--svg` needs the name of a file, since the answer has standard output"));
-        }
-        output::spare_inputs(path, inputs)?;
-        FileDraft::new(path)?;
-        Ok(Self { path, sweep, contents: Mutex::default() })
+    pub fn new(path: &'a Path, sweep: &'a Series) -> Self {
+        Self { path, sweep, contents: Mutex::default() }
     }
 
     /// `streamed` are the run's first solutions, if it streams them.

@@ -5,7 +5,12 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::{Dynamics, Model, OperatorId, Pos, State, Value};
-use crate::report::{TextReport, padding, plural, printable, styled};
+use crate::report::{SceneLayout, TextReport, Viewport, padding, plural, printable, styled};
+
+/// The title, a row of moves, the message, the keys, and the gaps between them.
+const LINES_ROUND_BOARD: usize = 8;
+/// In cells.
+const SCROLL: i64 = 8;
 
 pub struct Game<'a> {
     model: &'a Model,
@@ -17,6 +22,8 @@ pub struct Game<'a> {
     /// The rest of a solution from the present position, last move first.
     plan: Vec<OperatorId>,
     pub message: String,
+    /// How far the player has scrolled from the selected move.
+    scrolled: Pos,
 }
 
 #[derive(Clone)]
@@ -28,8 +35,16 @@ struct PlayedMove {
 
 impl<'a> Game<'a> {
     pub fn new(model: &'a Model, dynamics: &'a Dynamics) -> Result<Self, Diagnostic> {
-        let mut game =
-            Self { model, dynamics, history: vec![], legal: vec![], selected: 0, plan: vec![], message: String::new() };
+        let mut game = Self {
+            model,
+            dynamics,
+            history: vec![],
+            legal: vec![],
+            selected: 0,
+            plan: vec![],
+            message: String::new(),
+            scrolled: Pos::new(0, 0),
+        };
         game.list_moves()?;
         Ok(game)
     }
@@ -52,7 +67,7 @@ impl<'a> Game<'a> {
             played.map(|played| played.map(|(state, cost)| PlayedMove { id, state, cost })).transpose()
         };
         self.legal = self.dynamics.operator_ids().filter_map(step).try_collect()?;
-        self.selected = 0;
+        (self.selected, self.scrolled) = (0, Pos::new(0, 0));
         self.select_planned();
         Ok(())
     }
@@ -60,6 +75,28 @@ impl<'a> Game<'a> {
     /// Moves the selection by `steps` places, round the ends of the list.
     pub fn select(&mut self, steps: isize) {
         self.selected = (self.selected as isize + steps).rem_euclid(self.legal.len().max(1) as isize) as usize;
+    }
+
+    /// Shows another part of a board that is larger than the terminal, until the next move.
+    pub fn scroll(&mut self, layout: &SceneLayout, direction: Pos) {
+        let (Some(grid), from, to) = (&self.model.grid, self.action(layout), self.focus(layout)) else { return };
+        let row = (to.row + SCROLL * direction.row).clamp(1, grid.rows);
+        self.scrolled = Pos::new(row - from.row, (to.col + SCROLL * direction.col).clamp(1, grid.cols) - from.col);
+    }
+
+    fn focus(&self, layout: &SceneLayout) -> Pos {
+        let Pos { row, col } = self.action(layout);
+        Pos::new(row + self.scrolled.row, col + self.scrolled.col)
+    }
+
+    /// A cell that the selected move changes, or with none the last one.
+    fn action(&self, layout: &SceneLayout) -> Pos {
+        let earlier = self.history.iter().rev().nth(1).map_or(&self.dynamics.start, |step| &step.state);
+        let (now, other) = (self.state(), self.legal.get(self.selected).map_or(earlier, |step| &step.state));
+        let moved = layout.travels(now, other).into_iter().flatten().flatten();
+        let standing = layout.tokens(now).into_iter().flatten();
+        let mut cells = moved.chain(layout.changed_cells(now, other)).chain(standing);
+        cells.find(|&pos| self.model.grid.as_ref().is_some_and(|grid| grid.is_cell(pos))).unwrap_or(Pos::new(1, 1))
     }
 
     pub fn play_selected(&mut self) -> Result<(), Diagnostic> {
@@ -146,13 +183,22 @@ impl<'a> Game<'a> {
         let title = printable(self.model.title.as_deref().unwrap_or("puz"));
         let mut lines = vec![styled(&format!("{title}: {}", self.standing()), "1", colour), String::new()];
         let subject = self.legal.get(self.selected).map(|step| self.subject(step)).unwrap_or_default();
-        lines.extend(text.state(self.state(), &subject)?.lines().map(String::from));
+        let viewport = Viewport {
+            columns: width,
+            lines: height.saturating_sub(LINES_ROUND_BOARD),
+            focus: self.focus(&text.layout),
+        };
+        let (board, is_cropped) = text.state(self.state(), &subject, viewport)?;
+        lines.extend(board.lines().map(String::from));
         lines.push(String::new());
 
         let arrows = if self.has_directions() { "arrows move   tab selects" } else { "arrows or tab select" };
         let keys = [
             format!("{arrows}   enter or 1-9 plays   u undo   r restart"),
-            "h hint   s step through a solution   q quit".into(),
+            format!(
+                "h hint   s step through a solution   q quit{}",
+                if is_cropped { "   shift+arrows scroll" } else { "" }
+            ),
         ];
         let room = height.saturating_sub(lines.len() + keys.len() + 2).max(1);
         lines.extend(self.menu(width, room, colour));

@@ -108,10 +108,10 @@ impl GameLoop<'_> {
         game.message.clear();
         match key.code {
             _ if is_quit(key) => return Ok(false),
-            KeyCode::Up => game.steer(Pos::UP)?,
-            KeyCode::Down => game.steer(Pos::DOWN)?,
-            KeyCode::Left => game.steer(Pos::LEFT)?,
-            KeyCode::Right => game.steer(Pos::RIGHT)?,
+            code if let Some(direction) = arrow(code) => match key.modifiers.contains(KeyModifiers::SHIFT) {
+                true => game.scroll(&self.text.layout, direction),
+                false => game.steer(direction)?,
+            },
             KeyCode::Tab => game.select(1),
             KeyCode::BackTab => game.select(-1),
             KeyCode::Enter | KeyCode::Char(' ') => game.play_selected()?,
@@ -198,6 +198,16 @@ impl GameLoop<'_> {
             None => self.game.message = verdict::headline(Some(self.instance.model()), &outcome),
         }
         Ok(())
+    }
+}
+
+fn arrow(code: KeyCode) -> Option<Pos> {
+    match code {
+        KeyCode::Up => Some(Pos::UP),
+        KeyCode::Down => Some(Pos::DOWN),
+        KeyCode::Left => Some(Pos::LEFT),
+        KeyCode::Right => Some(Pos::RIGHT),
+        _ => None,
     }
 }
 

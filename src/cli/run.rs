@@ -1,7 +1,6 @@
 //! `puz run`.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -11,7 +10,8 @@ use itertools::Itertools;
 use super::args::RunArgs;
 use super::backstop::{GuardedStage, LastWords};
 use super::exit::Exit;
-use super::gallery::Gallery;
+use super::gallery::{self, Gallery};
+use super::output::FileDraft;
 use super::printer::{Format, Printer};
 use super::session::{CliSession, OutputTurn};
 use super::trace::Trace;
@@ -36,8 +36,8 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     }
     let (puzzle, sweep) = session.open_sweep(&args.job, &args.each)?;
     let format = format(args, &sweep, session)?;
-    let gallery =
-        args.svg.as_deref().map(|path| Gallery::new(path, &sweep, &input_files(args, &puzzle))).transpose()?;
+    check_pictures(args, &puzzle)?;
+    let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep));
     if let Format::Table(table) = &format {
         session.console.out(table.heading());
     }
@@ -57,9 +57,17 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     Ok(if made < sweep.count { tally.exit.max(Exit::Unknown) } else { tally.exit })
 }
 
-fn input_files(args: &RunArgs, puzzle: &Puzzle) -> Vec<PathBuf> {
+fn check_pictures(args: &RunArgs, puzzle: &Puzzle) -> Result<(), Diagnostic> {
     let data = args.job.puzzle.inputs.set.iter().chain(&args.each).filter_map(ParamArg::file);
-    data.chain(&puzzle.files).cloned().collect()
+    let inputs = data.chain(&puzzle.files).cloned().collect_vec();
+    let pictures = [("--svg", &args.svg), ("--svg-search", &args.svg_search)];
+    let pictures = pictures.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?))).collect_vec();
+    if !pictures.iter().map(|(_, path)| std::path::absolute(path).ok()).all_unique() {
+        return Err(
+            Diagnostic::error("`--svg` and `--svg-search` name the same file").hint("give each picture its own")
+        );
+    }
+    pictures.into_iter().try_for_each(|(flag, path)| gallery::check_path(flag, path, &inputs))
 }
 
 fn last_words(args: &RunArgs) -> LastWords {
@@ -162,6 +170,16 @@ impl RunCommand<'_> {
     ) -> Result<(), Diagnostic> {
         let (compiled, model) = (&instance.compiled, instance.model());
         self.warn(&compiled.warnings, turn);
+        if let Some(path) = &self.args.svg_search {
+            let drawing = self.session.watch.start_within(run.time_left(), None);
+            match self.guarded(run, || instance.draw_search(&drawing.control)) {
+                Ok(page) => FileDraft::new(path)?.replace(&page)?,
+                Err(Halt::Errors(mut errors)) => return Err(errors.swap_remove(0)),
+                Err(Halt::Stopped(stop)) => {
+                    turn.tell(&warning!("the search was not drawn: {}", verdict::why_stopped(stop)))
+                }
+            }
+        }
         let (mut fingerprint, mut to_draw) = (Fingerprint::default(), Vec::new());
         let take = |solution| {
             if self.args.cross_check {

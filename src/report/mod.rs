@@ -23,7 +23,7 @@ pub use json::{Circumstances, CrossCheck, JsonWriter};
 pub use scene::SceneLayout;
 pub use svg::MOST_PANELS;
 pub use table::RunTable;
-pub use terminal::styled;
+pub use terminal::{Viewport, styled};
 pub use text::TextReport;
 pub use words::{padding, plural, printable, thousands};
 

@@ -264,6 +264,24 @@ impl<'a> SceneLayout<'a> {
         single.map(|family| self.model.value(family.first, state).as_cell()).collect()
     }
 
+    /// From where to where each walker has gone: a plain variable that holds a cell, or a piece of one cell. A larger
+    /// piece, or twins that move together, leave from their cells and arrive nowhere.
+    pub fn travels(&self, before: &[u32], after: &[u32]) -> Vec<[Option<Pos>; 2]> {
+        let tokens = self.tokens(before).into_iter().zip(self.tokens(after)).filter(|(from, to)| from != to);
+        let mut travels = tokens.map(Into::into).collect_vec();
+        for class in &self.model.pieces {
+            let only_in = |one: &[u32], other: &[u32]| {
+                let placed = class.placements.iter().filter(|it| it.is_taken(one) && !it.is_taken(other));
+                placed.flat_map(|placement| &placement.cells).copied().collect_vec()
+            };
+            match (&only_in(before, after)[..], &only_in(after, before)[..]) {
+                (&[from], &[to]) => travels.push([Some(from), Some(to)]),
+                (left, reached) => travels.extend(left.iter().chain(reached).map(|&cell| [Some(cell), None])),
+            }
+        }
+        travels
+    }
+
     /// Whether a plain variable can hold a cell.
     pub fn has_walker(&self) -> bool {
         let single = self.model.families.iter().filter(|family| family.arity == 0);
@@ -444,7 +462,7 @@ pub fn line_between(grid: &Grid, pair: &Value) -> Option<Segment> {
 }
 
 /// The way from one position to another: one step across a rim that wraps, or else the plain difference.
-fn offset(grid: &Grid, from: Pos, to: Pos) -> Pos {
+pub fn offset(grid: &Grid, from: Pos, to: Pos) -> Pos {
     let along = |wraps: bool, size: i64, difference: i64| {
         let goes_round = wraps && size > 2 && difference.unsigned_abs() == size as u64 - 1;
         if goes_round { -difference.signum() } else { difference }

@@ -21,6 +21,8 @@ const JUNCTIONS: [&str; 16] = [" ", "╵", "╷", "│", "╴", "┘", "┐", "�
 pub struct TextBlock {
     pub lines: Vec<String>,
     pub width: usize,
+    /// Whether some of the board did not fit.
+    pub is_cropped: bool,
 }
 
 impl TextBlock {
@@ -38,9 +40,29 @@ pub fn styled(text: &str, style: &str, colour: bool) -> String {
     if colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
 }
 
-pub fn draw(scene: &Scene, colour: bool) -> TextBlock {
+/// The part of a terminal that a board may take, and the cell that must be in it.
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    pub columns: usize,
+    pub lines: usize,
+    pub focus: Pos,
+}
+
+impl Viewport {
+    pub const UNBOUNDED: Self = Self { columns: usize::MAX, lines: usize::MAX, focus: Pos::new(1, 1) };
+}
+
+/// The `room` of `all` that lie round `focus`. They move in jumps, so that a walker is seen to walk.
+fn window(all: Range<i64>, focus: i64, room: usize) -> Range<i64> {
+    let room = (all.end - all.start).min(room.max(1).try_into().unwrap_or(i64::MAX));
+    let jump = (room / 3).max(1);
+    let start = (focus - focus % jump - (room - jump) / 2).clamp(all.start, all.end - room);
+    start..start + room
+}
+
+pub fn draw(scene: &Scene, colour: bool, viewport: Viewport) -> TextBlock {
     let width = scene.tiles.iter().map(|tile| glyph(tile).width()).max().unwrap_or(0).max(1);
-    let painter = Painter { scene, colour, width };
+    let painter = Painter { scene, colour, width, viewport };
     let has_links = scene.links.as_ref().is_some_and(|links| links.iter().all(|link| link.parts().next().is_some()));
     if has_links || scene.has_rim { painter.lattice(&Strokes::of(scene)) } else { painter.compact() }
 }
@@ -180,6 +202,7 @@ struct Painter<'a> {
     colour: bool,
     /// Of the widest symbol.
     width: usize,
+    viewport: Viewport,
 }
 
 impl Painter<'_> {
@@ -207,15 +230,24 @@ impl Painter<'_> {
             let glyph = glyph(tile);
             self.paint(&format!("{}{open}{glyph}{close}", " ".repeat(self.width - glyph.width())), tile)
         };
-        let cols = self.scene.grid.cols as usize;
-        let lines = self.scene.tiles.chunks(cols).map(|row| row.iter().map(cell).join("")).collect();
-        TextBlock { lines, width: cols * (self.width + 1 + usize::from(has_marks)) }
+        let (grid, pitch) = (&self.scene.grid, self.width + 1 + usize::from(has_marks));
+        let Viewport { columns, lines, focus } = self.viewport;
+        let (rows, cols) =
+            (window(0..grid.rows, focus.row - 1, lines), window(0..grid.cols, focus.col - 1, columns / pitch));
+        let line =
+            |row: i64| cols.clone().map(|col| cell(&self.scene.tiles[(row * grid.cols + col) as usize])).join("");
+        let is_cropped = (&rows, &cols) != (&(0..grid.rows), &(0..grid.cols));
+        TextBlock { lines: rows.map(line).collect(), width: cols.count() * pitch, is_cropped }
     }
 
     fn lattice(&self, strokes: &Strokes) -> TextBlock {
-        let [rows, cols] = slots(&self.scene.grid, self.scene.has_rim);
+        let all = slots(&self.scene.grid, self.scene.has_rim);
+        let Viewport { columns, lines, focus } = self.viewport;
+        let rows = window(all[0].clone(), 2 * focus.row - 1, lines);
+        let cols = window(all[1].clone(), 2 * focus.col - 1, columns / (self.width + 3) * 2);
+        let is_cropped = (&rows, &cols) != (&all[0], &all[1]);
         let lines = rows.map(|row| cols.clone().map(|col| self.slot(strokes, (row, col))).join("")).collect();
-        TextBlock { lines, width: cols.map(|col| if col % 2 == 0 { 1 } else { self.width + 2 }).sum() }
+        TextBlock { lines, width: cols.map(|col| if col % 2 == 0 { 1 } else { self.width + 2 }).sum(), is_cropped }
     }
 
     fn slot(&self, strokes: &Strokes, slot: LatticeSlot) -> String {

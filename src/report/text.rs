@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::scene::{Scene, SceneLayout};
-use super::terminal::{TextBlock, draw, styled};
+use super::terminal::{TextBlock, Viewport, draw, styled};
 use super::words::{LINE_WIDTH, columns, flow, plural, printable};
 use super::{variables, verdict};
 use crate::diagnostic::Diagnostic;
@@ -14,7 +14,7 @@ use crate::model::{Checked, Family, Outcome, Pos, Query, Status};
 type Paragraph = Vec<String>;
 
 pub struct TextReport<'a> {
-    layout: SceneLayout<'a>,
+    pub layout: SceneLayout<'a>,
     colour: bool,
 }
 
@@ -47,7 +47,7 @@ impl<'a> TextReport<'a> {
             paragraphs.extend(self.solution(miss, &[])?);
         }
         for (name, picture) in self.layout.pictures.iter().filter(|_| outcome.status == Status::Unsolvable) {
-            let drawing = draw(&Scene::of_picture(picture), self.colour).lines;
+            let drawing = draw(&Scene::of_picture(picture), self.colour, Viewport::UNBOUNDED).lines;
             paragraphs.push([format!("{name}, as it was read:")].into_iter().chain(drawing).collect());
         }
         Ok(join(&paragraphs))
@@ -63,10 +63,18 @@ impl<'a> TextReport<'a> {
         Ok(join(&self.solution(solution, marked)?))
     }
 
-    /// The board, with the `marked` cells and those that variables hold standing out; then the other variables.
-    pub fn state(&self, state: &[u32], marked: &[Pos]) -> Result<String, Diagnostic> {
-        let board = self.board(state, marked)?;
-        Ok(join(&[board.map(|board| board.lines).unwrap_or_default(), variables::unshown(&self.layout, state)]))
+    /// The board, with the `marked` cells and those that variables hold standing out; then the other variables. It also
+    /// tells whether some of the board is out of sight.
+    pub fn state(&self, state: &[u32], marked: &[Pos], viewport: Viewport) -> Result<(String, bool), Diagnostic> {
+        let variables = variables::unshown(&self.layout, state);
+        // The variables may take up to a third of the lines.
+        let below = (variables.len() + usize::from(!variables.is_empty())).min(viewport.lines / 3);
+        let Some(board) = self.board_within(state, marked, Viewport { lines: viewport.lines - below, ..viewport })?
+        else {
+            return Ok((join(&[variables]), false));
+        };
+        let room = viewport.lines.saturating_sub(board.lines.len() + 1);
+        Ok((join(&[board.lines, variables.into_iter().take(room).collect()]), board.is_cropped))
     }
 
     fn histogram(&self, histogram: &[(i64, BigUint)]) -> Paragraph {
@@ -142,11 +150,15 @@ impl<'a> TextReport<'a> {
     }
 
     fn board(&self, state: &[u32], marked: &[Pos]) -> Result<Option<TextBlock>, Diagnostic> {
+        self.board_within(state, marked, Viewport::UNBOUNDED)
+    }
+
+    fn board_within(&self, state: &[u32], marked: &[Pos], viewport: Viewport) -> Result<Option<TextBlock>, Diagnostic> {
         Ok(self.layout.scene(state)?.map(|mut scene| {
             let walkers =
                 self.layout.tokens(state).into_iter().flatten().filter(|_| self.layout.model.dynamics.is_some());
             scene.mark(marked.iter().copied().chain(walkers));
-            draw(&scene, self.colour)
+            draw(&scene, self.colour, viewport)
         }))
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::scene::{Scene, SceneLayout};
-use super::terminal::draw;
+use super::terminal::{Viewport, draw};
 use super::words::{columns, flow};
 use crate::model::{Family, Grid, Model, Value};
 
@@ -87,7 +87,7 @@ pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
 }
 
 fn drawn(family: &Family, scene: &Scene) -> Vec<String> {
-    let rows = draw(scene, false).lines.into_iter().map(|row| format!("  {row}"));
+    let rows = draw(scene, false, Viewport::UNBOUNDED).lines.into_iter().map(|row| format!("  {row}"));
     [format!("{} =", family.name)].into_iter().chain(rows).collect()
 }
 

@@ -8,15 +8,16 @@ use num_bigint::{BigInt, BigUint};
 use super::{PdbCache, plan};
 use crate::compile::Program;
 use crate::control::{Control, Halt};
-use crate::model::{Checked, EngineName, Model, State, Status};
+use crate::model::{Checked, EngineName, Model, Query, State, Status};
 use crate::report;
 use crate::solve::Job;
 use crate::technique::{Switches, Technique, Techniques};
-use crate::testing::random::{graphs, logic, moves, structured, ugly};
+use crate::testing::random::{games, graphs, logic, moves, structured, ugly};
 use crate::testing::{self, Dice, StateGraph, brute};
 
-/// Arrangements, move puzzles, arrangements about graphs and logic puzzles, and how many of them each technique must fire on.
-const PROGRAMS: [u64; 4] = [900, 660, 280, 210];
+/// Arrangements, move puzzles, arrangements about graphs, logic puzzles and games, and how many of them each technique
+/// must fire on.
+const PROGRAMS: [u64; 5] = [900, 660, 280, 210, 210];
 const OFTEN_ENOUGH: usize = 10;
 const MOST_STATES: usize = 750;
 
@@ -67,7 +68,7 @@ impl Ablation {
     fn check(&mut self, query: &str) -> Result<Gist, String> {
         let model = self.compile(query, &Control::default());
         let mut engines = plan::able_engines(&model);
-        engines.extend(model.dynamics.is_none().then_some(EngineName::Auto));
+        engines.push(EngineName::Auto);
         let (plain, fired) = self.ask(query, engines[0], Switches::without(Techniques::ALL));
         assert_eq!(fired, Techniques::default(), "these fired though they were off:\n{}\n{query}", self.text);
         for engine in engines {
@@ -98,6 +99,7 @@ fn is_compatible(model: &Model, found: &Result<Gist, String>, proven: &Result<Gi
         (Ok(found @ Gist { status: Status::Solved, .. }), Ok(best @ Gist { status: Status::Optimal, .. })) => {
             !model.query.prefers(&found.value, &best.value)
         }
+        (Ok(found), Ok(proven)) if matches!(model.query, Query::SolveAny) => found.status == proven.status,
         _ => found == proven,
     }
 }
@@ -131,8 +133,21 @@ fn check_move_puzzle(seed: u64) -> Techniques {
     if dice.chance(0.35) {
         text = ugly::move_puzzle(&text, &mut dice);
     }
-    let other = dice.pick(&["count", "count", "solve unique", "explore", "count after 4"]);
-    let mut ablation = Ablation::new(text, dice);
+    let other = dice.pick(&["count", "count", "solve unique", "explore", "count after 4", "solve any"]);
+    check_moves(Ablation::new(text, dice), other)
+}
+
+fn check_game(seed: u64) -> Techniques {
+    let mut dice = Dice::new(!seed);
+    if seed.is_multiple_of(7) {
+        let ((text, score), aim) = (games::scored(seed), dice.pick(&["minimize", "maximize"]));
+        return check_moves(Ablation::new(text, dice), &format!("{aim} {score}"));
+    }
+    let other = dice.pick(&["solve any", "solve any", "count", "explore"]);
+    check_moves(Ablation::new(games::puzzle(seed), dice), other)
+}
+
+fn check_moves(mut ablation: Ablation, other: &str) -> Techniques {
     if let Some(graph) = StateGraph::of(&ablation.compile("solve", &Control::default()), MOST_STATES) {
         assert_eq!(ablation.check("solve").unwrap().value, graph.cheapest().map(BigInt::from), "{}", ablation.text);
         drop(ablation.check(other));
@@ -142,15 +157,16 @@ fn check_move_puzzle(seed: u64) -> Techniques {
 
 #[test]
 fn every_technique_fires_often_and_changes_no_answer() {
-    let checks: [fn(u64) -> Techniques; 4] = [
+    let checks: [fn(u64) -> Techniques; 5] = [
         |seed| check_arrangement(seed, structured::puzzle),
         check_move_puzzle,
         |seed| check_arrangement(seed, graphs::puzzle),
         |seed| check_arrangement(seed, logic::puzzle),
+        check_game,
     ];
     let fired_in = |at: usize| testing::on_threads(2, || testing::seeds(PROGRAMS[at]).map(checks[at]).collect_vec());
     let fired = std::thread::scope(|scope| {
-        let families = [0, 1, 2, 3].map(|at| scope.spawn(move || fired_in(at)));
+        let families = [0, 1, 2, 3, 4].map(|at| scope.spawn(move || fired_in(at)));
         families.map(|family| family.join().unwrap()).concat()
     });
     let times = |technique: Technique| fired.iter().filter(|fired| fired.contains(technique)).count();

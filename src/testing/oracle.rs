@@ -8,8 +8,8 @@ use num_integer::Integer;
 
 use super::brute::{self, StateGraph};
 use crate::diagnostic::Diagnostic;
-use crate::model::EngineName::{self, Auto, Dfs, Ga, Transfer};
-use crate::model::{Checked, Evaluator, Expr, Measure, Model, Outcome, Query, State, Status, Weight};
+use crate::model::EngineName::{self, Auto, Beam, Dfs, Ga, Greedy, Transfer};
+use crate::model::{Bound, Checked, Evaluator, Expr, Measure, Model, Outcome, Query, State, Status, Weight};
 
 /// Lists of sequences are compared up to this length.
 const MOST_LISTED: u128 = 50;
@@ -23,6 +23,11 @@ pub struct Oracle<'a> {
     pub engines: &'a [EngineName],
     /// The answer must be the same on each of these numbers of threads.
     pub threads: &'a [usize],
+}
+
+/// Whether it looks for one solution, and may miss the best or all of them.
+fn is_quick(engine: EngineName) -> bool {
+    matches!(engine, Ga | Greedy | Beam)
 }
 
 fn status_of(solutions: u128) -> Status {
@@ -46,9 +51,9 @@ impl Oracle<'_> {
     /// The outcome of each engine that takes the query, and the case in words.
     fn outcomes(&self, model: &Model) -> impl Iterator<Item = (EngineName, Outcome<Checked>, String)> {
         let is_asked = |engine: &&EngineName| match model.query {
-            Query::Solve | Query::Minimize(_) | Query::Maximize(_) => true,
+            Query::Solve | Query::SolveAny | Query::Minimize(_) | Query::Maximize(_) => true,
             Query::Explore | Query::CountAfter(_) => **engine == Auto,
-            _ => **engine != Ga,
+            _ => !is_quick(**engine),
         };
         self.engines.iter().filter(is_asked).filter_map(|&engine| match self.outcome(model, engine) {
             Ok(outcome) => Some((engine, outcome, self.case(model, engine))),
@@ -160,19 +165,41 @@ impl Oracle<'_> {
             (None | Some(MOST_LISTED..), Query::SolveAll) => return,
             (None, Query::SolveUnique | Query::Count) => {
                 let is_refused = |&engine| self.outcome(model, engine).is_err_and(|it| it.title.contains("endless"));
-                return assert!(self.engines.iter().filter(|&&engine| engine != Ga).all(is_refused), "{}", self.text);
+                return assert!(
+                    self.engines.iter().filter(|&&engine| !is_quick(engine)).all(is_refused),
+                    "{}",
+                    self.text
+                );
             }
             (sequences, _) => sequences.unwrap_or_default(),
         };
         let mut first_list = None;
-        for (engine, Outcome { status, value, solutions, histogram: counts, .. }, case) in self.outcomes(model) {
+        let ends = graph.states.iter().zip(&graph.is_goal).filter(|(_, is_goal)| **is_goal);
+        let scores = ends.filter_map(|(state, _)| Some(BigInt::from(model.query.measure()?.of(model, state).unwrap())));
+        let best = match model.query {
+            Query::Minimize(_) => scores.min(),
+            Query::Maximize(_) => scores.max(),
+            _ => cost.clone(),
+        };
+        for (engine, Outcome { status, value, solutions, histogram: counts, bound, .. }, case) in self.outcomes(model) {
+            match (bound, &best) {
+                (Some(Bound::AtLeast(least)), Some(best)) => assert!(least <= *best, "{case}"),
+                (Some(Bound::AtMost(most)), Some(best)) => assert!(most >= *best, "{case}"),
+                _ => {}
+            }
             match model.query {
-                Query::Solve if engine == Ga && status == Status::Unknown => {}
-                Query::Solve if status == Status::Solved => {
-                    assert!(matches!(engine, Dfs | Ga) && value >= cost, "{case}")
+                _ if matches!(engine, Ga | Beam) && status == Status::Unknown => {}
+                Query::Solve | Query::SolveAny | Query::Minimize(_) | Query::Maximize(_) if best.is_none() => {
+                    assert_eq!((status, value), (Status::Unsolvable, None), "{case}")
                 }
-                Query::Solve if cost.is_none() => assert_eq!((status, value), (Status::Unsolvable, None), "{case}"),
-                Query::Solve => assert_eq!((status, &value), (Status::Optimal, &cost), "{case}"),
+                Query::SolveAny => assert!(status == Status::Solved && value >= cost, "{case}"),
+                Query::Solve | Query::Minimize(_) | Query::Maximize(_) if status == Status::Solved => {
+                    let may_miss = is_quick(engine) || engine == Dfs && matches!(model.query, Query::Solve);
+                    assert!(may_miss && !model.query.prefers(&value, &best), "{case}")
+                }
+                Query::Solve | Query::Minimize(_) | Query::Maximize(_) => {
+                    assert_eq!((status, &value), (Status::Optimal, &best), "{case}")
+                }
                 Query::SolveUnique => assert_eq!((status, &value), (status_of(sequences), &cost), "{case}"),
                 Query::SolveAll => {
                     assert!(solutions.iter().all(|solution| Some(solution.cost.into()) == cost), "{case}");

@@ -142,6 +142,7 @@ impl PlainRun {
         // The farthest states are all as many moves away, and the cheapest sequences all as cheap.
         let size = |solution: &Checked| match (&model.query, &solution.moves) {
             (Query::Explore, Some(moves)) => moves.len() as u128,
+            (Query::Minimize(_) | Query::Maximize(_), _) => 0,
             _ => solution.cost,
         };
         if stored.status != Status::Solved && !solutions.iter().chain(&self.solutions).map(size).all_equal() {

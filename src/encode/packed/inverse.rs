@@ -1,10 +1,16 @@
 //! Whether a puzzle can be played backwards from its goal, with its own moves.
 
 use ahash::AHashSet;
+use itertools::Itertools;
 
 use super::Packed;
 use super::condition::{Condition, Test};
+use super::layout::FieldId;
 use super::rule::{MoveRule, Renaming, Write};
+
+const MOST_CASES: usize = 16;
+
+struct TooManyCases;
 
 impl Packed<'_> {
     /// The only state in which the goal holds, if it names one and every move has an inverse among the moves.
@@ -14,18 +20,49 @@ impl Packed<'_> {
             field.set(&mut goal, self.goal.value_of(id)?);
         }
         let mut player = self.player();
-        if self.dynamics.goals.asks_if_stuck() || !player.is_goal(&goal) || !player.keeps_rules(&goal) {
+        let is_plain = |rule: &MoveRule| rule.is_plain() && rule.guard.is_only_tests();
+        if !self.rules.iter().all(is_plain)
+            || self.dynamics.goals.asks_if_stuck()
+            || !player.is_goal(&goal)
+            || !player.keeps_rules(&goal)
+        {
             return None;
         }
-        let known: AHashSet<_> = self.rules.iter().map(|rule| (&rule.guard.tests, &rule.writes)).collect();
+        let cases: Vec<_> = self.rules.iter().map(|rule| self.cases(rule)).flatten_ok().try_collect().ok()?;
+        let known: AHashSet<_> = cases.iter().map(|rule| (&rule.guard.tests, &rule.writes)).collect();
         let has_inverse =
             |rule| self.inverse(rule).is_some_and(|(guard, writes)| known.contains(&(&guard.tests, &writes)));
-        self.rules.iter().all(has_inverse).then_some(goal)
+        cases.iter().all(has_inverse).then_some(goal)
+    }
+
+    /// The rule for each value that it may overwrite, so that each case has one inverse.
+    fn cases(&self, rule: &MoveRule) -> Result<Vec<MoveRule>, TooManyCases> {
+        let is_read = |field: FieldId| {
+            rule.writes.iter().any(|&(to, write)| match write {
+                Write::Copy(from) | Write::Turn(from, _) => from == field,
+                write => write == Write::Flip && to == field,
+            })
+        };
+        let mut cases = vec![rule.clone()];
+        for &(field, _) in
+            rule.writes.iter().filter(|write| !is_read(write.0) && rule.guard.value_of(write.0).is_none())
+        {
+            let is_allowed = |value: &u32| rule.guard.allowed(field).is_none_or(|values| values.contains(*value));
+            let values = (0..self.layout.fields[field].size).filter(is_allowed);
+            let pinned = cases.iter().cartesian_product(values).map(|(case, value)| {
+                let mut case = case.clone();
+                case.guard.require(Test::is(field, value));
+                case
+            });
+            cases = Some(pinned.take(MOST_CASES + 1).collect_vec())
+                .filter(|all| all.len() <= MOST_CASES)
+                .ok_or(TooManyCases)?;
+        }
+        Ok(cases)
     }
 
     /// What holds after the rule, and the writes that undo it.
     fn inverse(&self, rule: &MoveRule) -> Option<(Condition, Vec<(usize, Write)>)> {
-        (rule.is_plain() && rule.guard.is_only_tests()).then_some(())?;
         let kept = rule.guard.tests.iter().filter(|test| rule.write_to(test.field).is_none());
         let (mut after, mut writes) =
             (Condition { tests: kept.cloned().collect(), ..Condition::default() }, Vec::new());

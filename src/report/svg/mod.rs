@@ -1,13 +1,17 @@
-//! Answers as pictures: one solution, a contact sheet, a storyboard, a plot.
+//! Answers as pictures: one solution, a contact sheet, a storyboard, a plot, a search tree.
 
 mod board;
 mod marks;
 mod plot;
+mod route;
 mod story;
+mod tree;
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use unicode_width::UnicodeWidthStr;
+
+pub use tree::search;
 
 use super::scene::SceneLayout;
 use super::verdict;
@@ -86,7 +90,11 @@ pub fn answer(layout: &SceneLayout, outcome: &Outcome<Checked>, solutions: &[Che
         page.add_heading(&heading);
         for (solution, number) in solutions.iter().zip(1..) {
             let heading = if solutions.len() > 1 { format!("solution {number}") } else { String::new() };
-            page.add(&heading, &story::frames(layout, dynamics, solution)?);
+            let moves = solution.moves.as_deref().unwrap_or_default();
+            match route::panel(layout, dynamics, moves)? {
+                Some(route) => page.add(&heading, &[route]),
+                None => page.add(&heading, &story::frames(layout, dynamics, moves)?),
+            }
         }
     } else {
         let marked = match solutions {

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{BLUE, CELL, Panel, Point, RED, along, board, centre, corner, lines, rectangle};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Call, Checked, Dynamics, Model, Placement, Pos, State, Value};
+use crate::model::{Call, Dynamics, Model, OperatorId, Placement, Pos, State, Value};
 use crate::report::scene::SceneLayout;
 
 /// A longer sequence shows every second state, or every third, and so on.
@@ -12,8 +12,7 @@ const MOST_FRAMES: usize = 120;
 const TRODDEN: &str = "#f3e3bd";
 
 /// The start, then the state after each move.
-pub fn frames(layout: &SceneLayout, dynamics: &Dynamics, solution: &Checked) -> Result<Vec<Panel>, Diagnostic> {
-    let moves = solution.moves.as_deref().unwrap_or_default();
+pub fn frames(layout: &SceneLayout, dynamics: &Dynamics, moves: &[OperatorId]) -> Result<Vec<Panel>, Diagnostic> {
     let stride = moves.len().div_ceil(MOST_FRAMES).max(1);
     let mut story = Story { layout, start: &dynamics.start, state: dynamics.start.clone(), track: Vec::new() };
     let mut frames = vec![story.frame(&[]).captioned("start")];

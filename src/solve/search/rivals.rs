@@ -21,12 +21,11 @@ use crate::technique::{Technique, Threshold};
 
 /// An easy puzzle is solved before the first turn, which comes after this much work.
 const FIRST_TURN: Threshold<u64> = Threshold { usual: 1 << 12, lowered: 2 };
-/// The quick searches' work for each 64 of the optimal search's: when any solution will do, until there is one, and
-/// then. The last falls with each turn that brings no gain.
-const SHARE_FOR_ANY: u64 = 512;
-const SHARE_UNSOLVED: u64 = 64;
-const SHARE_SOLVED: u64 = 48;
-const LEAST_SHARE: u64 = 2;
+/// The quick searches' work for each 64 of the optimal search's, at first and at least. It falls with each turn that
+/// brings no gain, as the optimal search may be near its end.
+const SHARE_FOR_ANY: Share = Share { first: 512, least: 512 };
+const SHARE_UNSOLVED: Share = Share { first: 64, least: 16 };
+const SHARE_SOLVED: Share = Share { first: 48, least: 2 };
 
 const FIRST_WIDTH: Threshold<usize> = Threshold { usual: 256, lowered: 1 };
 const WIDENING: usize = 3;
@@ -37,6 +36,17 @@ const PRIORITIES: [Priority; 4] =
 const STATES_FOR_AN_EVALUATION: u64 = 8;
 /// The same for a position of the feature space search.
 const STATES_FOR_A_POSITION: u64 = 4;
+
+struct Share {
+    first: u64,
+    least: u64,
+}
+
+impl Share {
+    fn after(&self, idle_turns: u32) -> u64 {
+        (0..idle_turns).fold(self.first, |share, _| share * 3 / 4).max(self.least)
+    }
+}
 
 /// The puzzle state by state, and with the states that walks join as one.
 pub struct Spaces<'a> {
@@ -68,7 +78,8 @@ pub struct Portfolio<'a> {
     rivals: Option<Vec<Box<dyn Rival + 'a>>>,
     /// The optimal search's work at the last turn.
     work: u64,
-    share_solved: u64,
+    /// Since the last one that found a better solution.
+    idle_turns: u32,
     expanded: u64,
 }
 
@@ -96,7 +107,7 @@ trait Rival {
 
 impl<'a> Portfolio<'a> {
     pub fn new(job: Job<'a>, spaces: &'a Spaces<'a>, estimator: &'a Estimator<'a>, method: Method) -> Self {
-        Self { job, spaces, estimator, method, rivals: None, work: 0, share_solved: SHARE_SOLVED, expanded: 0 }
+        Self { job, spaces, estimator, method, rivals: None, work: 0, idle_turns: 0, expanded: 0 }
     }
 
     pub fn expanded(&self) -> u64 {
@@ -110,7 +121,7 @@ impl<'a> Portfolio<'a> {
 
     /// For when the optimal search has run out of memory.
     pub fn take_last_turn(&mut self, work: u64, standing: &mut Standing) -> Result<(), Halt> {
-        self.share_solved = SHARE_SOLVED;
+        self.idle_turns = 0;
         match self.take_turn(self.work + work, standing) {
             Err(mistakes @ Halt::Errors(_)) => Err(mistakes),
             _ => Ok(()),
@@ -166,11 +177,12 @@ impl Rivals for Portfolio<'_> {
         };
         let (before, weights) = (standing.ceiling(), rivals.iter().map(|rival| rival.weight()).sum::<u64>());
         let share = match standing.best {
-            Some(_) => self.share_solved,
+            Some(_) => SHARE_SOLVED,
             None if matches!(self.job.model.query, Query::SolveAny) => SHARE_FOR_ANY,
             None => SHARE_UNSOLVED,
         };
-        let budget = (work.saturating_sub(std::mem::replace(&mut self.work, work)) * share).div_ceil(64);
+        let budget =
+            (work.saturating_sub(std::mem::replace(&mut self.work, work)) * share.after(self.idle_turns)).div_ceil(64);
         let kept = self.rivals.insert(Vec::new());
         for mut rival in rivals {
             let (budget, ceiling) = ((budget * rival.weight()).div_ceil(weights), standing.ceiling());
@@ -188,8 +200,7 @@ impl Rivals for Portfolio<'_> {
                 break;
             }
         }
-        self.share_solved =
-            if standing.ceiling() < before { SHARE_SOLVED } else { (self.share_solved * 3 / 4).max(LEAST_SHARE) };
+        self.idle_turns = if standing.ceiling() < before { 0 } else { self.idle_turns + 1 };
         Ok(if kept.is_empty() { u64::MAX } else { work + work.div_ceil(2) })
     }
 }

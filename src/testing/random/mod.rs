@@ -6,6 +6,7 @@
 mod arrangements;
 mod dice;
 mod expressions;
+pub mod games;
 pub mod graphs;
 pub mod logic;
 pub mod models;

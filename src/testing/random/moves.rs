@@ -31,12 +31,12 @@ pub fn regular_puzzle(seed: u64) -> String {
 
 impl Dice {
     /// The symbols scattered over a board, with `filler` on the rest.
-    fn picture(&mut self, (rows, cols): (usize, usize), symbols: &str, filler: char) -> String {
+    pub(super) fn picture(&mut self, (rows, cols): (usize, usize), symbols: &str, filler: char) -> String {
         let symbols = self.shuffled(symbols.chars().chain(std::iter::repeat(filler)).take(rows * cols));
         symbols.chunks(cols).map(String::from_iter).join("/")
     }
 
-    fn cost(&mut self) -> &'static str {
+    pub(super) fn cost(&mut self) -> &'static str {
         self.pick(&["", "", "", "", "cost 0", "cost 2", "cost 3", "cost 70"])
     }
 

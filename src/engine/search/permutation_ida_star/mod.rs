@@ -24,8 +24,8 @@ const PARALLEL_PASS: Threshold<u64> = Threshold { usual: 1 << 15, lowered: 8 };
 const PARTS: usize = 1 << 10;
 /// Rivals may take a turn after each of so many stretches of a pass.
 const STRETCHES: usize = 8;
-/// So many successors take as long here as a state does in a best-first search.
-const SUCCESSORS_FOR_A_UNIT: u64 = 48;
+/// So many states take as long here as one does in a best-first search.
+const STATES_FOR_A_UNIT: Threshold<u64> = Threshold { usual: 16, lowered: 1 };
 /// This search cannot see that it has been everywhere, so a breadth-first one gets a share of its work.
 const PROBE_SHARE: Threshold<u64> = Threshold { usual: 256, lowered: 4 };
 /// A search that gets this deep hardly branches, so a breadth-first one does it in one pass.
@@ -79,7 +79,7 @@ pub fn run(
             if is_shared { openings(heuristic, threshold) } else { vec![(Vec::new(), heuristic.first_context())] };
         let (lanes, mut pass) = (lanes(heuristic), Iteration::default());
         for parts in parts.chunks(parts.len().div_ceil(if search.rivals.is_some() { STRETCHES } else { 1 }).max(1)) {
-            match search.give_way(search.expanded * heuristic.puzzle.branching() / SUCCESSORS_FOR_A_UNIT) {
+            match search.give_way(search.expanded / control.threshold(STATES_FOR_A_UNIT)) {
                 Err(Halt::Stopped(_)) if insists => control.check()?,
                 result => result?,
             }

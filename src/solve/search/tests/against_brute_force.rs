@@ -10,10 +10,10 @@ use crate::control::Control;
 use crate::encode::packed::{Packed, Successors};
 use crate::engine::search::best_first::{self, Priority};
 use crate::engine::search::heuristics::{Adaptive, Estimator};
-use crate::engine::search::{Found, PackedSpace, Search, Want};
+use crate::engine::search::{PackedSpace, Search, Want};
 use crate::model::{EngineName, Model, Query, State};
 use crate::solve::{Job, PdbCache};
-use crate::testing::{self, Oracle, StateGraph, model, random};
+use crate::testing::{self, Dice, Oracle, StateGraph, random};
 
 const MOST_STATES: usize = 750;
 
@@ -24,19 +24,19 @@ struct Specimen {
 }
 
 static CASES: LazyLock<Vec<Specimen>> = LazyLock::new(|| {
-    let seeds = testing::seeds(330);
-    let case = |seed| {
-        let text = random::moves::puzzle(seed);
-        let model = model(&text);
-        let graph = StateGraph::of(&model, MOST_STATES)?;
-        Some(Specimen { text, model, graph })
-    };
-    let cases = seeds.clone().filter_map(case).collect_vec();
-    assert!(cases.len() > seeds.count() * 2 / 3, "only {} puzzles are small enough", cases.len());
+    let games = testing::seeds(72).map(random::games::puzzle);
+    let texts = testing::seeds(330).map(random::moves::puzzle).chain(games).collect_vec();
+    let cases = texts.iter().filter_map(|text| Specimen::new(text, "solve", MOST_STATES)).collect_vec();
+    assert!(cases.len() > texts.len() * 2 / 3, "only {} puzzles are small enough", cases.len());
     cases
 });
 
 impl Specimen {
+    fn new(text: &str, query: &str, most_states: usize) -> Option<Self> {
+        let model = testing::model_with(text, &[], Some(query));
+        Some(Self { text: text.into(), graph: StateGraph::of(&model, most_states)?, model })
+    }
+
     fn pack<'a>(&'a self, control: &'a Control) -> Packed<'a> {
         Packed::new(&self.model, self.model.dynamics.as_ref().unwrap(), control).unwrap()
     }
@@ -87,7 +87,7 @@ fn no_estimate_overshoots_with_tables_of_any_size() {
         let mut estimator = Estimator::new(&packed, &PdbCache::default()).unwrap();
         loop {
             for (state, &distance) in states.iter().zip(&distances) {
-                let estimate = estimator.of(state);
+                let estimate = estimator.of(state, &mut Default::default());
                 let is_sound = distance.is_none_or(|distance| estimate.is_some_and(|estimate| estimate <= distance));
                 assert!(is_sound, "{estimate:?} for {distance:?} at {}\n{}", packed.describe(state), case.text);
                 exact += usize::from(estimate == distance && distance > Some(1));
@@ -129,18 +129,59 @@ fn every_engine_finds_the_cost_with_small_tables_or_large() {
 }
 
 #[test]
+fn quick_searches_give_true_bounds_and_any_solution_is_found() {
+    for Specimen { text, model, graph } in CASES.iter() {
+        let oracle = |engines| Oracle { text, engines, threads: &[1] };
+        oracle(&[EngineName::Greedy, EngineName::Beam]).check_search(model, Query::Solve, graph);
+        oracle(&[EngineName::Auto, EngineName::Greedy, EngineName::Dfs]).check_search(model, Query::SolveAny, graph);
+    }
+}
+
+#[test]
+fn the_best_score_is_found() {
+    use EngineName::{Auto, Beam, Bfs, Dfs, Ga};
+    for (seed, aim) in testing::seeds(80).cartesian_product(["minimize", "maximize"]) {
+        let (text, score) = random::games::scored(seed);
+        let text = format!("{text}\n@engine(ga, evaluations = 100)");
+        let Specimen { model, graph, .. } = Specimen::new(&text, &format!("{aim} {score}"), usize::MAX).unwrap();
+        let oracle = Oracle { text: &text, engines: &[Auto, Bfs, Dfs, Beam, Ga], threads: &[1] };
+        oracle.check_search(&model, model.query.clone(), &graph);
+    }
+}
+
+#[test]
+fn no_position_that_can_be_solved_is_called_a_deadlock() {
+    let (mut frozen, mut shut_in) = (0, 0);
+    for seed in testing::seeds(60) {
+        let Some(case) = Specimen::new(&random::games::warehouse(&mut Dice::new(seed)), "solve", 3000) else {
+            continue;
+        };
+        let control = Control::default();
+        let packed = case.pack(&control);
+        let Some(pushing) = Estimator::new(&packed, &PdbCache::default()).unwrap().pushing else { continue };
+        let scratch = &mut Default::default();
+        for (state, distance) in case.packed_states(&packed).iter().zip(case.graph.distances_to_goal()) {
+            let verdicts = [pushing.is_frozen(state, scratch, &control), pushing.is_shut_in(state, scratch, &control)];
+            assert!(distance.is_none() || verdicts == [false; 2], "{}\n{}", packed.describe(state), case.text);
+            (frozen, shut_in) = (frozen + usize::from(verdicts[0]), shut_in + usize::from(verdicts == [false, true]));
+        }
+    }
+    assert!(frozen > 1000 && shut_in > 100, "{frozen} frozen, {shut_in} shut in");
+}
+
+#[test]
 fn best_first_search_proves_a_true_bound_under_any_priority() {
     let mut detours = 0;
     for (case, (g, h)) in CASES.iter().cartesian_product([(0, 1), (1, 3), (2, 1)]) {
         let control = Control::default();
         let packed = case.pack(&control);
-        let space = PackedSpace { packed: &packed, canonicalizer: Default::default() };
+        let canonicalizer = Default::default();
+        let space = PackedSpace::new(&packed, &canonicalizer);
         let mut search = Search::new(&space, &control);
         let mut derived = Adaptive::new(Estimator::new(&packed, &PdbCache::default()).unwrap());
-        let found = best_first::run(&mut search, &mut derived, Priority { g, h }, Want::One).unwrap();
-        let (Found::One(route), Some(cheapest)) = (found, case.graph.cheapest()) else { continue };
-        let cost: u64 = route.iter().map(|step| step.cost).sum();
-        assert!(search.lower_bound <= Some(cheapest) && (h > g || cost == cheapest), "{}", case.text);
+        best_first::run(&mut search, &mut derived, Priority { g, h }, Want::One).unwrap();
+        let (Some((cost, _)), Some(cheapest)) = (search.standing.best, case.graph.cheapest()) else { continue };
+        assert!(search.standing.lower_bound <= Some(cheapest) && (h > g || cost == cheapest), "{}", case.text);
         detours += usize::from(cost > cheapest);
     }
     assert!(detours > 0, "no priority was greedy enough to miss a cheapest sequence");

@@ -121,11 +121,6 @@ impl PermutationPuzzle {
         self.goals.iter().any(|homes| (0..self.slots).all(|slot| homes[board[slot] as usize] >> slot & 1 == 1))
     }
 
-    /// About how many moves a board has.
-    pub fn branching(&self) -> u64 {
-        (self.permutations.len() / self.pivot.map_or(1, |_| self.slots)).max(1) as u64
-    }
-
     /// The slots that hold no filler, and perhaps those beyond the last.
     #[inline]
     pub fn occupied(&self, board: &TokenBoard) -> u64 {
