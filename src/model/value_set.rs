@@ -69,7 +69,14 @@ impl ValueSet {
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
-        self.complement(u32::MAX).union(&other.complement(u32::MAX)).complement(u32::MAX)
+        let (mut ours, mut theirs, mut both) = (&self.0[..], &other.0[..], SmallVec::new());
+        while let ([a, ..], [b, ..]) = (ours, theirs) {
+            if a.0.max(b.0) < a.1.min(b.1) {
+                both.push((a.0.max(b.0), a.1.min(b.1)));
+            }
+            if a.1 <= b.1 { ours = &ours[1..] } else { theirs = &theirs[1..] }
+        }
+        Self(both)
     }
 }
 

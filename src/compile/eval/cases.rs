@@ -134,7 +134,7 @@ impl Compiler<'_> {
             }
             _ => None,
         };
-        Ok(Rc::new(Choice { cases, index, complete: matches!(val, Val::Number(_) | Val::Truth(_)) }))
+        Ok(Choice::new(cases, index, matches!(val, Val::Number(_) | Val::Truth(_))))
     }
 
     /// Applies `apply` to each constant that `val` can be. It serves as a position or an index, so a move splits on it.
@@ -315,7 +315,7 @@ impl Compiler<'_> {
         cases.append(&mut others);
         match &cases[..] {
             [(_, only)] => self.dependent(only.clone()),
-            _ => Val::Choice(Rc::new(Choice { cases, index, complete })),
+            _ => Val::Choice(Choice::new(cases, index, complete)),
         }
     }
 }

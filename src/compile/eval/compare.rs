@@ -8,6 +8,9 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Expr, Node, Value};
 use crate::syntax::ast::{self, BinaryOp, ExprKind};
 
+/// Fewer values than this are compared one by one.
+const WORTH_AN_INDEX: usize = 16;
+
 fn incomparable(a: String, b: String, span: &Span) -> Escape {
     mismatch(format!("cannot compare {a} with {b}"), span)
 }
@@ -58,6 +61,14 @@ impl Compiler<'_> {
         match (a, b) {
             _ if is_piece(a) || is_piece(b) => self.same_piece(a, b, span),
             (Val::Choice(a), Val::Choice(b)) if a.is_spelled_out() && b.is_spelled_out() => Ok(self.same_case(a, b)),
+            (Val::Choice(choice), Val::Known(value)) | (Val::Known(value), Val::Choice(choice))
+                if choice.cases.len() >= WORTH_AN_INDEX
+                    && is_plain(value)
+                    && !matches!(value, Value::Tuple(_))
+                    && let Some(members) = choice.members.get_or_init(|| self.members(&choice.cases)) =>
+            {
+                Ok(members.get(value).copied().unwrap_or(Expr::FALSE))
+            }
             (Val::Choice(choice), other) | (other, Val::Choice(choice)) => self.any_equal(&choice.cases, other, span),
             _ => match (a.sort(), b.sort()) {
                 (Sort::Number, Sort::Number) => {
@@ -205,7 +216,6 @@ impl Compiler<'_> {
     }
 
     pub fn contains(&mut self, items: &Val, item: &Val, [list_span, span]: [&Span; 2]) -> Eval<Expr> {
-        const WORTH_AN_INDEX: usize = 16;
         if let (Val::Known(Value::List(items)), Val::Known(item)) = (items, item)
             && items.len() < WORTH_AN_INDEX
             && is_plain(item)

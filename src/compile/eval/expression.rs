@@ -288,8 +288,8 @@ impl<'p> Compiler<'p> {
         for (guard, branch) in [(holds, then), (self.exprs.not(holds), otherwise)] {
             cases.extend(self.guarded(guard, |this| this.eval(branch))?.map(|val| (guard, val)));
         }
-        let choice = Choice { complete: cases.len() == 2, cases, index: None };
-        self.distribute(&choice, span, &mut |_, case| Ok(case.clone()))
+        let complete = cases.len() == 2;
+        self.distribute(&Choice::new(cases, None, complete), span, &mut |_, case| Ok(case.clone()))
     }
 
     fn binary(&mut self, op: BinaryOp, left: &ast::ExprTree, right: &ast::ExprTree, span: &Span) -> Eval {

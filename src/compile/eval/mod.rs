@@ -22,7 +22,6 @@ mod val;
 mod variables;
 mod wiring;
 
-use std::rc::Rc;
 
 use ahash::AHashMap;
 
@@ -243,9 +242,7 @@ impl<'p> Compiler<'p> {
             _ if self.run.is_some() => val,
             Val::Known(Value::Bool(truth)) => Val::Truth(truth.into()),
             Val::Known(Value::Int(number)) => Val::Number(self.exprs.constant(number)),
-            Val::Known(_) => {
-                Val::Choice(Rc::new(Choice { cases: vec![(Expr::TRUE, val)], index: None, complete: true }))
-            }
+            Val::Known(_) => Val::Choice(Choice::new(vec![(Expr::TRUE, val)], None, true)),
             other => other,
         }
     }

@@ -47,9 +47,15 @@ pub struct Choice {
     pub index: Option<Expr>,
     /// Whether some case applies in every state.
     pub complete: bool,
+    /// When it is each value, or `None` if some cases are not constants.
+    pub members: OnceCell<Option<AHashMap<Value, Expr>>>,
 }
 
 impl Choice {
+    pub fn new(cases: Vec<Case>, index: Option<Expr>, complete: bool) -> Rc<Self> {
+        Rc::new(Self { cases, index, complete, members: OnceCell::new() })
+    }
+
     pub fn is_spelled_out(&self) -> bool {
         self.cases.iter().all(|(_, case)| case.is_known())
     }

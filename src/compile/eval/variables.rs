@@ -159,7 +159,7 @@ impl Compiler<'_> {
             Coding::Mixed => {
                 let case = |(value, at): (&Value, i64)| (self.exprs.within(position, at, at), value.clone().into());
                 let cases = domain.values.iter().zip(0..).map(case).collect();
-                Val::Choice(Rc::new(Choice { cases, index: Some(position), complete: true }))
+                Val::Choice(Choice::new(cases, Some(position), true))
             }
         };
         domain.reads.borrow_mut().insert(position, val.clone());

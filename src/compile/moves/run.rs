@@ -236,7 +236,7 @@ impl Compiler<'_> {
         let mut all = |cases: &[Case]| cases.iter().map(|(guard, case)| (*guard, self.follow(case))).collect_vec();
         match val {
             Val::Choice(choice) if !choice.is_spelled_out() => {
-                Val::Choice(Rc::new(Choice { cases: all(&choice.cases), ..**choice }))
+                Val::Choice(Choice::new(all(&choice.cases), choice.index, choice.complete))
             }
             Val::List(list) => Val::uncertain_list(all(&list.entries)),
             Val::Tuple(parts) => Val::Tuple(parts.iter().map(|part| self.follow(part)).collect()),

@@ -72,9 +72,19 @@ struct Action {
     id: OperatorId,
     /// Whether masks do all of it, at a fixed `cost`.
     is_plain: bool,
+    /// Whether the successor generator offers it only where its clauses hold.
+    is_sifted: bool,
     cost: u64,
     guard: Check,
     effect: Effect,
+}
+
+impl Action {
+    /// Whether its masks hold in a state for which the successor generator has offered it.
+    #[inline]
+    fn suits(&self, state: &[u64]) -> bool {
+        self.is_sifted || self.guard.clauses_hold(state)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -118,7 +128,8 @@ impl<'a> Packed<'a> {
                     operator.body.gather_exprs(&mut computed);
                 }
                 groups[operator.group as usize].add(actions.len(), &guard.cube);
-                actions.push(Action { id, is_plain: rule.is_plain(), cost: rule.least_cost, guard, effect });
+                let (is_plain, cost) = (rule.is_plain(), rule.least_cost);
+                actions.push(Action { id, is_plain, is_sifted: false, cost, guard, effect });
                 rules.push(rule);
             }
             first_actions.push(actions.len());
@@ -141,10 +152,12 @@ impl<'a> Packed<'a> {
         let goal = narrower.narrow(goal)?;
         let goal_cases = narrower.cases(&goal)?.unwrap_or_else(|| vec![goal.clone()]);
         let guards: Vec<_> = rules.iter().map(|rule| &rule.guard).collect();
+        let generator = SuccessorGenerator::new(&layout, &guards, control);
+        actions.iter_mut().zip(&generator.is_exact).for_each(|(action, &is_exact)| action.is_sifted = is_exact);
         let shortcuts = control.attempt(Technique::GatheredSums, || Shortcuts::new(&mut restater, computed));
         Ok(Self {
             start: layout.pack(model, &dynamics.start),
-            generator: SuccessorGenerator::new(&layout, &guards, control),
+            generator,
             shortcuts: shortcuts.unwrap_or_default(),
             has_rules: invariant != Condition::default(),
             rules_check: Check::new(&layout, &invariant),

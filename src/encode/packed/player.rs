@@ -68,7 +68,9 @@ impl<'a> Player<'a> {
         out.states.resize(end + self.candidates.len() * state.len(), 0);
         for at in 0..self.candidates.len() {
             let action = &packed.actions[self.candidates[at] as usize];
-            if let Some(step) = self.finish(action, state, &mut out.states[end..end + state.len()])? {
+            if action.suits(state)
+                && let Some(step) = self.finish(action, state, &mut out.states[end..end + state.len()])?
+            {
                 out.steps.push(step);
                 end += state.len();
             }
@@ -84,19 +86,18 @@ impl<'a> Player<'a> {
         legal.clear();
         for at in 0..self.candidates.len() {
             let action = &packed.actions[self.candidates[at] as usize];
-            let is_legal = if action.is_plain && !packed.has_rules {
-                action.guard.clauses_hold(state)
-            } else {
-                let mut next = std::mem::take(&mut self.spare);
-                let step = self.finish(action, state, &mut next);
-                self.spare = next;
-                step?.is_some()
-            };
-            if is_legal {
+            if action.suits(state) && (action.is_plain && !packed.has_rules || self.is_playable(action, state)?) {
                 legal.push(action.id);
             }
         }
         Ok(())
+    }
+
+    fn is_playable(&mut self, action: &Action, state: &[u64]) -> Result<bool, Halt> {
+        let mut next = std::mem::take(&mut self.spare);
+        let step = self.finish(action, state, &mut next);
+        self.spare = next;
+        Ok(step?.is_some())
     }
 
     /// Plays the operator into `next`, if it is legal. If not, `next` holds nothing of use.
@@ -116,19 +117,18 @@ impl<'a> Player<'a> {
     #[inline]
     fn play_one_of(&mut self, actions: Range<usize>, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
         for action in self.packed.actions[actions].iter().filter(|action| action.guard.cube.holds(state)) {
-            if let Some(step) = self.finish(action, state, next)? {
+            if action.guard.clauses_hold(state)
+                && let Some(step) = self.finish(action, state, next)?
+            {
                 return Ok(Some(step));
             }
         }
         Ok(None)
     }
 
-    /// Plays an action whose cube is known to hold.
+    /// Plays an action whose masks are known to hold.
     #[inline(always)]
     fn finish(&mut self, action: &Action, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
-        if !action.guard.clauses_hold(state) {
-            return Ok(None);
-        }
         copy(state, next);
         action.effect.apply(state, next);
         if !action.is_plain {
@@ -186,11 +186,10 @@ impl<'a> Player<'a> {
     fn is_stuck(&mut self, state: &[u64]) -> bool {
         let packed = self.packed;
         packed.generator.sift(state, &mut self.candidates);
-        let mut next = std::mem::take(&mut self.spare);
-        let is_stuck = (0..self.candidates.len())
-            .all(|at| matches!(self.finish(&packed.actions[self.candidates[at] as usize], state, &mut next), Ok(None)));
-        self.spare = next;
-        is_stuck
+        (0..self.candidates.len()).all(|at| {
+            let action = &packed.actions[self.candidates[at] as usize];
+            !action.suits(state) || matches!(self.is_playable(action, state), Ok(false))
+        })
     }
 
     /// How many parts of the goal do not hold.

@@ -1,13 +1,14 @@
-//! The successor generator (Helmert, "The Fast Downward Planning System", 2006): finds the rules whose equality tests
-//! hold in a state, 64 rules at a time.
+//! The successor generator (Helmert, "The Fast Downward Planning System", 2006): finds the rules whose tests hold in a
+//! state, 64 rules at a time.
 //!
 //! A rule is filed under the value of a large field that it tests, if many rules test that field. Within a list, each
-//! four bits of the state look up which rules they allow, and the answers are intersected.
+//! four bits of the state look up which rules they allow, and the answers are intersected. So does each field of which
+//! rules ask more than one value.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::condition::Condition;
+use super::condition::{Condition, Test};
 use super::layout::{Field, FieldId, PackedLayout};
 use super::masks::{Check, Cube};
 use crate::control::Control;
@@ -18,10 +19,18 @@ const MOST_LISTS_PER_RULE: usize = 16;
 const BLOCK: usize = u64::BITS as usize;
 /// Rules are filed under a field if more than this many test it.
 const MANY_RULES: Threshold<usize> = Threshold { usual: BLOCK, lowered: 2 };
+/// A sieve has an entry for each value of its field. These limit one, and all together.
+const LARGEST_SIEVE: u32 = 1 << 9;
+const SIEVE_ENTRIES: usize = 1 << 21;
 
 #[derive(Default)]
 pub struct SuccessorGenerator {
+    /// For each rule, whether all its tests and clauses are sifted, and not only its equalities.
+    pub is_exact: Vec<bool>,
     nibbles: Vec<Nibble>,
+    /// A field, and where its entries begin.
+    sieves: Vec<(Field, usize)>,
+    entries: Vec<SieveEntry>,
     blocks: Vec<RuleBlock>,
     members: Vec<u32>,
     /// The blocks of the rules that are filed under no field.
@@ -38,19 +47,27 @@ struct Nibble {
     allows: [u64; 16],
 }
 
+/// The rules that a value allows, and those whose clause it makes true.
+#[derive(Clone, Copy)]
+struct SieveEntry {
+    allows: u64,
+    satisfies: u64,
+}
+
 struct RuleBlock {
     everyone: u64,
+    /// Those with no clause for the sieves to decide.
+    unconditional: u64,
     nibbles: Range<usize>,
+    sieves: Range<usize>,
     first_member: usize,
 }
 
 impl SuccessorGenerator {
     pub fn new(layout: &PackedLayout, guards: &[&Condition], control: &Control) -> Self {
+        let mut generator = Self { is_exact: vec![false; guards.len()], ..Self::default() };
         if !control.fires(Technique::SuccessorGenerator) {
-            return Self {
-                cubes: guards.iter().map(|guard| Check::new(layout, guard).cube).collect(),
-                ..Self::default()
-            };
+            return Self { cubes: guards.iter().map(|guard| Check::new(layout, guard).cube).collect(), ..generator };
         }
         let many = control.threshold(MANY_RULES);
         let size = |field: FieldId| layout.fields[field].size as usize;
@@ -62,7 +79,6 @@ impl SuccessorGenerator {
         for (index, guard) in (0..).zip(guards) {
             filed.entry(selector(guard).map(|(field, _)| field)).or_default().push(index);
         }
-        let mut generator = SuccessorGenerator::default();
         let mut common = Vec::new();
         for (field, members) in filed {
             let pays = |&field: &FieldId| {
@@ -94,27 +110,32 @@ impl SuccessorGenerator {
     ) -> Range<usize> {
         let first_block = self.blocks.len();
         for members in list.chunks(BLOCK) {
-            // For each nibble and each of its bits, the rules that need a 0 there and those that need a 1.
-            let mut needs = BTreeMap::<(u32, u32), [[u64; 2]; 4]>::new();
+            let mut draft = BlockDraft::default();
             for (member, &index) in members.iter().enumerate() {
-                for test in guards[index as usize].tests.iter().filter(|test| Some(test.field) != known) {
-                    let Some(value) = test.values.only() else { continue };
-                    let field = layout.fields[test.field];
-                    for bit in 0..field.mask.count_ones() {
-                        let at = field.shift + bit;
-                        let nibble = needs.entry((field.word, at & !3)).or_default();
-                        nibble[at as usize & 3][(value >> bit & 1) as usize] |= 1 << member;
-                    }
+                let (guard, bit) = (guards[index as usize], 1 << member);
+                for test in guard.tests.iter().filter(|test| Some(test.field) != known) {
+                    test.values.only().inspect(|&value| draft.need_value(layout.fields[test.field], value, bit));
                 }
+                self.is_exact[index as usize] =
+                    self.entries.len() < SIEVE_ENTRIES && draft.need_sets(layout, guard, bit);
             }
-            let first_nibble = self.nibbles.len();
-            self.nibbles.extend(needs.into_iter().map(|((word, shift), needs)| {
-                let allows = |value: usize| (0..4).fold(u64::MAX, |all, bit| all & !needs[bit][!value >> bit & 1]);
-                Nibble { word, shift, allows: std::array::from_fn(allows) }
+            let (first_nibble, first_sieve) = (self.nibbles.len(), self.sieves.len());
+            self.nibbles.extend(draft.nibbles.into_iter().map(|((word, shift), allows)| Nibble {
+                word,
+                shift,
+                allows,
             }));
-            let everyone = u64::MAX >> (BLOCK - members.len());
-            let nibbles = first_nibble..self.nibbles.len();
-            self.blocks.push(RuleBlock { everyone, nibbles, first_member: self.members.len() });
+            for (field, entries) in draft.sieves {
+                self.sieves.push((layout.fields[field], self.entries.len()));
+                self.entries.extend(entries);
+            }
+            self.blocks.push(RuleBlock {
+                everyone: u64::MAX >> (BLOCK - members.len()),
+                unconditional: !draft.conditional,
+                nibbles: first_nibble..self.nibbles.len(),
+                sieves: first_sieve..self.sieves.len(),
+                first_member: self.members.len(),
+            });
             self.members.extend(members);
         }
         first_block..self.blocks.len()
@@ -143,10 +164,71 @@ impl SuccessorGenerator {
             for nibble in &self.nibbles[block.nibbles.clone()] {
                 passed &= nibble.allows[(state[nibble.word as usize] >> nibble.shift) as usize & 15];
             }
+            if !block.sieves.is_empty() && passed != 0 {
+                let mut satisfied = block.unconditional;
+                for (field, first) in &self.sieves[block.sieves.clone()] {
+                    let entry = self.entries[first + field.get(state) as usize];
+                    (passed, satisfied) = (passed & entry.allows, satisfied | entry.satisfies);
+                }
+                passed &= satisfied;
+            }
             while passed != 0 {
                 found.push(self.members[block.first_member + passed.trailing_zeros() as usize]);
                 passed &= passed - 1;
             }
         }
+    }
+}
+
+/// The tables of one block, in which each rule is a bit.
+#[derive(Default)]
+struct BlockDraft {
+    nibbles: BTreeMap<(u32, u32), [u64; 16]>,
+    sieves: BTreeMap<FieldId, Vec<SieveEntry>>,
+    conditional: u64,
+}
+
+impl BlockDraft {
+    fn need_value(&mut self, field: Field, value: u32, rule: u64) {
+        for shift in (field.shift & !3..field.shift + field.mask.count_ones()).step_by(4) {
+            let (asked, wanted) = (field.bits() >> shift & 15, field.spread(value) >> shift & 15);
+            self.narrow(field.word, shift, rule, |nibble| nibble & asked == wanted);
+        }
+    }
+
+    fn narrow(&mut self, word: u32, shift: u32, rule: u64, allows: impl Fn(u64) -> bool) {
+        let table = self.nibbles.entry((word, shift)).or_insert([u64::MAX; 16]);
+        (0..).zip(table).filter(|(nibble, _)| !allows(*nibble)).for_each(|(_, rules)| *rules &= !rule);
+    }
+
+    /// Takes all that a guard asks beside equalities, or nothing. Clauses of Booleans are quicker as masks.
+    fn need_sets(&mut self, layout: &PackedLayout, guard: &Condition, rule: u64) -> bool {
+        let sets = || guard.tests.iter().filter(|test| test.values.only().is_none());
+        let fits = |test: &Test| (3..=LARGEST_SIEVE).contains(&layout.fields[test.field].size);
+        if guard.clauses.len() > 1 || guard.is_impossible() || !sets().chain(guard.clauses.iter().flatten()).all(fits) {
+            return false;
+        }
+        for Test { field: id, values } in sets() {
+            let field = layout.fields[*id];
+            if field.bits() >> (field.shift & !3) < 16 {
+                let allows = |nibble: u64| values.contains((nibble >> (field.shift & 3)) as u32 & field.mask);
+                self.narrow(field.word, field.shift & !3, rule, allows);
+            } else {
+                let sieve = self.sieve(*id, field);
+                values.complement(field.size).iter().for_each(|value| sieve[value as usize].allows &= !rule);
+            }
+        }
+        for Test { field, values } in guard.clauses.iter().flatten() {
+            self.conditional |= rule;
+            let sieve = self.sieve(*field, layout.fields[*field]);
+            values.iter().for_each(|value| sieve[value as usize].satisfies |= rule);
+        }
+        true
+    }
+
+    fn sieve(&mut self, id: FieldId, field: Field) -> &mut [SieveEntry] {
+        self.sieves
+            .entry(id)
+            .or_insert_with(|| vec![SieveEntry { allows: u64::MAX, satisfies: 0 }; field.size as usize])
     }
 }

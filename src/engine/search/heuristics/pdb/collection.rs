@@ -26,6 +26,8 @@ const IMMODEST_PRICE: f64 = 2.0;
 const SLIDING_PRICE: f64 = 6.0;
 /// Only live entries are searched, but the dead ones are still cleared and scanned, at about this share of the price.
 const LEAST_FILL: f64 = 0.1;
+/// The steps back from an entry at the usual price. Where there are more, it is dearer.
+const USUAL_STEPS: f64 = 48.0;
 /// Setting a table up takes about as long as this many entries, for each move.
 const ENTRIES_FOR_A_MOVE: usize = 8;
 /// A way of charging whose mean is under this share of the other's would seldom win, so it is not built again.
@@ -190,6 +192,9 @@ impl PdbSeries {
         }
         added.retain(|lookup| lookup.table.mean > 0.0 || lookup.table.live < lookup.table.distances.len());
 
+        let work = |table: &PatternDatabase| table.work as f64 / table.live.max(1) as f64;
+        let steps = tables.values().flatten().map(|table| work(table)).fold(USUAL_STEPS, f64::max);
+
         let mut sums = vec![added];
         sums.extend(whole.into_iter().map(|lookup| vec![lookup]));
         sums.retain(|lookups| !lookups.is_empty());
@@ -199,6 +204,7 @@ impl PdbSeries {
         let next = self.next(level, &groups).map(|(level, entries)| {
             let entries = entries * charges.len();
             let dearness = fill.max(LEAST_FILL)
+                * (steps / USUAL_STEPS)
                 * if entries > MODEST_BYTES { IMMODEST_PRICE } else { 1.0 }
                 * if self.sliding.is_some() { SLIDING_PRICE } else { 1.0 };
             let for_moves = ENTRIES_FOR_A_MOVE * groups.len() * abstraction.moves.len();

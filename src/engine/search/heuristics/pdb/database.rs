@@ -33,6 +33,8 @@ pub struct PatternDatabase {
     /// How many entries are not dead ends, and their mean.
     pub live: usize,
     pub mean: f64,
+    /// The steps back that were tried in filling it.
+    pub work: usize,
 }
 
 /// A move run backwards, with one way back for each token.
@@ -88,19 +90,20 @@ impl PatternDatabase {
                 .extend(goals.filter(|&index| is_wanted(index) && distances[index as usize].swap(0, Relaxed) != 0));
         }
 
-        let mut distance = 0;
+        let (mut distance, mut work) = (0, 0);
         while let Some(bucket) = buckets.get_mut(distance).map(std::mem::take) {
             for batch in bucket.chunks(STRETCH << 6) {
                 control.room_for(16 * batch.len() as u64)?;
                 let settle = |stretch| regression.settle(stretch, distance as u8, &distances, control);
-                for found in parallel::try_map(batch.chunks(STRETCH), true, settle)? {
+                for (found, steps) in parallel::try_map(batch.chunks(STRETCH), true, settle)? {
+                    work += steps;
                     buckets.resize(buckets.len().max(distance + found.len()), Vec::new());
                     buckets[distance..].iter_mut().zip(found).for_each(|(bucket, found)| bucket.extend(found));
                 }
             }
             distance += 1;
         }
-        Ok(Some(Self::new(distances.into_iter().map(AtomicU8::into_inner).collect(), strides)))
+        Ok(Some(Self { work, ..Self::new(distances.into_iter().map(AtomicU8::into_inner).collect(), strides) }))
     }
 
     pub(super) fn new(distances: Vec<u8>, strides: Vec<u32>) -> Self {
@@ -110,7 +113,7 @@ impl PatternDatabase {
         let (dead, total) = (dead.sum::<usize>(), total.sum::<usize>());
         let live = distances.len() - dead;
         let mean = (total - dead * usize::from(DEAD_END)) as f64 / live.max(1) as f64;
-        Self { distances, strides, live, mean }
+        Self { distances, strides, live, mean, work: 0 }
     }
 
     /// The estimate that would save a search as much if it were the same everywhere. The low entries decide that
@@ -245,14 +248,14 @@ impl Regression {
     }
 
     /// Steps back from states at `distance`, and from all that it finds at the same. It gives those that it finds
-    /// farther off, by how much. An entry only ever falls, so the table does not depend on the order of the work.
+    /// farther off, by how much, and its work. An entry only ever falls, so the table does not depend on the order of the work.
     fn settle(
         &self,
         states: &[u32],
         distance: u8,
         distances: &[AtomicU8],
         control: &Control,
-    ) -> Result<Vec<Vec<u32>>, Stop> {
+    ) -> Result<(Vec<Vec<u32>>, usize), Stop> {
         let mut found =
             vec![states.iter().copied().filter(|&at| distances[at as usize].load(Relaxed) == distance).collect_vec()];
         let firsts = self.sizes.iter().scan(0, |first, &size| Some(std::mem::replace(first, *first + size as usize)));
@@ -260,10 +263,11 @@ impl Regression {
         let digits = self.sizes.iter().zip(firsts).map(|(&size, first)| (size, reciprocal(size), first));
         let (digits, all_places) = (digits.collect_vec(), self.sizes.iter().sum::<u32>() as usize);
         let (mut places, mut rows) = (vec![0; digits.len()], vec![0; digits.len()]);
-        let mut candidates = Vec::new();
+        let (mut candidates, mut work) = (Vec::new(), 0);
         while !found[0].is_empty() {
             control.check()?;
             let first = found[0].len().saturating_sub(64);
+            work += (found[0].len() - first) * self.steps.len() / 64;
             for index in found[0].drain(first..) {
                 let mut rest = index;
                 for ((place, row), &(size, reciprocal, first)) in places.iter_mut().zip(&mut rows).zip(&digits) {
@@ -303,9 +307,10 @@ impl Regression {
                     found[ahead].push(before);
                 }
             }
+            work += candidates.len();
             candidates.clear();
         }
-        Ok(found)
+        Ok((found, work))
     }
 }
 

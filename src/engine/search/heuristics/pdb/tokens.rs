@@ -183,7 +183,7 @@ impl Finder<'_> {
                 });
                 taken.extend(free.map(|cell| cell as u32));
             }
-            for (allowed, claims) in allowed.iter_mut().zip(claims) {
+            for (allowed, claims) in allowed.iter_mut().zip(claims).filter(|_| !taken.is_empty()) {
                 *allowed = !claims.iter().any(|claim| taken.contains(claim));
             }
         }
@@ -192,7 +192,9 @@ impl Finder<'_> {
             match self.sources[kind] {
                 TokenSource::Field(field) => {
                     let Some(values) = condition.allowed(field) else { continue };
-                    (0..).zip(allowed.iter_mut()).for_each(|(value, allowed)| *allowed &= values.contains(value));
+                    for refused in values.complement(allowed.len() as u32).ranges() {
+                        allowed[refused.start as usize..refused.end as usize].fill(false);
+                    }
                 }
                 TokenSource::Crowd { group, value } => {
                     let refusals = condition.tests.iter().filter(|test| !test.values.contains(value));
