@@ -22,7 +22,6 @@ mod val;
 mod variables;
 mod wiring;
 
-
 use ahash::AHashMap;
 
 pub use arithmetic::overflow;

@@ -176,17 +176,35 @@ impl Canonicalizer {
 
     fn sort_rows(&self, state: &mut [u64]) {
         for (width, fields) in &self.sorted {
-            let key = |row: &[Field]| {
-                row.iter().fold(0, |key, field| key << field.mask.count_ones() | u64::from(field.get(state)))
-            };
-            let mut keys: SmallVec<[u64; 16]> = fields.chunks_exact(*width).map(key).collect();
-            keys.sort_unstable();
-            for (row, mut key) in fields.chunks_exact(*width).zip(keys) {
-                for field in row.iter().rev() {
-                    field.set(state, key as u32 & field.mask);
-                    key >>= field.mask.count_ones();
-                }
+            match (width, &fields[..]) {
+                (1, &[a, b]) => sort_few([a, b], state),
+                (1, &[a, b, c]) => sort_few([a, b, c], state),
+                (1, &[a, b, c, d]) => sort_few([a, b, c, d], state),
+                _ => sort_many(*width, fields, state),
             }
+        }
+    }
+}
+
+/// By a network of comparisons, with no branch.
+#[inline]
+fn sort_few<const N: usize>(fields: [Field; N], state: &mut [u64]) {
+    let mut values = fields.map(|field| field.get(state));
+    for (early, late) in (1..N).flat_map(|late| (0..late).map(move |early| (early, late))) {
+        (values[early], values[late]) = (values[early].min(values[late]), values[early].max(values[late]));
+    }
+    fields.iter().zip(values).for_each(|(field, value)| field.set(state, value));
+}
+
+fn sort_many(width: usize, fields: &[Field], state: &mut [u64]) {
+    let key =
+        |row: &[Field]| row.iter().fold(0, |key, field| key << field.mask.count_ones() | u64::from(field.get(state)));
+    let mut keys: SmallVec<[u64; 16]> = fields.chunks_exact(width).map(key).collect();
+    keys.sort_unstable();
+    for (row, mut key) in fields.chunks_exact(width).zip(keys) {
+        for field in row.iter().rev() {
+            field.set(state, key as u32 & field.mask);
+            key >>= field.mask.count_ones();
         }
     }
 }

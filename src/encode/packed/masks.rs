@@ -1,5 +1,6 @@
 //! Conditions and writes as operations on whole words.
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::condition::{Condition, Test};
@@ -184,6 +185,12 @@ impl Effect {
             Some(other) => other.mask |= carry.mask,
             None => self.carries.push(carry),
         }
+    }
+
+    /// The one patch, if that is all.
+    pub fn sole_patch(&self) -> Option<Bits> {
+        let is_only_patches = self.carries.is_empty() && self.turns.is_empty() && self.computed.is_empty();
+        self.patches.0.iter().copied().exactly_one().ok().filter(|_| is_only_patches)
     }
 
     /// `next` starts as a copy of `state`.

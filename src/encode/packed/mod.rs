@@ -22,6 +22,7 @@ pub use floor::{Floor, Place, Region};
 use goal::Narrower;
 pub use interchange::Relied;
 pub use layout::{Field, FieldId, Home, Meaning, PackedLayout};
+use masks::Bits;
 pub use masks::{Check, Cube, Effect, MaskClause};
 pub use player::{Player, Step, Successors, copy};
 use reader::Shortcuts;
@@ -52,6 +53,8 @@ pub struct Packed<'a> {
 
     // The same over words, for the player.
     actions: Vec<Action>,
+    /// The same again, if a state is one word and the successor generator and one patch do all of every action.
+    patches: Option<Vec<(Step, Bits)>>,
     /// Where the actions of each operator begin, and last where they all end.
     first_actions: Vec<usize>,
     groups: Vec<ActionGroup>,
@@ -154,12 +157,18 @@ impl<'a> Packed<'a> {
         let guards: Vec<_> = rules.iter().map(|rule| &rule.guard).collect();
         let generator = SuccessorGenerator::new(&layout, &guards, control);
         actions.iter_mut().zip(&generator.is_exact).for_each(|(action, &is_exact)| action.is_sifted = is_exact);
+        let has_rules = invariant != Condition::default();
+        let patch = |action: &Action| {
+            let is_simple = layout.words == 1 && action.is_plain && action.is_sifted && !has_rules;
+            Some((Step { operator: action.id, cost: action.cost }, action.effect.sole_patch().filter(|_| is_simple)?))
+        };
         let shortcuts = control.attempt(Technique::GatheredSums, || Shortcuts::new(&mut restater, computed));
         Ok(Self {
             start: layout.pack(model, &dynamics.start),
             generator,
             shortcuts: shortcuts.unwrap_or_default(),
-            has_rules: invariant != Condition::default(),
+            has_rules,
+            patches: actions.iter().map(patch).collect(),
             rules_check: Check::new(&layout, &invariant),
             least_cost: rules.iter().map(|rule| rule.least_cost).min().unwrap_or(0),
             goal_check,

@@ -64,6 +64,12 @@ impl<'a> Player<'a> {
     pub fn expand(&mut self, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
         let packed = self.packed;
         packed.generator.sift(state, &mut self.candidates);
+        if let (Some(patches), &[word]) = (&packed.patches, state) {
+            let chosen = self.candidates.iter().map(|&action| &patches[action as usize]);
+            out.steps.extend(chosen.clone().map(|(step, _)| *step));
+            out.states.extend(chosen.map(|(_, patch)| word & !patch.mask ^ patch.value));
+            return Ok(());
+        }
         let mut end = out.states.len();
         out.states.resize(end + self.candidates.len() * state.len(), 0);
         for at in 0..self.candidates.len() {

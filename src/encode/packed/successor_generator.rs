@@ -8,6 +8,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::condition::{Condition, Test};
 use super::layout::{Field, FieldId, PackedLayout};
 use super::masks::{Check, Cube};
@@ -22,6 +24,7 @@ const MANY_RULES: Threshold<usize> = Threshold { usual: BLOCK, lowered: 2 };
 /// A sieve has an entry for each value of its field. These limit one, and all together.
 const LARGEST_SIEVE: u32 = 1 << 9;
 const SIEVE_ENTRIES: usize = 1 << 21;
+const MOST_GATES: usize = 4;
 
 #[derive(Default)]
 pub struct SuccessorGenerator {
@@ -59,6 +62,8 @@ struct RuleBlock {
     /// Those with no clause for the sieves to decide.
     unconditional: u64,
     nibbles: Range<usize>,
+    /// So many of them, if they are all 0, allow no rule. Most blocks for the places of a few twins end there.
+    gates: usize,
     sieves: Range<usize>,
     first_member: usize,
 }
@@ -120,17 +125,22 @@ impl SuccessorGenerator {
                     self.entries.len() < SIEVE_ENTRIES && draft.need_sets(layout, guard, bit);
             }
             let (first_nibble, first_sieve) = (self.nibbles.len(), self.sieves.len());
-            self.nibbles.extend(draft.nibbles.into_iter().map(|((word, shift), allows)| Nibble {
-                word,
-                shift,
-                allows,
-            }));
+            let nibbles = draft.nibbles.into_iter().map(|((word, shift), allows)| Nibble { word, shift, allows });
+            self.nibbles.extend(nibbles.sorted_by_key(|nibble| nibble.allows[0].count_ones()));
+            let everyone = u64::MAX >> (BLOCK - members.len());
+            let mut left = self.nibbles[first_nibble..].iter().take(MOST_GATES).scan(everyone, |left, nibble| {
+                *left &= nibble.allows[0];
+                Some(*left)
+            });
+            let is_long = self.nibbles.len() - first_nibble > 2 * MOST_GATES;
+            let gates = left.position(|left| left == 0 && is_long).map_or(0, |last| last + 1);
             for (field, entries) in draft.sieves {
                 self.sieves.push((layout.fields[field], self.entries.len()));
                 self.entries.extend(entries);
             }
             self.blocks.push(RuleBlock {
-                everyone: u64::MAX >> (BLOCK - members.len()),
+                everyone,
+                gates,
                 unconditional: !draft.conditional,
                 nibbles: first_nibble..self.nibbles.len(),
                 sieves: first_sieve..self.sieves.len(),
@@ -160,10 +170,15 @@ impl SuccessorGenerator {
     #[inline]
     fn sift_blocks(&self, blocks: Range<usize>, state: &[u64], found: &mut Vec<u32>) {
         for block in &self.blocks[blocks] {
-            let mut passed = block.everyone;
-            for nibble in &self.nibbles[block.nibbles.clone()] {
-                passed &= nibble.allows[(state[nibble.word as usize] >> nibble.shift) as usize & 15];
+            let allowed = |rules: u64, nibble: &Nibble| {
+                rules & nibble.allows[(state[nibble.word as usize] >> nibble.shift) as usize & 15]
+            };
+            let (gates, rest) = self.nibbles[block.nibbles.clone()].split_at(block.gates);
+            let mut passed = gates.iter().fold(block.everyone, allowed);
+            if passed == 0 {
+                continue;
             }
+            passed = rest.iter().fold(passed, allowed);
             if !block.sieves.is_empty() && passed != 0 {
                 let mut satisfied = block.unconditional;
                 for (field, first) in &self.sieves[block.sieves.clone()] {

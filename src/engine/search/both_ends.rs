@@ -7,7 +7,7 @@ use crate::control::Halt;
 use crate::encode::packed::Successors;
 
 /// States that are expanded together, so that the cache misses of their successors overlap.
-const BATCH: usize = 16;
+const BATCH: usize = 32;
 
 struct Side {
     table: StateTable,
@@ -40,7 +40,7 @@ impl<S: StateSpace> BothEnds<S> {
 
     /// Goes on until the search has expanded `limit` states in all, and tells whether it has come to its end.
     pub fn advance(&mut self, search: &mut Search<S>, limit: u64) -> Result<bool, Halt> {
-        let (mut successors, mut parents) = (Successors::default(), Vec::new());
+        let (mut successors, mut parents, mut hashes) = (Successors::default(), Vec::new(), Vec::new());
         while search.expanded < limit {
             search.prove_at_least(self.lower_bound());
             let [own, other] = self.sides.get_disjoint_mut([self.active, 1 - self.active]).expect("they differ");
@@ -51,11 +51,9 @@ impl<S: StateSpace> BothEnds<S> {
                 search.space.expand(&mut self.cursor, own.table.state(number), &mut successors)?;
                 parents.resize(successors.steps.len(), number as u32);
             }
-            let (states, first) = (successors.states.chunks_exact(own.table.words()), own.table.len());
+            let first = own.table.len();
             own.table.reserve(parents.len(), search.control)?;
-            own.table.touch(states.clone(), |_| 0);
-            own.parents
-                .extend(states.zip(&parents).filter(|(state, _)| own.table.insert(state).1).map(|(_, &parent)| parent));
+            own.table.insert_all(&successors.states, &mut hashes, |at| own.parents.push(parents[at]));
 
             let new = own.table.states_from(first).chunks_exact(own.table.words());
             other.table.touch(new.clone(), |_| 0);

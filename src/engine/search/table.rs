@@ -98,16 +98,34 @@ impl StateTable {
     /// the number that each probably has, or 0, to read what the caller keeps for it.
     #[inline]
     pub fn touch<'s>(&self, states: impl Iterator<Item = &'s [u64]> + Clone, beside: impl Fn(usize) -> u64) {
+        self.touch_hashes(states.map(hash::of_state), beside)
+    }
+
+    #[inline]
+    fn touch_hashes(&self, hashes: impl Iterator<Item = u64> + Clone, beside: impl Fn(usize) -> u64) {
         if self.len < WORTH_TOUCHING {
             return;
         }
         let slot = |hash: u64| self.slots[home(hash, self.slots.len())];
-        std::hint::black_box(states.clone().fold(0, |all, state| all ^ slot(hash::of_state(state))));
+        std::hint::black_box(hashes.clone().fold(0, |all, hash| all ^ slot(hash)));
         let read = |hash: u64| {
             let number = (slot(hash) as u32).saturating_sub(1) as usize * usize::from((slot(hash) ^ hash) >> 32 == 0);
             self.states[number * self.words] ^ beside(number)
         };
-        std::hint::black_box(states.fold(0, |all, state| all ^ read(hash::of_state(state))));
+        std::hint::black_box(hashes.fold(0, |all, hash| all ^ read(hash)));
+    }
+
+    /// Inserts states that lie one after another, and tells `on_new` which of them are new. `hashes` is for scratch.
+    #[inline]
+    pub fn insert_all(&mut self, states: &[u64], hashes: &mut Vec<u64>, mut on_new: impl FnMut(usize)) {
+        hashes.clear();
+        hashes.extend(states.chunks_exact(self.words).map(hash::of_state));
+        self.touch_hashes(hashes.iter().copied(), |_| 0);
+        for (at, (state, &hash)) in states.chunks_exact(self.words).zip(&*hashes).enumerate() {
+            if self.insert_hashed(state, hash).1 {
+                on_new(at);
+            }
+        }
     }
 
     /// The state's number, or else the empty slot where it belongs.
@@ -132,7 +150,11 @@ impl StateTable {
     /// The state's number, and whether it is new.
     #[inline]
     pub fn insert(&mut self, state: &[u64]) -> (usize, bool) {
-        let hash = hash::of_state(state);
+        self.insert_hashed(state, hash::of_state(state))
+    }
+
+    #[inline(always)]
+    fn insert_hashed(&mut self, state: &[u64], hash: u64) -> (usize, bool) {
         match self.probe(state, hash) {
             Ok(number) => (number, false),
             Err(at) => {

@@ -140,7 +140,7 @@ impl<'a> Portfolio<'a> {
             && job.control.fires(Technique::BothEnds)
         {
             let run = BothEnds::new(&spaces.plain, &spaces.plain.canonical(goal), cost);
-            rivals.push(Box::new(Meeting { search: Search::unwatched(&spaces.plain, job.control), run }));
+            rivals.push(Box::new(Meeting { search: Search::unwatched(&spaces.plain, job.control), run, credit: 0 }));
         }
         if !self.method.is_anytime || !job.control.fires(Technique::QuickSearches) {
             return Ok(rivals);
@@ -175,7 +175,7 @@ impl Rivals for Portfolio<'_> {
             Some(rivals) => rivals,
             None => self.enlist()?,
         };
-        let (before, weights) = (standing.ceiling(), rivals.iter().map(|rival| rival.weight()).sum::<u64>());
+        let (before, weights) = (standing.ceiling(), rivals.iter().map(|rival| rival.weight()).sum::<u64>().max(1));
         let share = match standing.best {
             Some(_) => SHARE_SOLVED,
             None if matches!(self.job.model.query, Query::SolveAny) => SHARE_FOR_ANY,
@@ -255,6 +255,8 @@ impl Turn<'_> {
 struct Meeting<'a> {
     search: Search<'a, PackedSpace<'a>>,
     run: BothEnds<PackedSpace<'a>>,
+    /// At its last turn.
+    credit: u64,
 }
 
 impl Rival for Meeting<'_> {
@@ -262,13 +264,15 @@ impl Rival for Meeting<'_> {
         "search from both ends"
     }
 
+    /// Its turn is not taken from the quick searches'.
     fn weight(&self) -> u64 {
-        3
+        0
     }
 
     fn work(&mut self, mut turn: Turn) -> Result<bool, Halt> {
         // Whichever has proven more gets most of the time. A state costs far less here than under an estimate.
-        turn.budget *= if Some(self.run.lower_bound()) >= turn.standing.lower_bound { 32 } else { 3 };
+        let share = if Some(self.run.lower_bound()) >= turn.standing.lower_bound { 48 } else { 2 };
+        turn.budget = share * turn.credit.saturating_sub(std::mem::replace(&mut self.credit, turn.credit));
         turn.lend(&mut self.search, |search, limit| Ok(!self.run.advance(search, limit)?))
     }
 }

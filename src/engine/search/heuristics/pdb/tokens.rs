@@ -2,6 +2,7 @@
 
 use ahash::RandomState;
 use indexmap::IndexSet;
+use ahash::AHashMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
@@ -37,7 +38,13 @@ pub fn find(packed: &Packed) -> Result<Option<(Abstraction, Locator)>, Stop> {
     if places.saturating_mul(packed.rules.len()) > LARGEST_ABSTRACTION || packed.rules.is_empty() {
         return Ok(None);
     }
-    let mut finder = Finder { packed, structure: Structure::new(packed), sources: Vec::new(), kinds: Vec::new() };
+    let mut finder = Finder {
+        packed,
+        structure: Structure::new(packed),
+        sources: Vec::new(),
+        claimants: Vec::new(),
+        kinds: Vec::new(),
+    };
     let is_whole = finder.find_kinds();
     let places: usize = finder.kinds.iter().map(TokenKind::places).sum();
     if finder.kinds.is_empty() || places * packed.rules.len() > LARGEST_ABSTRACTION {
@@ -51,6 +58,8 @@ struct Finder<'a> {
     packed: &'a Packed<'a>,
     structure: Structure,
     sources: Vec<TokenSource>,
+    /// For each kind, the places that make each claim.
+    claimants: Vec<AHashMap<u32, Vec<usize>>>,
     kinds: Vec<TokenKind>,
 }
 
@@ -141,6 +150,9 @@ impl Finder<'_> {
         for (source, copies, claims, _) in found {
             let group = if let TokenSource::Crowd { group, .. } = source { Some(group) } else { None };
             self.sources.push(source);
+            let claimants =
+                claims.iter().enumerate().flat_map(|(place, own)| own.iter().map(move |&claim| (claim, place)));
+            self.claimants.push(claimants.into_group_map().into_iter().collect());
             let turns = group.map_or(1, |group| self.structure.groups[group].turns(self.packed));
             self.kinds.push(TokenKind { copies, group, turns, goals: Vec::new(), claims });
         }
@@ -183,9 +195,11 @@ impl Finder<'_> {
                 });
                 taken.extend(free.map(|cell| cell as u32));
             }
-            for (allowed, claims) in allowed.iter_mut().zip(claims).filter(|_| !taken.is_empty()) {
-                *allowed = !claims.iter().any(|claim| taken.contains(claim));
-            }
+            taken
+                .iter()
+                .filter_map(|claim| self.claimants[kind].get(claim))
+                .flatten()
+                .for_each(|&place| allowed[place] = false);
         }
         own().for_each(|place| allowed[place..][..turns].fill(true));
         for condition in [condition, invariant] {
