@@ -92,7 +92,7 @@ def by_hand(bench):
 def korfs_hundred(file):
     def case(bench):
         ours = hundred(bench, file)
-        bench.report.ratio(ours, by_hand(bench), within=3)
+        bench.report.ratio(ours, by_hand(bench), within=1.1)
         bench.report.limit(ours, by="megabytes", under=500)
 
     return case

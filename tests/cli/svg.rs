@@ -79,3 +79,40 @@ fn marks_stand_in_for_symbols_and_may_lie_outside_the_grid() {
     assert_eq!(svg.matches("<polygon").count(), 1);
     assert!(svg.contains("translate(120 "), "three cells further right: {svg}");
 }
+
+#[test]
+fn a_walk_is_one_route_unless_it_changes_the_board() {
+    let maze = "let maze =\n| S.#\n| #..\n| E..\ngrid like maze, without \"#\"\npiece me: at find(maze, \"S\")\ngoal me.cell == cell(3, 1)";
+    let panels = |moves: &str| picture(&folder::with_program(&format!("{maze}\n{moves}")), "p.puz").0;
+    assert_eq!(panels("move step(d in dirs) { shift me by d }"), 1);
+    assert_eq!(
+        panels("var seen[cells]: bool = false\nmove step(d in dirs) {\nshift me by d\nseen[me.cell] = true\n}"),
+        5
+    );
+}
+
+#[test]
+fn the_search_tree_has_each_state_with_its_figures_and_its_turn() {
+    let folder = folder::with(&["eight", "queens"]);
+    let tree = |flags: &str| {
+        folder
+            .puz(&format!("run eight.puz {flags} --svg-search t.svg"))
+            .prints(&folder.puz(&format!("run eight.puz {flags}")).out);
+        let svg = folder.read("t.svg");
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+        texts.filter_map(|node| node.text()).map(String::from).collect::<Vec<_>>()
+    };
+    for engine in ["astar", "idastar", "greedy", "beam", "dfs"] {
+        let texts = tree(&format!("--set start=123/456/.78 --engine {engine}"));
+        let figures = if matches!(engine, "greedy") { "g 0, h 2, f 2" } else { "g 1, h 1" };
+        for wanted in ["1. start", "123/456/7.8", "slide(8, left)", figures] {
+            assert!(texts.iter().any(|text| text.contains(wanted)), "{engine} {wanted}: {texts:?}");
+        }
+    }
+    assert!(tree("--engine bfs")[1].starts_with("bfs: the first 30"));
+    folder.puz("run eight.puz --engine ga --svg-search t.svg").exits(2).tells("no search tree");
+    folder.puz("run queens.puz --svg-search t.svg").exits(2).tells("only a move puzzle");
+    folder.puz("run eight.puz --svg t.svg --svg-search ./t.svg").exits(2).tells("the same file");
+    folder.puz("run eight.puz --svg-search eight.puz").exits(2).tells("would overwrite");
+}

@@ -77,6 +77,16 @@ fn an_arrow_that_fits_several_moves_marks_the_piece_that_it_picks() {
 }
 
 #[test]
+fn a_large_board_scrolls_with_the_walker_or_by_keys() {
+    let board = "grid 60 by 90\nvar at: cells = cell(60, 90)\nshow c: if c == cell(60, 89) then \"N\" else if c == cell(1, 1) then \"F\" else \".\"";
+    let folder = folder::with_program(&format!("{board}\nmove go(d in dirs) {{ at = at + d }}\ngoal at == cell(1, 1)"));
+    let mut game = Terminal::new(folder.command("play p.puz"));
+    assert!(!game.0.exp_string("shift+arrows scroll").unwrap().contains('F'));
+    game.press(&"\x1b[1;2A\x1b[1;2D".repeat(12)).shows("F").press(UP).shows(": 1 move").shows("N");
+    game.press("q").exits(0);
+}
+
+#[test]
 fn a_dead_end_is_called_one() {
     let folder = folder::with(&["sokoban"]);
     let mut game = Terminal::new(folder.command("play sokoban.puz --set 'level=######/#.@$ #/######'"));

@@ -81,6 +81,8 @@ pub struct Pace {
     pub stall: u64,
     /// With no budget, the run ends after this many rounds with no gain.
     pub patience: u32,
+    /// Or once this many trials have each come to the best cost by themselves: a better one must then be far rarer.
+    pub agreement: Option<u32>,
 }
 
 /// One family's genomes.

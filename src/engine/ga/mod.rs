@@ -62,7 +62,7 @@ pub enum Ending {
     /// A solution has the least cost that there can be.
     Unbeatable,
     BudgetSpent,
-    /// Several rounds brought no gain.
+    /// Several rounds brought no gain, or many trials agree.
     Stalled,
     Stopped(Stop),
 }
@@ -82,8 +82,17 @@ pub fn evolve<G: Genetics>(
     control: &Control,
 ) -> Result<Evolved<G::Genome>, Halt> {
     let chronicle = Chronicle::new(control, settings.evaluations, genetics.sign());
-    let mut run =
-        Evolution { settings, control, workshops: Vec::new(), best: None, best_at: 0, evaluations: 0, chronicle };
+    let mut run = Evolution {
+        settings,
+        control,
+        workshops: Vec::new(),
+        best: None,
+        best_at: 0,
+        agreeing: 0,
+        trial_agrees: false,
+        evaluations: 0,
+        chronicle,
+    };
     let ending = match run.rounds(genetics) {
         Ok(ending) => ending,
         Err(Halt::Stopped(stop)) => Ending::Stopped(stop),
@@ -99,6 +108,9 @@ struct Evolution<'a, G: Genetics> {
     workshops: Vec<G::Workshop>,
     best: Option<Individual<G::Genome>>,
     best_at: u64,
+    /// The trials that have reached a solution as cheap as the best, and whether the present one has.
+    agreeing: u32,
+    trial_agrees: bool,
     evaluations: u64,
     chronicle: Chronicle<'a>,
 }
@@ -161,6 +173,10 @@ impl<G: Genetics> Evolution<'_, G> {
                     return Ok(Some(ending));
                 }
             }
+            self.agreeing += u32::from(std::mem::take(&mut self.trial_agrees));
+            if self.settings.evaluations.is_none() && pace.agreement.is_some_and(|enough| self.agreeing >= enough) {
+                return Ok(Some(Ending::Stalled));
+            }
         }
         Ok(None)
     }
@@ -183,9 +199,13 @@ impl<G: Genetics> Evolution<'_, G> {
 
     fn absorb(&mut self, genetics: &G, generation: Generation<G::Genome>) -> Result<Option<Ending>, Halt> {
         for (at, child) in generation.records {
+            let cost = child.score.solution_cost();
             if self.best.as_ref().is_none_or(|best| is_gain(child.score, best.score)) {
-                (self.best, self.best_at) = (Some(child), self.evaluations + at);
+                (self.best, self.best_at, self.agreeing) = (Some(child), self.evaluations + at, 0);
             }
+            let is_as_cheap =
+                cost.is_some() && self.best.as_ref().is_some_and(|best| best.score.solution_cost() == cost);
+            self.trial_agrees |= is_as_cheap;
         }
         self.evaluations += generation.evaluations;
         let best = self.best.as_ref().map(|best| best.score);

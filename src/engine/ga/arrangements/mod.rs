@@ -16,8 +16,16 @@ use crate::util::hash::fingerprint;
 use local_search::LocalSearch;
 
 /// Each child is a whole local search, so there are few. `effort` is set for each round, and `stall` is in children.
-const PACE: Pace =
-    Pace { trials: 1, population: 8, selection: Selection::Fittest, brood: 4, effort: 1, stall: 16, patience: 2 };
+const PACE: Pace = Pace {
+    trials: 1,
+    population: 8,
+    selection: Selection::Fittest,
+    brood: 4,
+    effort: 1,
+    stall: 16,
+    patience: 2,
+    agreement: None,
+};
 /// A search tries each change about as often as there are changes, up to this, so that large puzzles stay linear.
 const MOST_TRIES_OF_A_CHANGE: u64 = 200;
 /// Where searches are this short, it costs little to try much longer ones before giving up with no solution.

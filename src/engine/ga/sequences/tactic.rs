@@ -17,14 +17,23 @@ pub const OPEN_DEPTH: usize = 16;
 pub const LONGEST_WALK: usize = 1 << 20;
 
 /// Roaming climbs slowly, so it has one population, which doubles in each of the first rounds.
-const ROAM: Pace =
-    Pace { trials: 1, population: 200, selection: Selection::Fittest, brood: 64, effort: 1, stall: 4_000, patience: 3 };
+const ROAM: Pace = Pace {
+    trials: 1,
+    population: 200,
+    selection: Selection::Fittest,
+    brood: 64,
+    effort: 1,
+    stall: 4_000,
+    patience: 3,
+    agreement: None,
+};
 const ROAM_DOUBLINGS: u32 = 4;
 /// Exploring tells new states from old by their slots, so it needs many.
 const EXPLORE: Pace = Pace { population: 1 << 17, selection: Selection::Newest, ..ROAM };
 /// Many small, short trials find the best soonest. They take turns with larger sizes, for puzzles that mislead them.
 /// `stall` and `patience` are the most that these can be.
-const RUN_OUT: Pace = Pace { trials: 12, population: 24, brood: 8, stall: 20_000, patience: 8, ..ROAM };
+const RUN_OUT: Pace =
+    Pace { trials: 12, population: 24, brood: 8, stall: 20_000, patience: 8, agreement: Some(14), ..ROAM };
 const RUN_OUT_SIZES: u32 = 3;
 /// A walk has about depth squared mutations. A trial stalls once each has had a few tries, and the more there are,
 /// the rarer the best walk can be.

@@ -23,6 +23,15 @@ fn a_stopped_search_gives_a_true_bound() {
 }
 
 #[test]
+fn a_stopped_anytime_search_gives_a_solution_and_a_bound() {
+    let model = puzzle("fifteen.puz", &[], None);
+    let outcome = run_under(&model, EngineName::Auto, &stopping_at("finds a solution")).outcome;
+    assert_eq!((outcome.status, outcome.stopped, outcome.solutions.len()), (Status::Solved, Some(Stop::Timeout), 1));
+    let (Some(Bound::AtLeast(bound)), Some(cost)) = (outcome.bound, outcome.value) else { panic!("no bound") };
+    assert!(bound <= 53.into() && cost >= 53.into() && bound < cost, "{bound} to {cost}");
+}
+
+#[test]
 fn a_stopped_exploration_counts_whole_layers() {
     let outcome = run_under(&puzzle("pancakes.puz", &[], None), Bfs, &stopping_at("depth 2 ")).outcome;
     assert_eq!((outcome.status, outcome.bound), (Status::Unknown, Some(Bound::AtLeast((1 + 8 + 56).into()))));

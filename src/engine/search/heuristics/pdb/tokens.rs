@@ -1,8 +1,8 @@
 //! Finds the tokens of a puzzle, and makes its `Abstraction`.
 
+use ahash::AHashMap;
 use ahash::RandomState;
 use indexmap::IndexSet;
-use ahash::AHashMap;
 use itertools::Itertools;
 use num_integer::Integer;
 
