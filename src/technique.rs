@@ -115,6 +115,7 @@ named_enum! {
         MatchingBound "matching-bound",
         FrozenCrates "frozen-crates",
         Corrals "corrals",
+        ForcedPushes "forced-pushes",
         GapHeuristic "gap-heuristic",
         PermutationParity "permutation-parity",
         PermutationSearch "permutation-search",

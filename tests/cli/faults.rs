@@ -143,7 +143,7 @@ fn an_annotation_that_the_engine_does_not_use_draws_a_warning() {
         folder.puz(&format!("run eight-manhattan.puz --set start=123/456/.78 --engine {engine} --trace"))
     };
     let ran = run("dfs").exits(0).tells("`dfs` does not use the `@heuristic`");
-    assert!(ran.err.lines().any(|line| line.starts_with("depth 0") && line.ends_with("h = 2")), "{}", ran.err);
+    assert!(ran.err.lines().any(|line| line.ends_with("depth 0") && line.contains("h = 2")), "{}", ran.err);
     assert!(!run("astar").err.contains("does not use"));
 }
 

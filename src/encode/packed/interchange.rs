@@ -89,7 +89,9 @@ fn cuts(families: &[Family]) -> Vec<Vec<Vec<VarId>>> {
 }
 
 /// Some fields, and a few values of theirs that can be renamed at will.
-pub fn values(packed: &Packed, judge: &mut MoveJudge) -> Result<Option<(Vec<FieldId>, Vec<u32>)>, Stop> {
+type Renamable = (Vec<FieldId>, Vec<u32>);
+
+pub fn values(packed: &Packed, judge: &mut MoveJudge) -> Result<Option<Renamable>, Stop> {
     let Packed { model, layout, .. } = packed;
     let of_families = model
         .families

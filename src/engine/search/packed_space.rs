@@ -4,6 +4,7 @@ use ahash::AHashMap;
 use smallvec::SmallVec;
 
 use super::StateSpace;
+use super::heuristics::Estimator;
 use super::roaming::{Roaming, RoamingScratch};
 use crate::control::Halt;
 use crate::encode::packed::{Canonicalizer, Floor, MoveRule, Packed, Player, Step, Successors};
@@ -31,10 +32,10 @@ impl<'a> PackedSpace<'a> {
     }
 
     /// The same, with the states that walks join as one, if there are walks.
-    pub fn roaming(&self, floor: Option<&'a Floor>) -> Self {
-        let floor =
-            floor.filter(|_| self.canonicalizer.only_turns() && self.packed.control.fires(Technique::MergedWalks));
-        Self { roaming: floor.map(|floor| Roaming { packed: self.packed, floor }), ..*self }
+    pub fn roaming(&self, estimator: &'a Estimator) -> Self {
+        let (packed, pushing) = (self.packed, estimator.pushing.as_deref());
+        let suits = |_: &&Floor| self.canonicalizer.only_turns() && packed.control.fires(Technique::MergedWalks);
+        Self { roaming: estimator.floor.as_deref().filter(suits).map(|floor| Roaming { packed, floor, pushing }), ..*self }
     }
 
     /// Whether a route costs here what it really does.

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::pushing::{ForcedScratch, Pushing};
 use crate::control::Halt;
 use crate::encode::packed::{Canonicalizer, Floor, Packed, Player, Region, Step, Successors, copy};
 
@@ -10,6 +11,7 @@ type Words = SmallVec<[u64; 8]>;
 pub struct Roaming<'a> {
     pub packed: &'a Packed<'a>,
     pub floor: &'a Floor,
+    pub pushing: Option<&'a Pushing>,
 }
 
 #[derive(Default)]
@@ -17,6 +19,7 @@ pub struct RoamingScratch {
     /// Of the state that is being expanded, and of one of its successors.
     region: Region,
     next_region: Region,
+    forced: ForcedScratch,
 }
 
 impl Roaming<'_> {
@@ -49,6 +52,15 @@ impl Roaming<'_> {
         out: &mut Successors,
     ) -> Result<(), Halt> {
         let (first, mut next) = (out.steps.len(), Words::from_slice(state));
+        if let Some(steps) = self.pushing.and_then(|it| it.forced(state, &mut scratch.forced, self.packed.control)) {
+            for step in steps {
+                copy(state, &mut next);
+                self.play(player, step, &mut next)?;
+                out.steps.push(step);
+                out.states.extend_from_slice(&next);
+            }
+            return Ok(());
+        }
         self.any_place(state, &mut scratch.region, |state| {
             for (rule, _) in
                 self.floor.others[self.floor.place(state) as usize].iter().filter(|(_, cube)| cube.holds(state))

@@ -11,7 +11,7 @@ use rivals::{Portfolio, Spaces};
 
 use super::{Job, Sink};
 use crate::control::{Halt, Stop};
-use crate::encode::packed::{Canonicalizer, Floor, Packed, Preserved};
+use crate::encode::packed::{Canonicalizer, Packed, Preserved};
 use crate::engine::search::cheapest::CheapestRoutes;
 use crate::engine::search::heuristics::{Adaptive, Blind, Estimator, Heuristic, WrittenHeuristic};
 use crate::engine::search::{
@@ -91,12 +91,12 @@ fn space<'a>(
     estimator: &'a Estimator,
     canonicalizer: &'a Canonicalizer,
 ) -> PackedSpace<'a> {
-    let suits = |floor: &&Floor| match job.model.query {
-        Query::Solve => floor.is_free,
+    let plain = PackedSpace::new(estimator.packed, canonicalizer);
+    let suits = match job.model.query {
+        Query::Solve => estimator.floor.as_ref().is_some_and(|floor| floor.is_free),
         _ => matches!(job.model.query, Query::SolveAny),
     };
-    let floor = estimator.floor.as_deref().filter(suits).filter(|_| written_estimate(job, engine).is_none());
-    PackedSpace::new(estimator.packed, canonicalizer).roaming(floor)
+    if suits && written_estimate(job, engine).is_none() { plain.roaming(estimator) } else { plain }
 }
 
 /// `explore` and `count after` always come with `bfs`.

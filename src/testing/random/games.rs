@@ -85,13 +85,34 @@ pub fn warehouse(dice: &mut Dice) -> String {
     let mut some = |symbols: &str, count| {
         dice.shuffled(level.iter().positions(|&symbol| symbols.contains(symbol))).into_iter().take(count).collect_vec()
     };
-    let (crates, targets, walkers) = (some("o", boxes), some("o-", boxes), some("o-", boxes + 1));
-    let walker = walkers.into_iter().find(|place| !crates.contains(place));
+    let (crates, mut targets, walkers) = (some("o", boxes), some("o-", boxes), some("o-", boxes + 1));
+    let walker = walkers.into_iter().find(|place| !crates.contains(place)).unwrap();
+    if dice.chance(0.6) {
+        targets = pushed_about(&level, crates.clone(), walker, dice);
+    }
     for (place, symbol) in level.iter_mut().enumerate().filter(|(_, symbol)| "o-".contains(**symbol)) {
-        let thing = if walker == Some(place) { 2 } else { usize::from(crates.contains(&place)) };
+        let thing = if walker == place { 2 } else { usize::from(crates.contains(&place)) };
         *symbol = [['-', '.'], ['$', '*'], ['@', '+']][thing][usize::from(targets.contains(&place))];
     }
     format!("use \"sokoban.puz\" with level = \"{}\", walk_cost = {}", String::from_iter(level), dice.pick(&[0, 0, 1]))
+}
+
+/// Where the crates stand after a random walk, which is a goal that can be reached.
+fn pushed_about(level: &[char], mut crates: Vec<usize>, mut walker: usize, dice: &mut Dice) -> Vec<usize> {
+    let pitch = level.iter().position(|&symbol| symbol == '/').unwrap() as isize + 1;
+    for _ in 0..60 {
+        let way = dice.pick(&[1, -1, pitch, -pitch]);
+        let next = |place: usize| {
+            place.checked_add_signed(way).filter(|&next| level.get(next).is_some_and(|&symbol| "o-".contains(symbol)))
+        };
+        let Some(ahead) = next(walker) else { continue };
+        match (crates.iter().position(|&place| place == ahead), next(ahead).filter(|place| !crates.contains(place))) {
+            (Some(pushed), Some(beyond)) => (crates[pushed], walker) = (beyond, ahead),
+            (Some(_), None) => {}
+            (None, _) => walker = ahead,
+        }
+    }
+    crates
 }
 
 /// One walker, whose moves and rules look its place up in a picture.

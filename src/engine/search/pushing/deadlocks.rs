@@ -21,7 +21,6 @@ type Pattern = SmallVec<[Place; 12]>;
 
 pub struct Deadlocks {
     pub yard: Yard,
-    is_home: Vec<bool>,
     /// For each place, the pushes that take a lone crate from there to the nearest home.
     distances: Vec<u32>,
 }
@@ -47,12 +46,17 @@ impl Deadlocks {
                 *distance = trip.length.min(*distance);
             }
         }
-        Self { yard, is_home: distances.iter().map(|&distance| distance == 0).collect(), distances }
+        Self { yard, distances }
     }
 
     #[inline]
     pub fn is_live(&self, place: Place) -> bool {
         self.distances[place as usize] != UNREACHABLE
+    }
+
+    #[inline]
+    pub fn is_home(&self, place: Place) -> bool {
+        self.distances[place as usize] == 0
     }
 
     /// 0 where it has no way home.
@@ -81,7 +85,7 @@ impl Deadlocks {
                 stays
             });
             if frozen.len() == before {
-                return frozen.iter().any(|&place| !self.is_home[place as usize]);
+                return frozen.iter().any(|&place| !self.is_home(place));
             }
         }
     }
@@ -106,7 +110,7 @@ impl Deadlocks {
             corral.iter().for_each(|&place| add_beside(place, &mut fence));
             (0..fence.len()).for_each(|at| add_beside(fence[at], &mut fence));
             fence.iter().for_each(|&place| is_fenced[place as usize] = false);
-            if fence.iter().all(|&place| self.is_home[place as usize]) {
+            if fence.iter().all(|&place| self.is_home(place)) {
                 continue;
             }
             let pattern = self.pattern(fence, walker, scratch);
@@ -148,7 +152,7 @@ impl Deadlocks {
                 |place: Place, scratch: &DeadlockScratch| !scratch.is_left[place as usize] && !crates.contains(&place);
             let is_open = corral.iter().all(|&place| !scratch.is_left[place as usize])
                 && corral.iter().any(|&place| is_reached(place, scratch));
-            if is_open || seen.len() > MOST_POSITIONS || crates.iter().all(|&place| self.is_home[place as usize]) {
+            if is_open || seen.len() > MOST_POSITIONS || crates.iter().all(|&place| self.is_home(place)) {
                 return false;
             }
             for (at, &from) in crates.iter().enumerate() {

@@ -1,10 +1,11 @@
 //! Puzzles in which a walker moves identical crates to as many homes, as in Sokoban. They are known by their rules.
 //!
-//! A `Yard` is such a puzzle, and `trips` finds where one crate can go in it. `deadlocks` prunes any search, and
-//! `feature_space` finds some solution, led by the `plan`.
+//! A `Yard` is such a puzzle, and `trips` finds where one crate can go in it. `deadlocks` and `forced` prune any search,
+//! and `feature_space` finds some solution, led by the `plan`.
 
 mod deadlocks;
 mod feature_space;
+mod forced;
 mod plan;
 mod trips;
 mod yard;
@@ -13,6 +14,7 @@ use ahash::AHashMap;
 pub use deadlocks::DeadlockScratch;
 use deadlocks::Deadlocks;
 pub use feature_space::FeatureSpace;
+pub use forced::ForcedScratch;
 use itertools::Itertools;
 use yard::{Place, Push, Yard};
 
@@ -29,6 +31,7 @@ pub struct Pushing {
     /// The Booleans that say where the crates are.
     slots: Vec<(Field, Place)>,
     steps: AHashMap<Push, Step>,
+    only_shoves: bool,
 }
 
 impl Pushing {
@@ -56,9 +59,9 @@ impl Pushing {
         }
         let mut steps = AHashMap::<Push, Step>::new();
         for rule in floor.others.iter().flatten().map(|&(number, _)| &rules[number]) {
-            steps
-                .entry(push_of(rule, floor.walker, &places)?)
-                .or_insert(Step { operator: rule.id, cost: rule.least_cost });
+            let step = Step { operator: rule.id, cost: rule.least_cost };
+            let known = steps.entry(push_of(rule, floor.walker, &places)?).or_insert(step);
+            *known = std::cmp::min_by_key(*known, step, |step| step.cost);
         }
 
         let wanted = |value| {
@@ -75,11 +78,18 @@ impl Pushing {
         let is_plain = goal.is_only_tests() && !floor.is_in_goal && !crates.contains(&floor.place(start));
         (is_plain && homes.len() == crates.len() && !homes.is_empty()).then_some(())?;
         let yard = Yard::new(neighbours, steps.keys().copied().collect(), crates, homes);
-        Some(Self { deadlocks: Deadlocks::new(yard), walker: layout.fields[floor.walker], slots, steps })
+        Some(Self { only_shoves: yard.only_shoves(), deadlocks: Deadlocks::new(yard), walker: layout.fields[floor.walker], slots, steps })
     }
 
     fn crates(&self, state: &[u64]) -> smallvec::SmallVec<[Place; 32]> {
         self.slots.iter().filter(|slot| slot.0.get(state) == 1).map(|slot| slot.1).collect()
+    }
+
+    /// The only moves that need to be tried, if they are not all.
+    pub fn forced(&self, state: &[u64], scratch: &mut ForcedScratch, control: &Control) -> Option<impl Iterator<Item = Step>> {
+        let walker = self.only_shoves.then(|| self.walker.get(state) as Place)?;
+        let find = || forced::pushes(&self.deadlocks, &self.crates(state), walker, scratch);
+        Some(control.attempt(Technique::ForcedPushes, find)?.into_iter().map(|push| self.steps[&push]))
     }
 
     pub fn is_frozen(&self, state: &[u64], scratch: &mut DeadlockScratch, control: &Control) -> bool {

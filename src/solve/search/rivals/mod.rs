@@ -9,7 +9,6 @@ use itertools::Itertools;
 
 use super::Method;
 use crate::control::Halt;
-use crate::encode::packed::Floor;
 use crate::engine::search::heuristics::Estimator;
 use crate::engine::search::{DEAD_END, PackedSpace, Rivals, Search, Standing};
 use crate::model::{Fact, Query};
@@ -39,7 +38,7 @@ impl Share {
 pub struct Spaces<'a> {
     plain: PackedSpace<'a>,
     merged: OnceCell<PackedSpace<'a>>,
-    floor: Option<&'a Floor>,
+    estimator: &'a Estimator<'a>,
 }
 
 impl<'a> Spaces<'a> {
@@ -47,12 +46,12 @@ impl<'a> Spaces<'a> {
         Self {
             plain: PackedSpace::new(like.packed, like.canonicalizer),
             merged: OnceCell::new(),
-            floor: estimator.floor.as_deref(),
+            estimator,
         }
     }
 
     fn merged(&self) -> &PackedSpace<'a> {
-        self.merged.get_or_init(|| self.plain.roaming(self.floor))
+        self.merged.get_or_init(|| self.plain.roaming(self.estimator))
     }
 }
 

@@ -170,6 +170,29 @@ fn no_position_that_can_be_solved_is_called_a_deadlock() {
 }
 
 #[test]
+fn forced_pushes_keep_a_cheapest_solution_from_every_position() {
+    let mut forced = 0;
+    for seed in testing::seeds(60) {
+        let text = random::games::warehouse(&mut Dice::new(seed)).replace("walk_cost = 1", "walk_cost = 0");
+        let Some(case) = Specimen::new(&text, "solve", 3000) else { continue };
+        let (control, canonicalizer) = (Control::default(), Default::default());
+        let packed = case.pack(&control);
+        let estimator = Estimator::new(&packed, &PdbCache::default()).unwrap();
+        let Some(pushing) = &estimator.pushing else { continue };
+        let space = PackedSpace::new(&packed, &canonicalizer).roaming(&estimator);
+        let distances: BTreeMap<_, _> = case.packed_states(&packed).into_iter().zip(case.graph.distances_to_goal()).collect();
+        for (state, &distance) in distances.iter().filter(|&(_, &distance)| distance > Some(0)) {
+            let mut successors = Successors::default();
+            space.expand(&mut space.cursor(false), state, &mut successors).unwrap();
+            let ways = successors.iter(state.len()).filter_map(|(step, next)| Some(step.cost + distances[next]?));
+            assert_eq!(ways.min(), distance, "{}\n{text}", packed.describe(state));
+            forced += usize::from(pushing.forced(state, &mut Default::default(), &control).is_some());
+        }
+    }
+    assert!(forced > 100, "{forced}");
+}
+
+#[test]
 fn best_first_search_proves_a_true_bound_under_any_priority() {
     let mut detours = 0;
     for (case, (g, h)) in CASES.iter().cartesian_product([(0, 1), (1, 3), (2, 1)]) {

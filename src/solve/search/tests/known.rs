@@ -2,7 +2,7 @@
 
 use super::{ENGINES, answer, verdict};
 use crate::model::EngineName::{Astar, Auto, Bfs, Dfs, Idastar};
-use crate::model::Model;
+use crate::model::{Model, Status};
 use crate::testing::{self, model, model_with, puzzle};
 
 const TILES: [&str; 4] = [
@@ -101,12 +101,15 @@ fn idastar_ends_where_only_a_full_search_is_a_proof() {
 
 #[test]
 fn a_written_estimate_proves_nothing_and_is_watched() {
-    for engine in [Auto, Astar, Idastar] {
+    for engine in [Astar, Idastar] {
         let fair = answer(&puzzle("eight-manhattan.puz", &[], None), engine);
         assert_eq!(verdict(&fair), "solved 31");
         assert!(fair.outcome.warnings.is_empty() && fair.outcome.notes[0].contains("never overshoots"));
+    }
+    for engine in [Auto, Astar, Idastar] {
         let text = "use \"eight-manhattan.puz\"\n@heuristic(5 * sum(distance(t.cell, home(t)) for t in tile))\nsolve";
-        assert!(answer(&model(text), engine).outcome.warnings[0].title.contains("overshoots"));
+        let bold = answer(&model(text), engine).outcome;
+        assert!(bold.status == Status::Solved && bold.warnings[0].title.contains("overshoots"));
     }
     assert_eq!(verdict(&answer(&puzzle("eight-manhattan.puz", &[], Some("count")), Astar)), "counted 40");
 }

@@ -14,7 +14,7 @@ fn short_of_memory() -> Control {
 #[test]
 fn a_stopped_search_gives_a_true_bound() {
     let model = puzzle("eight.puz", &[], None);
-    for (engine, line, least) in [(Bfs, "depth 12", 12), (Astar, "f = 27", 27), (Idastar, "threshold 27", 27)] {
+    for (engine, line, least) in [(Bfs, "depth 12", 12), (Astar, "f = 27  open", 27), (Idastar, "threshold 27", 27)] {
         let outcome = run_under(&model, engine, &stopping_at(line)).outcome;
         assert_eq!((outcome.status, outcome.stopped), (Status::Unknown, Some(Stop::Timeout)), "{engine:?}");
         let Some(Bound::AtLeast(bound)) = outcome.bound else { panic!("{engine:?} gave no bound") };
