@@ -20,7 +20,6 @@ use num_integer::Integer;
 pub use crate::engine::search::heuristics::PdbCache;
 use plan::{Driver, Plan};
 use portfolio::Prior;
-use search::Method;
 
 use crate::analysis::{Analysis, Reduced, restated};
 use crate::control::{Control, Halt, Progress, Stop};
@@ -91,7 +90,7 @@ pub fn solve(job: Job, stream: Stream) -> Result<Answer, Diagnostic> {
     let outcome = job.restated(reduced.as_ref()).map_err(Halt::from).and_then(|model| {
         let (work, analysis) = (Job { model: &model, ..job }, Analysis::of(&model, job.control)?);
         let plan = Plan::choose(work, &analysis)?;
-        engine = plan.engine;
+        engine = if plan.engine == EngineName::Auto { engine } else { plan.engine };
         check::measure_is_defined(work)?;
         check::while_streaming(job.model, stream, |sink| {
             let answer = run(plan, work, &analysis, &mut |solution| sink(complete(solution)))?;
@@ -153,8 +152,7 @@ fn drive(
         Driver::Backtrack => backtrack::run(job, analysis, &Alone, sink),
         Driver::Sweep(mut sweep) => sweep.answer(sink),
         Driver::Portfolio => return Ok(portfolio::run(job, analysis, Prior::default(), sink)),
-        Driver::Search(packed) => search::run(job, &packed, Method { engine, is_anytime: false }, sink)?,
-        Driver::Anytime(packed) => search::run(job, &packed, Method { engine, is_anytime: true }, sink)?,
+        Driver::Search(packed) => return search::run(job, &packed, engine, sink),
         Driver::Evolve => evolve::run(job, analysis)?,
     };
     Ok(Answer { engine, outcome })
@@ -170,16 +168,20 @@ pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
     let job = Job { model: &model, ..job };
     let analysis = Analysis::of(job.model, job.control)?;
     let plan = Plan::choose(job, &analysis)?;
-    let engine = if let Driver::Portfolio = plan.route { EngineName::Auto } else { plan.engine };
+    let mut engine = if let Driver::Portfolio = plan.route { EngineName::Auto } else { plan.engine };
+    let mut reason = plan.reason;
     let found = match plan.route {
         Driver::Backtrack => backtrack::explain(job, &analysis)?,
         Driver::Sweep(mut sweep) => sweep.explain()?,
         Driver::Portfolio => portfolio::explain(job, &analysis)?,
-        Driver::Search(packed) => search::explain(job, &packed, Method { engine, is_anytime: false })?,
-        Driver::Anytime(packed) => search::explain(job, &packed, Method { engine, is_anytime: true })?,
+        Driver::Search(packed) => {
+            let (method, facts) = search::explain(job, &packed, engine)?;
+            (engine, reason) = (method.engine, method.reason.map_or(reason, String::from));
+            facts
+        }
         Driver::Evolve => evolve::explain(job, &analysis)?,
     };
-    let first = Fact { topic: "engine", text: format!("{}: {}", engine.name(), plan.reason) };
+    let first = Fact { topic: "engine", text: format!("{}: {reason}", engine.name()) };
     let last = Fact { topic: "techniques", text: job.control.fired().to_string() };
     Ok([first].into_iter().chain(found).chain([last]).collect())
 }
@@ -188,9 +190,7 @@ pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
 pub fn search_tree(job: Job) -> Result<(EngineName, SearchTree), Halt> {
     let analysis = Analysis::of_normal(job.model, job.control);
     match job.model.dynamics.as_ref().map(|_| Plan::choose(job, &analysis)).transpose()? {
-        Some(Plan { engine, route: Driver::Search(packed) | Driver::Anytime(packed), .. }) => {
-            Ok((engine, search::tree(job, &packed, engine)?))
-        }
+        Some(Plan { engine, route: Driver::Search(packed), .. }) => search::tree(job, &packed, engine),
         Some(_) => Err(error!("`ga` has no search tree").hint("`--svg` plots its progress").into()),
         None => {
             Err(error!("only a move puzzle has a tree of states").hint("`--trace` shows the choices of `dfs`").into())

@@ -25,8 +25,6 @@ pub enum Driver<'a> {
     /// Both of those, by turns.
     Portfolio,
     Search(Box<Packed<'a>>),
-    /// The same, by turns with quick searches.
-    Anytime(Box<Packed<'a>>),
     Evolve,
 }
 
@@ -134,9 +132,7 @@ impl<'a> Plan<'a> {
             return Ok(Plan::new(Bfs, Driver::search(job)?, "the query visits states move by move"));
         }
         if job.model.dynamics.is_some() {
-            let packed = search::pack(job)?;
-            let (engine, reason) = search::choose(job, &packed)?;
-            return Ok(Plan::new(engine, Driver::Anytime(Box::new(packed)), reason));
+            return Ok(Plan::new(Auto, Driver::search(job)?, "what the moves show decides"));
         }
         let first = if portfolio::suits_a_sweep(&job.model.query) { Transfer } else { Dfs };
         Ok(Plan::new(first, Driver::Portfolio, "`dfs` and `transfer` take turns, and the first to finish answers"))

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::Substitution;
 use crate::control::{Control, Stop};
-use crate::model::{Directed, Expr, Exprs, Graph, Linear, Node, Shape, ValueSet, VarId};
+use crate::model::{Directed, Expr, Exprs, Graph, Linear, Node, Shape, VarId};
 
 /// Functions of one variable are compared value by value up to this size of domain.
 const TABULATED_DOMAIN: u32 = 4096;
@@ -115,7 +115,12 @@ impl Forms<'_> {
                 vec![self.image(*var, 0)?.0.0.into()]
             }
             Node::In(var, values) => {
-                let image: Option<ValueSet> = values.iter().map(|value| Some(self.image(*var, value)?.1)).collect();
+                let image = match self.symmetry {
+                    Some(symmetry) if symmetry.values.get(var.index()).is_none_or(Option::is_some) => {
+                        values.iter().map(|value| Some(self.image(*var, value)?.1)).collect()
+                    }
+                    _ => Some(values.clone()),
+                };
                 let ends = image?.ranges().flat_map(|range| [range.start, range.end]).collect_vec();
                 ends.into_iter().chain([self.image(*var, 0)?.0.0]).map(i64::from).collect()
             }

@@ -35,7 +35,10 @@ impl<'a> PackedSpace<'a> {
     pub fn roaming(&self, estimator: &'a Estimator) -> Self {
         let (packed, pushing) = (self.packed, estimator.pushing.as_deref());
         let suits = |_: &&Floor| self.canonicalizer.only_turns() && packed.control.fires(Technique::MergedWalks);
-        Self { roaming: estimator.floor.as_deref().filter(suits).map(|floor| Roaming { packed, floor, pushing }), ..*self }
+        Self {
+            roaming: estimator.floor.as_deref().filter(suits).map(|floor| Roaming { packed, floor, pushing }),
+            ..*self
+        }
     }
 
     /// Whether a route costs here what it really does.

@@ -1,11 +1,13 @@
 //! Move puzzles on every engine but `ga`.
 
+mod method;
 mod outcomes;
 mod rivals;
 mod score;
 #[cfg(test)]
 mod tests;
 
+use method::{Method, priority, wants_one, width, written_estimate};
 use outcomes::{all_cheapest, explored, no_solution, overshoot, solution};
 use rivals::{Portfolio, Spaces};
 
@@ -15,61 +17,17 @@ use crate::encode::packed::{Canonicalizer, Packed, Preserved};
 use crate::engine::search::cheapest::CheapestRoutes;
 use crate::engine::search::heuristics::{Adaptive, Blind, Estimator, Heuristic, WrittenHeuristic};
 use crate::engine::search::{
-    Found, PackedSpace, Priority, Search, Want, beam, best_first, bfs, dfs, ida_star, permutation_ida_star,
+    Found, PackedSpace, Search, Want, beam, best_first, bfs, dfs, ida_star, permutation_ida_star,
 };
-use crate::model::EngineName::{self, Astar, Beam, Bfs, Dfs, Greedy, Idastar};
-use crate::model::{Bound, Fact, Measure, Outcome, Query, SearchTree, Status};
+use crate::model::EngineName::{self, Astar, Beam, Bfs, Dfs, Idastar};
+use crate::model::{Answer, Bound, Fact, Outcome, Query, SearchTree, Solution, Status};
 use crate::technique::Threshold;
 
 /// How many of `idastar`'s thresholds are the textbook's, however little each gains.
 const TEXTBOOK_PASSES: Threshold<u32> = Threshold { usual: 48, lowered: 1 };
-/// Of `beam`, unless its `width` says otherwise.
-const USUAL_WIDTH: u64 = 100;
-
-#[derive(Clone, Copy)]
-pub struct Method {
-    pub engine: EngineName,
-    /// Whether quick searches take turns with it.
-    pub is_anytime: bool,
-}
 
 pub fn pack<'a>(job: Job<'a>) -> Result<Packed<'a>, Stop> {
     Packed::new(job.model, job.model.dynamics.as_ref().expect("only move puzzles are searched"), job.control)
-}
-
-/// The engine that `auto` takes, and why.
-pub fn choose(job: Job, packed: &Packed) -> Result<(EngineName, String), Halt> {
-    if job.model.query.measure().is_some() {
-        return Ok((Beam, "it grows wider until it has met every state that could score better".into()));
-    }
-    if written_estimate(job, Astar).is_some() {
-        return Ok((Astar, "the file gives a `@heuristic`".into()));
-    }
-    let (estimator, wants_one) = (Estimator::new(packed, job.tables)?, wants_one(job));
-    let is_uniform = packed.uniform_cost().is_some_and(|cost| cost > 0);
-    let (engine, reason) = if matches!(job.model.query, Query::Solve) && estimator.only_permutes() {
-        (Idastar, "the moves only permute values, so states need not be stored")
-    } else if !is_uniform {
-        (Astar, "the moves differ in cost")
-    } else if estimator.is_sharp() || wants_one && estimator.is_informed() {
-        (Astar, "an estimate follows from the moves and the goal")
-    } else {
-        (Bfs, "all moves cost the same, and no estimate would save many states")
-    };
-    Ok((engine, reason.into()))
-}
-
-fn wants_one(job: Job) -> bool {
-    matches!(job.model.query, Query::Solve | Query::SolveAny)
-}
-
-/// A count or a comparison must be proven, so only one sequence can rest on the user's estimate.
-fn written_estimate<'a>(job: Job<'a>, engine: EngineName) -> Option<&'a Measure> {
-    job.model.strategy.heuristic.as_ref().filter(|_| wants_one(job) && engine.takes_an_estimate())
-}
-
-fn width(job: Job) -> usize {
-    usize::try_from(job.model.strategy.width.unwrap_or(USUAL_WIDTH)).unwrap_or(usize::MAX)
 }
 
 fn canonicalizer(job: Job, engine: EngineName, estimator: &Estimator) -> Result<Canonicalizer, Stop> {
@@ -100,25 +58,30 @@ fn space<'a>(
 }
 
 /// `explore` and `count after` always come with `bfs`.
-pub fn run(job: Job, packed: &Packed, method: Method, sink: Sink) -> Result<Outcome, Halt> {
-    let query = &job.model.query;
-    if !packed.player().keeps_rules(&packed.start) {
-        return Ok(no_solution(query, Some("the start breaks a rule")));
-    }
-    if matches!(query, Query::Explore) {
-        return explore(job, &PackedSpace::new(packed, &Canonicalizer::new(packed, Preserved::Start)?));
+pub fn run(job: Job, packed: &Packed, asked: EngineName, sink: Sink) -> Result<Answer<Solution>, Halt> {
+    let (query, is_legal) = (&job.model.query, packed.player().keeps_rules(&packed.start));
+    if is_legal && matches!(query, Query::Explore) {
+        let outcome = explore(job, &PackedSpace::new(packed, &Canonicalizer::new(packed, Preserved::Start)?))?;
+        return Ok(Answer { engine: asked, outcome });
     }
     let estimator = Estimator::new(packed, job.tables)?;
-    if let Some(why) = estimator.refutation() {
-        return Ok(no_solution(query, Some(why)));
-    }
-    let canonicalizer = canonicalizer(job, method.engine, &estimator)?;
-    let space = &space(job, method.engine, &estimator, &canonicalizer);
+    let method = Method::of(job, asked, &estimator);
+    let outcome = match if is_legal { estimator.refutation() } else { Some("the start breaks a rule") } {
+        Some(why) => no_solution(query, Some(why)),
+        None => search(job, &estimator, method, sink)?,
+    };
+    Ok(Answer { engine: method.engine, outcome })
+}
+
+fn search(job: Job, estimator: &Estimator, method: Method, sink: Sink) -> Result<Outcome, Halt> {
+    let (query, packed) = (&job.model.query, estimator.packed);
+    let canonicalizer = canonicalizer(job, method.engine, estimator)?;
+    let space = &space(job, method.engine, estimator, &canonicalizer);
     if query.measure().is_some() {
         return score::run(job, &mut Search::new(space, job.control), estimator.clone(), method);
     }
-    let spaces = Spaces::new(space, &estimator);
-    let mut portfolio = Portfolio::new(job, &spaces, &estimator, method);
+    let spaces = Spaces::new(space, estimator);
+    let mut portfolio = Portfolio::new(job, &spaces, estimator, method);
     let mut search = Search::new(space, job.control);
     search.standing.takes_any = matches!(query, Query::SolveAny);
     search.rivals = wants_one(job).then_some(&mut portfolio);
@@ -192,19 +155,10 @@ fn cut_short(job: Job, method: Method, mut outcome: Outcome, stop: Stop) -> Outc
         let leaner = if is_lean_possible { ", or `--engine idastar`, which can do without storing states" } else { "" };
         outcome.notes.push(format!("try a larger `--memory`{leaner}"));
     }
-    if wants_one(job) && !method.is_anytime && outcome.solutions.is_empty() {
+    if wants_one(job) && !method.is_anytime() && outcome.solutions.is_empty() {
         outcome.notes.push("`--engine auto` also looks for solutions that are not the cheapest".into());
     }
     outcome
-}
-
-/// Of a best-first search. A weight would spoil a count of the cheapest sequences.
-fn priority(job: Job, engine: EngineName) -> Priority {
-    match engine {
-        Bfs => Priority::UNIFORM_COST,
-        Greedy => Priority::GREEDY,
-        _ => job.model.strategy.weight.filter(|_| wants_one(job)).map_or(Priority::A_STAR, Priority::weighted),
-    }
 }
 
 struct SearchRun<'s, 'a> {
@@ -282,35 +236,32 @@ impl<'a> SearchRun<'_, 'a> {
 }
 
 /// The search for one sequence by itself, until its tree is too large to draw.
-pub fn tree(job: Job, packed: &Packed, engine: EngineName) -> Result<SearchTree, Halt> {
+pub fn tree(job: Job, packed: &Packed, asked: EngineName) -> Result<(EngineName, SearchTree), Halt> {
     let estimator = Estimator::new(packed, job.tables)?;
+    let method @ Method { engine, .. } = Method::of(job, asked, &estimator);
     let canonicalizer = canonicalizer(job, engine, &estimator)?;
     let space = &space(job, engine, &estimator, &canonicalizer);
     let search = Search::new(space, job.control).recording();
     let mut run = SearchRun { job, engine, packed, search, notes: Vec::new() };
     let result = match job.model.query.measure() {
         _ if !packed.player().keeps_rules(&packed.start) => Ok(()),
-        Some(_) => score::run(
-            job,
-            &mut run.search,
-            estimator.clone(),
-            Method { engine, is_anytime: job.model.strategy.width.is_none() },
-        )
-        .map(drop),
+        Some(_) => score::run(job, &mut run.search, estimator.clone(), method).map(drop),
         None => run.find(estimator.clone(), Want::One).map(drop),
     };
     match result {
         Err(mistakes @ Halt::Errors(_)) => Err(mistakes),
-        _ => Ok(run.search.recorder.unwrap_or_default().tree),
+        _ => Ok((engine, run.search.recorder.unwrap_or_default().tree)),
     }
 }
 
-pub fn explain(job: Job, packed: &Packed, method @ Method { engine, .. }: Method) -> Result<Vec<Fact>, Halt> {
-    let (mut facts, mut is_lean) = (packed.facts(), false);
+pub fn explain(job: Job, packed: &Packed, asked: EngineName) -> Result<(Method, Vec<Fact>), Halt> {
+    let (mut facts, mut method, mut is_lean) = (packed.facts(), Method { engine: asked, reason: None }, false);
     if matches!(job.model.query, Query::Explore) {
         facts.extend(Canonicalizer::new(packed, Preserved::Start)?.facts);
     } else {
         let estimator = Estimator::new(packed, job.tables)?;
+        method = Method::of(job, asked, &estimator);
+        let engine = method.engine;
         let canonicalizer = canonicalizer(job, engine, &estimator)?;
         let spaces = Spaces::new(&space(job, engine, &estimator, &canonicalizer), &estimator);
         facts.extend(canonicalizer.facts.clone());
@@ -324,8 +275,8 @@ pub fn explain(job: Job, packed: &Packed, method @ Method { engine, .. }: Method
         is_lean = engine == Idastar && is_used && wants_one(job) && estimator.for_permutations()?.is_some();
     }
     // Beside its words, a state has a slot in the table and what the search knows of it.
-    let bytes = 8 * packed.words() + if engine == Bfs { 20 } else { 44 };
+    let bytes = 8 * packed.words() + if method.engine == Bfs { 20 } else { 44 };
     let memory = if is_lean { "the tables alone".into() } else { format!("about {bytes} bytes for each state met") };
     facts.push(Fact { topic: "memory", text: memory });
-    Ok(facts)
+    Ok((method, facts))
 }

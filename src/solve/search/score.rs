@@ -25,7 +25,7 @@ pub fn run(job: Job, search: &mut Search<PackedSpace>, estimator: Estimator, met
             && control.fires(Technique::MonotoneScores),
     };
     let widths = match method.engine {
-        _ if method.is_anytime => Widths::Doubling,
+        _ if method.is_anytime() => Widths::Doubling,
         EngineName::Beam => Widths::Once(width(job)),
         EngineName::Bfs => Widths::Always(usize::MAX),
         _ => Widths::Always(1),

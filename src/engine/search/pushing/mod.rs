@@ -78,7 +78,13 @@ impl Pushing {
         let is_plain = goal.is_only_tests() && !floor.is_in_goal && !crates.contains(&floor.place(start));
         (is_plain && homes.len() == crates.len() && !homes.is_empty()).then_some(())?;
         let yard = Yard::new(neighbours, steps.keys().copied().collect(), crates, homes);
-        Some(Self { only_shoves: yard.only_shoves(), deadlocks: Deadlocks::new(yard), walker: layout.fields[floor.walker], slots, steps })
+        Some(Self {
+            only_shoves: yard.only_shoves(),
+            deadlocks: Deadlocks::new(yard),
+            walker: layout.fields[floor.walker],
+            slots,
+            steps,
+        })
     }
 
     fn crates(&self, state: &[u64]) -> smallvec::SmallVec<[Place; 32]> {
@@ -86,7 +92,12 @@ impl Pushing {
     }
 
     /// The only moves that need to be tried, if they are not all.
-    pub fn forced(&self, state: &[u64], scratch: &mut ForcedScratch, control: &Control) -> Option<impl Iterator<Item = Step>> {
+    pub fn forced(
+        &self,
+        state: &[u64],
+        scratch: &mut ForcedScratch,
+        control: &Control,
+    ) -> Option<impl Iterator<Item = Step>> {
         let walker = self.only_shoves.then(|| self.walker.get(state) as Place)?;
         let find = || forced::pushes(&self.deadlocks, &self.crates(state), walker, scratch);
         Some(control.attempt(Technique::ForcedPushes, find)?.into_iter().map(|push| self.steps[&push]))

@@ -52,7 +52,9 @@ impl Yard {
     /// Whether the walker always steps to where the crate was, and the crate to a place that is a step from there.
     pub fn only_shoves(&self) -> bool {
         let is_step = |from: Place, to: Place| self.neighbours[from as usize].contains(&to);
-        self.pushes.iter().all(|push| push.end == push.from && is_step(push.stand, push.from) && is_step(push.from, push.to))
+        self.pushes
+            .iter()
+            .all(|push| push.end == push.from && is_step(push.stand, push.from) && is_step(push.from, push.to))
     }
 
     pub fn places(&self) -> usize {

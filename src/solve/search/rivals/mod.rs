@@ -43,11 +43,7 @@ pub struct Spaces<'a> {
 
 impl<'a> Spaces<'a> {
     pub fn new(like: &PackedSpace<'a>, estimator: &'a Estimator) -> Self {
-        Self {
-            plain: PackedSpace::new(like.packed, like.canonicalizer),
-            merged: OnceCell::new(),
-            estimator,
-        }
+        Self { plain: PackedSpace::new(like.packed, like.canonicalizer), merged: OnceCell::new(), estimator }
     }
 
     fn merged(&self) -> &PackedSpace<'a> {

@@ -30,7 +30,7 @@ impl<'a> Portfolio<'a> {
         let is_plain_a_star = method.engine == EngineName::Astar
             && job.model.strategy.weight.is_none()
             && job.model.strategy.heuristic.is_none();
-        if (is_plain_a_star || method.is_anytime && method.engine == EngineName::Bfs)
+        if (is_plain_a_star || method.is_anytime() && method.engine == EngineName::Bfs)
             && let Some(cost @ 1..) = packed.uniform_cost()
             && let Some(goal) = packed.reversible_goal().filter(|goal| *goal != packed.start)
             && job.control.fires(Technique::BothEnds)
@@ -38,7 +38,7 @@ impl<'a> Portfolio<'a> {
             let run = BothEnds::new(&spaces.plain, &spaces.plain.canonical(goal), cost);
             rivals.push(Box::new(Meeting { search: Search::unwatched(&spaces.plain, job.control), run, credit: 0 }));
         }
-        if !self.method.is_anytime || !job.control.fires(Technique::QuickSearches) {
+        if !self.method.is_anytime() || !job.control.fires(Technique::QuickSearches) {
             return Ok(rivals);
         }
         let space = spaces.merged();

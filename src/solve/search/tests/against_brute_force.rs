@@ -10,7 +10,7 @@ use crate::control::Control;
 use crate::encode::packed::{Packed, Successors};
 use crate::engine::search::best_first::{self, Priority};
 use crate::engine::search::heuristics::{Adaptive, Estimator};
-use crate::engine::search::{PackedSpace, Search, Want};
+use crate::engine::search::{PackedSpace, Search, StateSpace, Want};
 use crate::model::{EngineName, Model, Query, State};
 use crate::solve::{Job, PdbCache};
 use crate::testing::{self, Dice, Oracle, StateGraph, random};
@@ -180,7 +180,8 @@ fn forced_pushes_keep_a_cheapest_solution_from_every_position() {
         let estimator = Estimator::new(&packed, &PdbCache::default()).unwrap();
         let Some(pushing) = &estimator.pushing else { continue };
         let space = PackedSpace::new(&packed, &canonicalizer).roaming(&estimator);
-        let distances: BTreeMap<_, _> = case.packed_states(&packed).into_iter().zip(case.graph.distances_to_goal()).collect();
+        let distances: BTreeMap<_, _> =
+            case.packed_states(&packed).into_iter().zip(case.graph.distances_to_goal()).collect();
         for (state, &distance) in distances.iter().filter(|&(_, &distance)| distance > Some(0)) {
             let mut successors = Successors::default();
             space.expand(&mut space.cursor(false), state, &mut successors).unwrap();
