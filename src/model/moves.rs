@@ -5,6 +5,7 @@
 //! conjunction of `In` tests and a few constant or copied stores. Where paths are too many they
 //! are joined into conditional stores, and a `while` that does not unroll stays as a `Loop`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -20,6 +21,8 @@ pub struct Dynamics {
     /// They take for granted that pieces do not overlap and that a class keeps its `copies`.
     pub operators: Vec<Operator>,
     pub goals: Goals,
+    /// The scratch variable that stands in for one of the model's, in the loop of each operator that has this number.
+    pub stand_ins: BTreeMap<(usize, VarId), VarId>,
 }
 
 /// Each list has an entry for each `goal` line. All must hold; with none, every state is a goal.

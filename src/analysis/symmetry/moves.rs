@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::forms::{self, NormalForm, Numbering};
 use super::{Substitution, ValueMap};
 use crate::control::{Control, Stop};
-use crate::model::{Dynamics, Expr, Model, Node, Operator, Store, VarId};
+use crate::model::{Body, Dynamics, Expr, Exprs, Loop, Model, Node, Operator, Store, VarId};
 use crate::util::hash::fingerprint;
 
 /// Nodes that are given a form, in all. It then says no to everything.
@@ -27,13 +27,11 @@ pub struct MoveJudge<'a> {
 }
 
 impl<'a> MoveJudge<'a> {
-    /// `None` if a move has a loop left in it.
-    pub fn new(model: &'a Model, dynamics: &'a Dynamics, control: &'a Control) -> Option<Self> {
-        dynamics.operators.iter().all(|operator| operator.body.loops.is_empty()).then_some(())?;
+    pub fn new(model: &'a Model, dynamics: &'a Dynamics, control: &'a Control) -> Self {
         let roots = [model.exprs.conjuncts(dynamics.goals.either.iter().map(|goal| goal.holds)), model.conjuncts()];
         let reachable =
             model.exprs.reachable(dynamics.operators.iter().flat_map(Operator::exprs).chain(roots.concat()));
-        Some(Self {
+        Self {
             model,
             dynamics,
             control,
@@ -42,7 +40,7 @@ impl<'a> MoveJudge<'a> {
             numbering: Numbering::new(),
             own_forms: None,
             budget: BUDGET,
-        })
+        }
     }
 
     /// For each variable, a hash of how it is used. Two that differ in it are seldom interchangeable.
@@ -54,7 +52,7 @@ impl<'a> MoveJudge<'a> {
             exprs[expr].for_each_operand(|operand| operands = operands.wrapping_add(up[operand.index()]));
             up[expr.index()] = fingerprint([operands]);
         }
-        let mut colours = self.model.vars().map(|var| u64::from(exprs.domain_size(var))).collect_vec();
+        let mut colours = self.vars().map(|var| u64::from(exprs.domain_size(var))).collect_vec();
         let add = |total: &mut u64, part: u64| *total = total.wrapping_add(part);
         for operator in &self.dynamics.operators {
             let whole =
@@ -77,11 +75,18 @@ impl<'a> MoveJudge<'a> {
     pub fn allows_exchange(&mut self, rows: [&[VarId]; 2]) -> Result<bool, Stop> {
         let mut map = self.identity();
         rows[0].iter().zip(rows[1]).for_each(|(a, b)| map.vars.swap(a.index(), b.index()));
+        for (&(repeat, var), scratch) in &self.dynamics.stand_ins {
+            map.vars[scratch.index()] =
+                map.var(var).and_then(|image| self.dynamics.stand_ins.get(&(repeat, image)).copied());
+        }
         self.allows(&map)
     }
 
     /// The variables have one domain.
     pub fn allows_renaming(&mut self, vars: &[VarId], [a, b]: [u32; 2]) -> Result<bool, Stop> {
+        if self.dynamics.operators.iter().any(|operator| !operator.body.loops.is_empty()) {
+            return Ok(false);
+        }
         let (mut map, mut values) =
             (self.identity(), (0..self.model.exprs.domain_size(vars[0])).map(Some).collect_vec());
         values.swap(a as usize, b as usize);
@@ -90,8 +95,13 @@ impl<'a> MoveJudge<'a> {
         self.allows(&map)
     }
 
+    /// With the scratch variables.
+    fn vars(&self) -> impl Iterator<Item = VarId> + use<> {
+        (0..self.model.exprs.var_count() as u32).map(VarId)
+    }
+
     fn identity(&self) -> Substitution {
-        Substitution { vars: self.model.vars().map(Some).collect(), values: vec![None; self.model.variables.len()] }
+        Substitution { vars: self.vars().map(Some).collect(), values: vec![None; self.model.exprs.var_count()] }
     }
 
     fn allows(&mut self, map: &Substitution) -> Result<bool, Stop> {
@@ -110,34 +120,62 @@ impl<'a> MoveJudge<'a> {
         }
         let images = forms::of_each(exprs, Some(map), &self.reachable, &mut self.numbering, control)?;
         let (Some(own), Some(images)) = (&self.own_forms, images) else { return Ok(false) };
-        let images = self.operators(map, map, &images);
-        Ok(images.is_some() && images == self.operators(map, &self.identity(), own))
+        let identity = self.identity();
+        let operators =
+            |map_of_stores, forms| Image { exprs, renamed: map, map: map_of_stores, forms }.operators(self.dynamics);
+        let images = operators(map, &images);
+        Ok(images.is_some() && images == operators(&identity, own))
+    }
+}
+
+/// Operators under `map`, written so that they can be compared.
+struct Image<'a> {
+    exprs: &'a Exprs,
+    /// What is stored in a variable whose values this renames must be a constant, or a copy of another such.
+    renamed: &'a Substitution,
+    map: &'a Substitution,
+    forms: &'a [NormalForm],
+}
+
+/// A store is its variable, its kind and its value. The other parts begin with a negative number.
+type Parts = Vec<[i64; 3]>;
+
+impl Image<'_> {
+    fn operators(&self, dynamics: &Dynamics) -> Option<Vec<Parts>> {
+        let operator = |Operator { guard, cost, body, .. }: &Operator| {
+            let mut parts = vec![[-1, self.forms[guard.index()], self.forms[cost.index()]]];
+            self.add_body(body, &mut parts).map(|()| parts)
+        };
+        Some(dynamics.operators.iter().map(operator).collect::<Option<Vec<_>>>()?.into_iter().sorted().collect())
     }
 
-    /// The images of the operators under `map`, in order. What is stored in a variable whose values are `renamed` must be
-    /// a constant, or a copy of another such.
-    fn operators(
-        &self,
-        renamed: &Substitution,
-        map: &Substitution,
-        forms: &[NormalForm],
-    ) -> Option<Vec<Vec<[i64; 3]>>> {
+    fn add_body(&self, Body { loops, require, stores }: &Body, parts: &mut Parts) -> Option<()> {
+        for Loop { reached, start, condition, body, .. } in loops {
+            parts.push([-2, self.forms[reached.index()], self.forms[condition.index()]]);
+            self.add_stores(start, parts)?;
+            parts.push([-3, 0, 0]);
+            self.add_body(body, parts)?;
+        }
+        self.add_stores(stores, parts)?;
+        parts.push([-4, self.forms[require.index()], 0]);
+        Some(())
+    }
+
+    fn add_stores(&self, stores: &[Store], parts: &mut Parts) -> Option<()> {
+        let (&Self { exprs, renamed, map, forms }, first) = (self, parts.len());
         let is_renamed = |var: VarId| renamed.values[var.index()].is_some();
-        let store = |&Store { var, value }: &Store| {
-            let [kind, value] = match self.model.exprs[value] {
+        for &Store { var, value } in stores {
+            let [kind, value] = match exprs[value] {
                 _ if !is_renamed(var) => [0, forms[value.index()]],
-                Node::Const(value) if (0..self.model.exprs.domain_size(var).into()).contains(&value) => {
+                Node::Const(value) if (0..exprs.domain_size(var).into()).contains(&value) => {
                     [1, map.image(var, value as u32)?.1.into()]
                 }
                 Node::Var(source) if is_renamed(source) => [2, map.var(source)?.0.into()],
                 _ => return None,
             };
-            Some([map.var(var)?.0.into(), kind, value])
-        };
-        let operator = |Operator { guard, cost, body, .. }: &Operator| {
-            let parts = body.stores.iter().map(store).chain([Some([-1, forms[guard.index()], forms[cost.index()]])]);
-            Some(parts.collect::<Option<Vec<_>>>()?.into_iter().sorted().collect())
-        };
-        Some(self.dynamics.operators.iter().map(operator).collect::<Option<Vec<_>>>()?.into_iter().sorted().collect())
+            parts.push([map.var(var)?.0.into(), kind, value]);
+        }
+        parts[first..].sort_unstable();
+        Some(())
     }
 }

@@ -130,8 +130,13 @@ impl Compiler<'_> {
             (errors.note(self, query)?, errors.note(self, strategy)?, errors.note(self, drawing)?);
 
         // Moves come last, so that the scratch variables of their loops are numbered after all others.
-        let mut dynamics =
-            Dynamics { start: self.variables.start.clone(), calls: Vec::new(), operators: Vec::new(), goals };
+        let mut dynamics = Dynamics {
+            start: self.variables.start.clone(),
+            calls: Vec::new(),
+            operators: Vec::new(),
+            goals,
+            stand_ins: Default::default(),
+        };
         for (_, kind) in program.kinds() {
             if let ItemKind::Move(declared) = kind {
                 let result = self.ground(declared, &mut dynamics);

@@ -1,6 +1,6 @@
 //! `if` and `while`, whose conditions the state may decide.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -154,3 +154,13 @@ impl Compiler<'_> {
 /// The scratch variable for each loop of an operator, slot and domain size.
 #[derive(Default)]
 pub struct Scratch(ahash::AHashMap<(usize, Slot, u32), VarId>);
+
+impl Scratch {
+    pub fn stand_ins(&self) -> BTreeMap<(usize, VarId), VarId> {
+        let of_var = |(&(ordinal, slot, _), &scratch): (&(usize, Slot, u32), &VarId)| match slot {
+            Slot::Var(var) => Some(((ordinal, var), scratch)),
+            Slot::Track(_) => None,
+        };
+        self.0.iter().filter_map(of_var).collect()
+    }
+}

@@ -48,11 +48,11 @@ pub const MANY_POSITIONS: Threshold<usize> = Threshold { usual: 1024, lowered: 4
 const UNSPLIT_STEPS_FOR_A_POSITION: usize = 256;
 const LARGEST_UNSPLIT: usize = 1000;
 
-/// What is known of a move with very many positions to start from.
+/// What is known of a move with very many positions to start from, or whose paths end in loops.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Unsplit {
     Untried,
-    /// It works for a move with so many.
+    /// It works for a move with so many positions.
     Works(usize),
     Fails,
 }
@@ -66,7 +66,7 @@ impl Allowance {
 impl Compiler<'_> {
     pub fn ground(&mut self, declared: &Move, dynamics: &mut Dynamics) -> Eval<()> {
         let result = self.ground_calls(declared, dynamics);
-        (self.run, self.types_are_checked) = (None, false);
+        (self.run, self.types_are_checked, dynamics.stand_ins) = (None, false, self.scratch.stand_ins());
         result
     }
 
@@ -76,6 +76,7 @@ impl Compiler<'_> {
             if self.control.allows(Technique::PathSplitting) { self.program.detail } else { Detail::Joined };
         let mut unsplit = if self.control.allows(Technique::UnsplitMoves) { Unsplit::Untried } else { Unsplit::Fails };
         for invocation in self.invocations(declared, &[])? {
+            let before = unsplit;
             let operators = loop {
                 if let Unsplit::Works(positions) = unsplit {
                     match self.unsplit(declared, &invocation, positions)? {
@@ -90,11 +91,19 @@ impl Compiler<'_> {
                         self.paths(declared, &invocation, Detail::Joined, false, &mut None)?;
                         self.types_are_checked = true;
                     }
+                    // Paths that end in loops compute all the same, and are many.
+                    Ok(paths)
+                        if unsplit == Unsplit::Untried && dynamics.calls.len() == first && mostly_loop(&paths) =>
+                    {
+                        unsplit = Unsplit::Works(0);
+                    }
                     other => break other?,
                 }
             };
             self.types_are_checked = false;
             if operators.is_empty() {
+                // A call that is never legal says nothing of the others.
+                unsplit = if matches!(before, Unsplit::Works(_)) { before } else { unsplit };
                 continue;
             }
             let next_group = dynamics.operators.last().map_or(0, |last| last.group + 1);
@@ -218,6 +227,11 @@ impl Compiler<'_> {
             })
         })
     }
+}
+
+fn mostly_loop(paths: &[Operator]) -> bool {
+    let looping = paths.iter().filter(|path| !path.body.loops.is_empty()).count();
+    looping > 1 && 2 * looping > paths.len()
 }
 
 fn never_played(declared: &Move, refusal: Option<Diagnostic>) -> Diagnostic {

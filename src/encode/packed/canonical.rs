@@ -91,12 +91,10 @@ impl Canonicalizer {
 
     /// Takes the interchangeable rows. If there are none, it gives the renamings of values.
     fn interchange(&mut self, packed: &Packed, may_rename: bool) -> Result<Vec<FieldMap>, Stop> {
-        let has_arrays = packed.model.families.iter().any(|family| family.indices.len() > 1);
-        let Some(mut judge) =
-            has_arrays.then(|| MoveJudge::new(packed.model, packed.dynamics, packed.control)).flatten()
-        else {
+        if packed.model.families.iter().all(|family| family.indices.len() <= 1) {
             return Ok(Vec::new());
-        };
+        }
+        let mut judge = MoveJudge::new(packed.model, packed.dynamics, packed.control);
         for rows in interchange::rows(packed, &mut judge)? {
             let first = rows[0].iter().map(|&field| packed.field_name(field)).join(", ");
             self.note(format!("{} rows of variables can be exchanged; the first is {first}", rows.len()));

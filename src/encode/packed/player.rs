@@ -59,11 +59,18 @@ impl<'a> Player<'a> {
         Self { packed, reader, candidates: Vec::new(), spare: vec![0; packed.words()] }
     }
 
+    /// The candidates then share what is worked out of the state.
+    #[inline(always)]
+    fn sift(&mut self, state: &[u64]) {
+        self.reader.forget();
+        self.packed.generator.sift(state, &mut self.candidates);
+    }
+
     /// Appends the legal moves, in order of operator.
     #[inline]
     pub fn expand(&mut self, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
         let packed = self.packed;
-        packed.generator.sift(state, &mut self.candidates);
+        self.sift(state);
         if let (Some(patches), &[word]) = (&packed.patches, state) {
             let chosen = self.candidates.iter().map(|&action| &patches[action as usize]);
             out.steps.extend(chosen.clone().map(|(step, _)| *step));
@@ -88,7 +95,7 @@ impl<'a> Player<'a> {
     /// Replaces `legal` with the legal operators, in order.
     pub fn legal(&mut self, state: &[u64], legal: &mut Vec<OperatorId>) -> Result<(), Halt> {
         let packed = self.packed;
-        packed.generator.sift(state, &mut self.candidates);
+        self.sift(state);
         legal.clear();
         for at in 0..self.candidates.len() {
             let action = &packed.actions[self.candidates[at] as usize];
@@ -122,6 +129,7 @@ impl<'a> Player<'a> {
 
     #[inline]
     fn play_one_of(&mut self, actions: Range<usize>, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
+        self.reader.forget();
         for action in self.packed.actions[actions].iter().filter(|action| action.guard.cube.holds(state)) {
             if action.guard.clauses_hold(state)
                 && let Some(step) = self.finish(action, state, next)?
@@ -140,14 +148,12 @@ impl<'a> Player<'a> {
         if !action.is_plain {
             return self.compute(action, state, next);
         }
-        let is_legal = !self.packed.has_rules || self.keeps_rules(next);
-        Ok(is_legal.then_some(Step { operator: action.id, cost: action.cost }))
+        Ok(self.may_reach(next).then_some(Step { operator: action.id, cost: action.cost }))
     }
 
     fn compute(&mut self, action: &Action, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
         let Packed { dynamics, control, .. } = self.packed;
         let operator = dynamics.operator(action.id);
-        self.reader.forget();
         if !self.reader.all_hold(&action.guard.rest, state) || !self.reader.run_loops(&operator.body, state, control)? {
             return Ok(None);
         }
@@ -155,7 +161,7 @@ impl<'a> Player<'a> {
             field.set(next, self.reader.value(value, state) as u32);
         }
         let cost = self.reader.value(operator.cost, state);
-        if !self.keeps_rules(next) {
+        if !self.may_reach(next) {
             return Ok(None);
         }
         let cost = u64::try_from(cost).map_err(|_| dynamics.negative_cost(action.id, cost))?;
@@ -166,6 +172,17 @@ impl<'a> Player<'a> {
     fn holds(&mut self, check: &Check, state: &[u64]) -> bool {
         self.reader.forget();
         check.cube.holds(state) && check.clauses_hold(state) && self.reader.all_hold(&check.rest, state)
+    }
+
+    /// Afterwards the reader may go on with the state before the move.
+    #[inline(always)]
+    fn may_reach(&mut self, next: &[u64]) -> bool {
+        if !self.packed.has_rules {
+            return true;
+        }
+        let is_kept = self.keeps_rules(next);
+        self.reader.forget();
+        is_kept
     }
 
     /// Every state that a move leads to does; the start may not.
@@ -191,7 +208,7 @@ impl<'a> Player<'a> {
     /// A move that is a mistake counts as legal. The search reports it when it expands the state.
     fn is_stuck(&mut self, state: &[u64]) -> bool {
         let packed = self.packed;
-        packed.generator.sift(state, &mut self.candidates);
+        self.sift(state);
         (0..self.candidates.len()).all(|at| {
             let action = &packed.actions[self.candidates[at] as usize];
             !action.suits(state) || matches!(self.is_playable(action, state), Ok(false))

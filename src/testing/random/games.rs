@@ -42,14 +42,20 @@ fn tubes(dice: &mut Dice) -> String {
     let (count, balls) = dice.pick(&[(3, "1122"), (4, "1122"), (4, "112233"), (4, "112")]);
     let mut balls = dice.shuffled(balls.chars()).into_iter();
     let start = (0..2 * count).map(|_| balls.next().unwrap_or('0')).join(", ");
+    let pass = "let from_top = height(a)\nball[b, height(b) + 1], ball[a, from_top] = ball[a, from_top], 0";
+    let pour = |unless: &str| {
+        let goes_on = "height(a) > 0 and height(b) < 2 and ball[a, height(a)] == colour";
+        format!("let colour = ball[a, height(a)]\nwhile {goes_on} {unless} {{\n{pass}\n}}")
+    };
     format!(
         "var ball[t in 1..{count}, h in 1..2]: 0..3 = [{start}][2 * t + h - 2]
 fn height(t) = count(ball[t, h] != 0 for h in 1..2)
 move lift(a in 1..{count}, b in 1..{count}) {} {{\nrequire a != b {}
-let from_top = height(a)\nball[b, height(b) + 1], ball[a, from_top] = ball[a, from_top], 0\n}}
+{}\n}}
 goal all(ball[t, 2] in [0, ball[t, 1]] for t in 1..{count}) and count(height(t) == 1 for t in 1..{count}) <= 1 {}",
         dice.pick(&["", "", "", "cost 2", "cost a"]),
         dice.rarely(2, "and (height(b) == 0 or ball[b, 1] == ball[a, height(a)])"),
+        dice.pick(&[pass.into(), pour(""), pour(""), pour("and (a != 2 or height(b) < 1)")]),
         dice.rarely(5, "and ball[1, 1] == 0"),
     )
 }
