@@ -8,6 +8,8 @@ use indexmap::IndexMap;
 use crate::compile::eval::Pieces;
 use crate::model::{Expr, Exprs, Node, Pos, ValueSet, VarId};
 
+const MUCH_SETTLED: usize = 500;
+
 #[derive(Default)]
 pub struct PathFacts {
     /// In order, and each simplified by those before it.
@@ -100,7 +102,10 @@ impl PathFacts {
             _ => self.known.truths.extend([(truth, true), (exprs.not(truth), false)]),
         }
         self.assumed.push(truth);
-        self.settled.clear();
+        // What was settled stays true. To settle very much anew is worth it only for news of a variable.
+        if self.settled.len() <= MUCH_SETTLED || matches!(exprs[truth], Node::In(..)) {
+            self.settled.clear();
+        }
         true
     }
 
