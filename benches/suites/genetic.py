@@ -113,6 +113,8 @@ def against_astar(bench, optima):
 
 def given(bench):
     judge_gardens(bench, GIVEN)
+    seconds = sum(run.cpu for garden in GIVEN for run in evolved(bench, garden)) / len(SEEDS)
+    bench.report.row("CPU time of one run on each", f"{seconds:.1f} s")
     against_astar(bench, GIVEN)
 
 

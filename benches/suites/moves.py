@@ -105,6 +105,7 @@ ANY = ["--query", "solve any"]
 CASES: dict[str, Case] = {
     "knight's tour": timed(OWN / "knight-moves.puz", [], 1, 63),
     "seven pairs and a lift": timed(OWN / "elevator.puz", LIFT, 2, 65),
+    "water sort, 12 tubes": timed(OWN / "water-sort.puz", [], 5, 32),
     "24 pancakes, declared in another order": timed(OWN / "pancakes-reordered.puz", [], 1, 24),
     "maze, 501 x 501": on_map("maze.puz", "maze", maze, 1),
     "runs over a heat map, 141 x 141": on_map("crucible.puz", "heat", heat, 1),

@@ -15,9 +15,9 @@ use crate::technique::{Switches, Technique, Techniques};
 use crate::testing::random::{games, graphs, logic, moves, structured, ugly};
 use crate::testing::{self, Dice, StateGraph, brute};
 
-/// Arrangements, move puzzles, arrangements about graphs, logic puzzles and games, and how many of them each technique
-/// must fire on.
-const PROGRAMS: [u64; 5] = [900, 660, 280, 210, 210];
+/// Arrangements, move puzzles, arrangements about graphs, logic puzzles, games and warehouses, and how many of them each
+/// technique must fire on.
+const PROGRAMS: [u64; 6] = [900, 660, 280, 210, 210, 60];
 const OFTEN_ENOUGH: usize = 10;
 const MOST_STATES: usize = 750;
 
@@ -36,13 +36,15 @@ struct Ablation {
     text: String,
     program: Program,
     dice: Dice,
+    /// Those that are off in every run.
+    barred: Techniques,
     fired: Techniques,
 }
 
 impl Ablation {
     fn new(text: String, dice: Dice) -> Self {
         let program = testing::program(&format!("{text}\n@engine(ga, evaluations = 300)"));
-        Self { text, program, dice, fired: Techniques::default() }
+        Self { text, program, dice, barred: Techniques::default(), fired: Techniques::default() }
     }
 
     fn compile(&self, query: &str, control: &Control) -> Model {
@@ -73,6 +75,7 @@ impl Ablation {
         assert_eq!(fired, Techniques::default(), "these fired though they were off:\n{}\n{query}", self.text);
         for engine in engines {
             let run = |ablation: &mut Self, off: Techniques, lowers_thresholds: bool| {
+                let off = off.union(ablation.barred);
                 let (found, fired) = ablation.ask(query, engine, Switches { off, lowers_thresholds });
                 let case =
                     format!("{engine:?} with {fired} (lowered: {lowers_thresholds})\n{}\n{query}", ablation.text);
@@ -147,6 +150,15 @@ fn check_game(seed: u64) -> Techniques {
     check_moves(Ablation::new(games::puzzle(seed), dice), other)
 }
 
+/// Under low thresholds a walker's moves would stay unsplit, and hide that they push.
+fn check_warehouse(seed: u64) -> Techniques {
+    let barred = [Technique::UnsplitMoves].into_iter().collect();
+    check_moves(
+        Ablation { barred, ..Ablation::new(games::warehouse(&mut Dice::new(seed)), Dice::new(!seed)) },
+        "solve any",
+    )
+}
+
 fn check_moves(mut ablation: Ablation, other: &str) -> Techniques {
     if let Some(graph) = StateGraph::of(&ablation.compile("solve", &Control::default()), MOST_STATES) {
         assert_eq!(ablation.check("solve").unwrap().value, graph.cheapest().map(BigInt::from), "{}", ablation.text);
@@ -157,16 +169,17 @@ fn check_moves(mut ablation: Ablation, other: &str) -> Techniques {
 
 #[test]
 fn every_technique_fires_often_and_changes_no_answer() {
-    let checks: [fn(u64) -> Techniques; 5] = [
+    let checks: [fn(u64) -> Techniques; 6] = [
         |seed| check_arrangement(seed, structured::puzzle),
         check_move_puzzle,
         |seed| check_arrangement(seed, graphs::puzzle),
         |seed| check_arrangement(seed, logic::puzzle),
         check_game,
+        check_warehouse,
     ];
     let fired_in = |at: usize| testing::on_threads(2, || testing::seeds(PROGRAMS[at]).map(checks[at]).collect_vec());
     let fired = std::thread::scope(|scope| {
-        let families = [0, 1, 2, 3, 4].map(|at| scope.spawn(move || fired_in(at)));
+        let families = [0, 1, 2, 3, 4, 5].map(|at| scope.spawn(move || fired_in(at)));
         families.map(|family| family.join().unwrap()).concat()
     });
     let times = |technique: Technique| fired.iter().filter(|fired| fired.contains(technique)).count();

@@ -93,7 +93,7 @@ pub fn warehouse(dice: &mut Dice) -> String {
     };
     let (crates, mut targets, walkers) = (some("o", boxes), some("o-", boxes), some("o-", boxes + 1));
     let walker = walkers.into_iter().find(|place| !crates.contains(place)).unwrap();
-    if dice.chance(0.6) {
+    if dice.chance(0.5) {
         targets = pushed_about(&level, crates.clone(), walker, dice);
     }
     for (place, symbol) in level.iter_mut().enumerate().filter(|(_, symbol)| "o-".contains(**symbol)) {
