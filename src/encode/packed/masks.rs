@@ -9,7 +9,7 @@ use super::rule::{Renaming, Write};
 use crate::model::{Expr, ValueSet};
 
 /// Some bits of one word, and a value for them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bits {
     pub word: usize,
     pub mask: u64,

@@ -58,6 +58,8 @@ pub struct Packed<'a> {
     /// Where the actions of each operator begin, and last where they all end.
     first_actions: Vec<usize>,
     groups: Vec<ActionGroup>,
+    /// For each group, the word of `common` that asks the most. Side by side, many are tested quickly.
+    group_gates: Vec<Bits>,
     generator: SuccessorGenerator,
     shortcuts: Shortcuts,
     pub has_rules: bool,
@@ -98,6 +100,10 @@ struct ActionGroup {
 }
 
 impl ActionGroup {
+    fn gate(&self) -> Bits {
+        self.common.0.iter().copied().max_by_key(|bits| bits.mask.count_ones()).unwrap_or_default()
+    }
+
     fn add(&mut self, action: usize, cube: &Cube) {
         let is_first = self.actions.is_empty();
         self.common = if is_first { cube.clone() } else { self.common.common(cube) };
@@ -183,6 +189,7 @@ impl<'a> Packed<'a> {
             invariant,
             actions,
             first_actions,
+            group_gates: groups.iter().map(ActionGroup::gate).collect(),
             groups,
             goal_bits,
             goal_values,

@@ -120,11 +120,25 @@ impl<'a> Player<'a> {
         self.play_one_of(firsts[at]..firsts[at + 1], state, next)
     }
 
-    /// Plays the legal operator of an `Operator::group` into `next`, if it has one.
+    /// Finds the last of these `Operator::group`s that has a legal operator, and plays that into `next`.
     #[inline]
-    pub fn play_group(&mut self, group: u32, state: &[u64], next: &mut [u64]) -> Result<Option<Step>, Halt> {
-        let group = &self.packed.groups[group as usize];
-        if group.common.holds(state) { self.play_one_of(group.actions.clone(), state, next) } else { Ok(None) }
+    pub fn play_last(
+        &mut self,
+        mut groups: &[u32],
+        state: &[u64],
+        next: &mut [u64],
+    ) -> Result<Option<(usize, Step)>, Halt> {
+        let gates = &self.packed.group_gates[..];
+        while let Some(at) = groups.iter().rposition(|&group| gates[group as usize].misses(state) == 0) {
+            let group = &self.packed.groups[groups[at] as usize];
+            if group.common.holds(state)
+                && let Some(step) = self.play_one_of(group.actions.clone(), state, next)?
+            {
+                return Ok(Some((at, step)));
+            }
+            groups = &groups[..at];
+        }
+        Ok(None)
     }
 
     #[inline]
@@ -168,10 +182,14 @@ impl<'a> Player<'a> {
         Ok(Some(Step { operator: action.id, cost }))
     }
 
-    #[inline]
+    #[inline(always)]
     fn holds(&mut self, check: &Check, state: &[u64]) -> bool {
+        check.cube.holds(state) && self.holds_beyond_cube(check, state)
+    }
+
+    fn holds_beyond_cube(&mut self, check: &Check, state: &[u64]) -> bool {
         self.reader.forget();
-        check.cube.holds(state) && check.clauses_hold(state) && self.reader.all_hold(&check.rest, state)
+        check.clauses_hold(state) && self.reader.all_hold(&check.rest, state)
     }
 
     /// Afterwards the reader may go on with the state before the move.

@@ -131,14 +131,9 @@ impl<'a> Decoder<'a> {
 
     #[inline]
     fn play_gene(&mut self) -> Result<Option<Step>, Halt> {
-        let state = self.trail.walk().last();
-        for at in (self.genes.len().saturating_sub(LOOKAHEAD)..self.genes.len()).rev() {
-            if let Some(step) = self.reader.player.play_group(self.genes[at], state, &mut self.next)? {
-                self.genes.remove(at);
-                return Ok(Some(step));
-            }
-        }
-        Ok(None)
+        let first = self.genes.len().saturating_sub(LOOKAHEAD);
+        let played = self.reader.player.play_last(&self.genes[first..], self.trail.walk().last(), &mut self.next)?;
+        Ok(played.inspect(|(at, _)| _ = self.genes.remove(first + at)).map(|(_, step)| step))
     }
 
     fn play_at_random(&mut self, random: &mut Random) -> Result<Option<Step>, Halt> {
