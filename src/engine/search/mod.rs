@@ -156,7 +156,7 @@ impl<'a, S: StateSpace> Search<'a, S> {
         let mut route = Route::new();
         for target in canonical {
             successors.clear();
-            self.space.expand(&mut cursor, &real, &mut successors)?;
+            self.space.expand_fully(&mut cursor, &real, &mut successors)?;
             let arrivals = successors.iter(real.len()).filter(|(_, state)| *state == target);
             let step = arrivals.map(|(step, _)| step).min_by_key(|step| step.cost).expect("the search made this move");
             self.space.play(&mut cursor, step, &mut real)?;

@@ -109,6 +109,11 @@ impl<'a> StateSpace for PackedSpace<'a> {
         Ok(())
     }
 
+    fn expand_fully(&self, cursor: &mut PackedCursor, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
+        let roaming = self.roaming.as_ref().map(|roaming| Roaming { pushing: None, ..*roaming });
+        Self { roaming, ..*self }.expand(cursor, state, out)
+    }
+
     #[inline]
     fn is_goal(&self, cursor: &mut PackedCursor, state: &[u64]) -> bool {
         match &self.roaming {

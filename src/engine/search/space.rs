@@ -15,8 +15,12 @@ pub trait StateSpace: Sync {
     /// Canonical.
     fn start(&self) -> Vec<u64>;
 
-    /// Appends the legal moves, in order of operator, with the canonical states that they lead to.
+    /// Appends the legal moves, in order of operator, with the canonical states that they lead to. Where one cheapest
+    /// solution is enough, some may be left out.
     fn expand(&self, cursor: &mut Self::Cursor, state: &[u64], out: &mut Successors) -> Result<(), Halt>;
+
+    /// With none left out, as a state and its image need not lose the same ones.
+    fn expand_fully(&self, cursor: &mut Self::Cursor, state: &[u64], out: &mut Successors) -> Result<(), Halt>;
 
     fn is_goal(&self, cursor: &mut Self::Cursor, state: &[u64]) -> bool;
 

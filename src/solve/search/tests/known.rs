@@ -114,6 +114,15 @@ fn a_written_estimate_proves_nothing_and_is_watched() {
     assert_eq!(verdict(&answer(&puzzle("eight-manhattan.puz", &[], Some("count")), Astar)), "counted 40");
 }
 
+/// Of two corrals that are as good, a position and its mirror image need not take the same.
+#[test]
+fn a_solution_is_retraced_where_images_force_other_pushes() {
+    let model = model("use \"sokoban.puz\" with walk_cost = 0, level = \"##---##/+$---$./#--#--#/.$---$./##---##\"");
+    for engine in [Astar, Idastar, Bfs] {
+        assert_eq!(verdict(&answer(&model, engine)), "optimal 6", "{engine:?}");
+    }
+}
+
 #[test]
 fn counts_outgrow_any_word() {
     let text = "var x: bool = false\nmove step(k in 1..3) { x = not x }\ngoal not x\ncount after 200";
