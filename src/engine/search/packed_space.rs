@@ -109,7 +109,7 @@ impl<'a> StateSpace for PackedSpace<'a> {
         Ok(())
     }
 
-    fn expand_fully(&self, cursor: &mut PackedCursor, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
+    fn expand_fully(&self, cursor: &mut PackedCursor<'a>, state: &[u64], out: &mut Successors) -> Result<(), Halt> {
         let roaming = self.roaming.as_ref().map(|roaming| Roaming { pushing: None, ..*roaming });
         Self { roaming, ..*self }.expand(cursor, state, out)
     }

@@ -27,6 +27,10 @@ pub fn game_id(line: &str) -> Option<String> {
     }
     let id = line.split_once(".html#").map_or(line, |(_, id)| id);
     let (settings, description) = id.split_once([':', '#']).or_else(|| id.split_once("%23"))?;
+    // A seed has only letters and digits, which tells it from a picture with walls.
+    if id[settings.len()..].starts_with('#') && !description.chars().all(|c| c.is_ascii_alphanumeric()) {
+        return None;
+    }
     let after_size = settings.trim_start_matches(|c: char| c.is_ascii_digit());
     let has_two_sides = after_size.strip_prefix('x').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     // Behind a plain number there may as well be a numbered picture, which has dots or capitals.

@@ -51,6 +51,7 @@ fn formats_that_are_not_read_are_named() {
     {
         refuses(&format!("// from a friend\n{id}"), &reading, 2, "Tatham");
     }
+    assert_eq!(texts("2...#./3...../.#...#", &reading), ["2...#./3...../.#...#"]);
     refuses("pzprv3\nslither\n2\n2\n. .\n. 3", &reading, 1, "pzpr");
     refuses("<html>\n<p>1.2</p>\n</html>", &reading, 3, "no `Level`");
 }
