@@ -81,7 +81,7 @@ pub struct Pace {
     pub stall: u64,
     /// With no budget, the run ends after this many rounds with no gain.
     pub patience: u32,
-    /// Or once this many trials have each come to the best cost by themselves: a better one must then be far rarer.
+    /// Or before this round, if so many trials have each come to the best cost by themselves.
     pub agreement: Option<u32>,
 }
 

@@ -125,7 +125,8 @@ impl<G: Genetics> Evolution<'_, G> {
             if self.best.as_ref().is_some_and(|best| genetics.is_unbeatable(best.score)) {
                 return Ok(Ending::Unbeatable);
             }
-            if self.settings.evaluations.is_none() && rounds_without_gain >= pace.patience {
+            let is_agreed = pace.agreement.is_some_and(|enough| self.agreeing >= enough);
+            if self.settings.evaluations.is_none() && (is_agreed || rounds_without_gain >= pace.patience) {
                 return Ok(Ending::Stalled);
             }
             let began_at = self.evaluations;
@@ -174,9 +175,6 @@ impl<G: Genetics> Evolution<'_, G> {
                 }
             }
             self.agreeing += u32::from(std::mem::take(&mut self.trial_agrees));
-            if self.settings.evaluations.is_none() && pace.agreement.is_some_and(|enough| self.agreeing >= enough) {
-                return Ok(Some(Ending::Stalled));
-            }
         }
         Ok(None)
     }

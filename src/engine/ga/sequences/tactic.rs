@@ -30,11 +30,13 @@ const ROAM: Pace = Pace {
 const ROAM_DOUBLINGS: u32 = 4;
 /// Exploring tells new states from old by their slots, so it needs many.
 const EXPLORE: Pace = Pace { population: 1 << 17, selection: Selection::Newest, ..ROAM };
-/// Many small, short trials find the best soonest. They take turns with larger sizes, for puzzles that mislead them.
 /// `stall` and `patience` are the most that these can be.
-const RUN_OUT: Pace =
-    Pace { trials: 12, population: 24, brood: 8, stall: 20_000, patience: 8, agreement: Some(14), ..ROAM };
-const RUN_OUT_SIZES: u32 = 3;
+const RUN_OUT: Pace = Pace { trials: 12, population: 24, brood: 8, stall: 20_000, patience: 8, ..ROAM };
+/// A few small trials find a good walk soonest. Large ones are misled less often, so they come next, and only after a
+/// round of them may agreement end the run.
+const FIRST_TRIALS: u64 = 4;
+const LATER_SCALES: [u64; 3] = [4, 2, 1];
+const AGREEMENT: u32 = 6;
 /// A walk has about depth squared mutations. A trial stalls once each has had a few tries, and the more there are,
 /// the rarer the best walk can be.
 const TRIES_OF_A_MUTATION: u64 = 3;
@@ -114,10 +116,21 @@ impl Tactic {
     pub fn pace(self, round: u32) -> Pace {
         match self {
             Tactic::RunOut { depth } => {
-                let (scale, mutations) = (1 << (round % RUN_OUT_SIZES), depth * depth);
+                let (trials, scale) = match round.checked_sub(1) {
+                    None => (FIRST_TRIALS, 1),
+                    Some(later) => (RUN_OUT.trials, LATER_SCALES[later as usize % LATER_SCALES.len()]),
+                };
+                let (mutations, agreement) = (depth * depth, (round > 1).then_some(AGREEMENT));
                 let stall = (TRIES_OF_A_MUTATION * mutations as u64).min(RUN_OUT.stall);
                 let patience = ((mutations / MUTATIONS_FOR_A_ROUND) as u32).clamp(LEAST_PATIENCE, RUN_OUT.patience);
-                Pace { population: RUN_OUT.population * scale, stall: stall * scale, patience, ..RUN_OUT }
+                Pace {
+                    trials,
+                    population: RUN_OUT.population * scale,
+                    stall: stall * scale,
+                    patience,
+                    agreement,
+                    ..RUN_OUT
+                }
             }
             Tactic::Roam => {
                 let scale = 1 << round.min(ROAM_DOUBLINGS);
