@@ -88,6 +88,10 @@ impl Forms<'_> {
         self.symmetry.map_or(Some((var, value)), |symmetry| symmetry.image(var, value))
     }
 
+    fn keeps_values(&self, var: VarId) -> bool {
+        self.symmetry.is_none_or(|symmetry| symmetry.values.get(var.index()).is_some_and(Option::is_none))
+    }
+
     /// The image of the variable that a number reads alone, and the number for each value of that image.
     fn table(&self, number: Expr) -> Option<(VarId, Vec<i64>)> {
         let var = self.exprs.sole_var(number).filter(|&var| self.exprs.domain_size(var) <= TABULATED_DOMAIN)?;
@@ -109,17 +113,16 @@ impl Forms<'_> {
         let parts = match node {
             Node::Const(number) => vec![*number],
             Node::Var(var) => {
-                if self.symmetry.is_some_and(|symmetry| symmetry.values.get(var.index()).is_none_or(Option::is_some)) {
+                if !self.keeps_values(*var) {
                     return None;
                 }
                 vec![self.image(*var, 0)?.0.0.into()]
             }
             Node::In(var, values) => {
-                let image = match self.symmetry {
-                    Some(symmetry) if symmetry.values.get(var.index()).is_none_or(Option::is_some) => {
-                        values.iter().map(|value| Some(self.image(*var, value)?.1)).collect()
-                    }
-                    _ => Some(values.clone()),
+                let image = if self.keeps_values(*var) {
+                    Some(values.clone())
+                } else {
+                    values.iter().map(|value| Some(self.image(*var, value)?.1)).collect()
                 };
                 let ends = image?.ranges().flat_map(|range| [range.start, range.end]).collect_vec();
                 ends.into_iter().chain([self.image(*var, 0)?.0.0]).map(i64::from).collect()

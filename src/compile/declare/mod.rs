@@ -144,6 +144,7 @@ impl Compiler<'_> {
             }
         }
         errors.check()?;
+        dynamics.stand_ins = self.scratch.stand_ins();
         if let Some(id) = program.start {
             dynamics.start = self.scramble(&program.declarations[id].item)?;
         }

@@ -66,7 +66,7 @@ impl Allowance {
 impl Compiler<'_> {
     pub fn ground(&mut self, declared: &Move, dynamics: &mut Dynamics) -> Eval<()> {
         let result = self.ground_calls(declared, dynamics);
-        (self.run, self.types_are_checked, dynamics.stand_ins) = (None, false, self.scratch.stand_ins());
+        (self.run, self.types_are_checked) = (None, false);
         result
     }
 

@@ -20,8 +20,7 @@ impl Packed<'_> {
             field.set(&mut goal, self.goal.value_of(id)?);
         }
         let mut player = self.player();
-        let is_plain = |rule: &MoveRule| rule.is_plain() && rule.guard.is_only_tests();
-        if !self.rules.iter().all(is_plain)
+        if !self.rules.iter().all(MoveRule::is_plain_without_clauses)
             || self.dynamics.goals.asks_if_stuck()
             || !player.is_goal(&goal)
             || !player.keeps_rules(&goal)

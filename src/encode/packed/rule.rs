@@ -74,6 +74,11 @@ impl MoveRule {
         let is_computed = |(_, write): &(FieldId, Write)| matches!(write, Write::Computed(_));
         self.guard.rest.is_empty() && self.cost.is_some() && !self.loops && !self.writes.iter().any(is_computed)
     }
+
+    /// Whether it is plain, and its guard has no clause either.
+    pub fn is_plain_without_clauses(&self) -> bool {
+        self.is_plain() && self.guard.is_only_tests()
+    }
 }
 
 /// Limits on splitting, so that it never delays a search by much: the cases tried for one operator and for all, and

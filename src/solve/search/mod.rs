@@ -81,7 +81,7 @@ fn search(job: Job, estimator: &Estimator, method: Method, sink: Sink) -> Result
         return score::run(job, &mut Search::new(space, job.control), estimator.clone(), method);
     }
     let spaces = Spaces::new(space, estimator);
-    let mut portfolio = Portfolio::new(job, &spaces, estimator, method);
+    let mut portfolio = Portfolio::new(job, &spaces, method);
     let mut search = Search::new(space, job.control);
     search.standing.takes_any = matches!(query, Query::SolveAny);
     search.rivals = wants_one(job).then_some(&mut portfolio);
@@ -269,9 +269,7 @@ pub fn explain(job: Job, packed: &Packed, asked: EngineName) -> Result<(Method, 
         let is_used = engine != Bfs && !is_written;
         facts.extend(estimator.facts().into_iter().filter(|fact| fact.topic != "estimate" || is_used));
         facts.extend(is_written.then(|| Fact { topic: "estimate", text: "the file's `@heuristic`".into() }));
-        facts.extend(
-            wants_one(job).then(|| Portfolio::new(job, &spaces, &estimator, method).facts()).transpose()?.flatten(),
-        );
+        facts.extend(wants_one(job).then(|| Portfolio::new(job, &spaces, method).facts()).transpose()?.flatten());
         is_lean = engine == Idastar && is_used && wants_one(job) && estimator.for_permutations()?.is_some();
     }
     // Beside its words, a state has a slot in the table and what the search knows of it.

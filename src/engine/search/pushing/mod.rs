@@ -135,7 +135,7 @@ fn push_of(rule: &MoveRule, walker: FieldId, places: &[Option<Place>]) -> Option
         (Some(place), value) if place == push.stand => value != Some(1),
         (Some(place), value) => value == (place == push.to || place == push.end).then_some(0),
     };
-    let is_plain = rule.is_plain() && rule.guard.is_only_tests() && changes().count() == 2;
+    let is_plain = rule.is_plain_without_clauses() && changes().count() == 2;
     (is_plain && push.to != push.end && push.from != push.stand && places.iter().enumerate().all(is_as_expected))
         .then_some(push)
 }

@@ -54,7 +54,6 @@ impl<'a> Spaces<'a> {
 pub struct Portfolio<'a> {
     job: Job<'a>,
     spaces: &'a Spaces<'a>,
-    estimator: &'a Estimator<'a>,
     method: Method,
     /// Those that have more to try; made for the first turn.
     rivals: Option<Vec<Box<dyn Rival + 'a>>>,
@@ -88,8 +87,8 @@ trait Rival {
 }
 
 impl<'a> Portfolio<'a> {
-    pub fn new(job: Job<'a>, spaces: &'a Spaces<'a>, estimator: &'a Estimator<'a>, method: Method) -> Self {
-        Self { job, spaces, estimator, method, rivals: None, work: 0, idle_turns: 0, expanded: 0 }
+    pub fn new(job: Job<'a>, spaces: &'a Spaces<'a>, method: Method) -> Self {
+        Self { job, spaces, method, rivals: None, work: 0, idle_turns: 0, expanded: 0 }
     }
 
     pub fn expanded(&self) -> u64 {

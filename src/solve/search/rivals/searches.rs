@@ -25,7 +25,8 @@ const STATES_FOR_A_POSITION: u64 = 4;
 
 impl<'a> Portfolio<'a> {
     pub(super) fn enlist(&self) -> Result<Vec<Box<dyn Rival + 'a>>, Halt> {
-        let (&Self { job, spaces, estimator, method, .. }, packed) = (self, self.estimator.packed);
+        let &Self { job, spaces, method, .. } = self;
+        let (estimator, packed) = (spaces.estimator, spaces.estimator.packed);
         let mut rivals = Vec::<Box<dyn Rival>>::new();
         let is_plain_a_star = method.engine == EngineName::Astar
             && job.model.strategy.weight.is_none()

@@ -306,9 +306,8 @@ impl Finder<'_> {
         moves.sort_unstable();
         moves.dedup();
         let pivot = is_pivot.iter().positions(|&is_pivot| is_pivot).max_by_key(|&kind| self.kinds[kind].places());
-        let is_told = |rule: &MoveRule| rule.is_plain() && rule.guard.is_only_tests();
         let is_goal_told = goal_cases.iter().all(Condition::is_only_tests) && !dynamics.goals.asks_if_stuck();
-        let is_exact = is_whole && !has_rules && is_goal_told && rules.iter().all(is_told);
+        let is_exact = is_whole && !has_rules && is_goal_told && rules.iter().all(MoveRule::is_plain_without_clauses);
         let mut abstraction =
             Abstraction { kinds: self.kinds, pivot, unit, transitions: sorted, moves, moves_singly: true, is_exact };
         charge(&mut abstraction);
