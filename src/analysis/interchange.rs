@@ -14,10 +14,12 @@ use crate::model::{Model, Value, VarId};
 /// To exchange two values gains a factor of two at most, and each of very many takes a pass over the rules.
 const DOMAINS: std::ops::RangeInclusive<usize> = 3..=256;
 
-/// Where a part stands in an index: as a row, as a column, or at some place in a tuple. Sets of them are bit masks.
+/// Where a part stands in an index: as a row, a column or a layer, or at some place in a tuple.
+/// Sets of them are bit masks.
 const ROW: u32 = 1;
 const COLUMN: u32 = 2;
-const FIRST_PLACE: u32 = 4;
+const LAYER: u32 = 4;
+const FIRST_PLACE: u32 = 8;
 
 /// Things of which any two might be exchanged.
 pub enum Axis {
@@ -113,7 +115,7 @@ impl Indices {
 fn take_apart(index: &Value, role: u32, words: &mut IndexSet<Value, RandomState>, parts: &mut Vec<(i64, u32)>) {
     match index {
         Value::Int(number) => parts.push((*number, role)),
-        Value::Cell(pos) | Value::Corner(pos) => parts.extend([(pos.row, ROW), (pos.col, COLUMN)]),
+        Value::Cell(pos) | Value::Corner(pos) => parts.extend(pos.coordinates().zip([ROW, COLUMN, LAYER])),
         Value::Tuple(items) | Value::List(items) => {
             items.iter().zip(0..).for_each(|(item, at)| take_apart(item, FIRST_PLACE << at.min(8), words, parts));
         }

@@ -6,7 +6,7 @@ use crate::model::{Model, Pos, Value};
 
 pub type Places = SmallVec<[Pos; 2]>;
 
-/// For each variable, the cells and corners that it is about. If none is about any, numbers in an index serve as a
+/// For each variable, the cells that it is about. If none is about any, numbers in an index serve as a
 /// row and a column. `None` if that gives nothing either.
 pub fn of(model: &Model) -> Option<Vec<Places>> {
     let mut ways = [on_the_board, by_numbers].into_iter().map(|locate| located(model, locate));
@@ -26,7 +26,8 @@ pub fn located(model: &Model, locate: fn(&Value, &mut Places)) -> Vec<Places> {
 
 pub fn on_the_board(index: &Value, places: &mut Places) {
     match index {
-        Value::Cell(pos) | Value::Corner(pos) => places.push(*pos),
+        Value::Cell(cell) => places.push(*cell),
+        Value::Corner(corner) => places.push(corner.cell_below()),
         Value::Tuple(parts) | Value::List(parts) => parts.iter().for_each(|part| on_the_board(part, places)),
         _ => {}
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Dynamics, Model, OperatorId, Pos, State, Value};
+use crate::model::{Dynamics, Model, OperatorId, Pos, State, Tiling, Value};
 use crate::report::{SceneLayout, TextReport, Viewport, padding, plural, printable, styled};
 
 /// The title, a row of moves, the message, the keys, and the gaps between them.
@@ -81,12 +81,14 @@ impl<'a> Game<'a> {
     pub fn scroll(&mut self, layout: &SceneLayout, direction: Pos) {
         let (Some(grid), from, to) = (&self.model.grid, self.action(layout), self.focus(layout)) else { return };
         let row = (to.row + SCROLL * direction.row).clamp(1, grid.rows);
-        self.scrolled = Pos::new(row - from.row, (to.col + SCROLL * direction.col).clamp(1, grid.cols) - from.col);
+        let col = (to.col + SCROLL * direction.col).clamp(1, grid.cols);
+        let depth = (to.depth + direction.depth).clamp(0, grid.layers as i32 - 1) - from.depth;
+        self.scrolled = Pos { depth, ..Pos::new(row - from.row, col - from.col) };
     }
 
     fn focus(&self, layout: &SceneLayout) -> Pos {
-        let Pos { row, col } = self.action(layout);
-        Pos::new(row + self.scrolled.row, col + self.scrolled.col)
+        let action = self.action(layout);
+        action.zip(self.scrolled, i64::checked_add).unwrap_or(action)
     }
 
     /// A cell that the selected move changes, or with none the last one.
@@ -113,19 +115,23 @@ impl<'a> Game<'a> {
         self.list_moves()
     }
 
-    /// Plays the one move in that direction, or selects the next of several. Without directions, it steps the list.
-    pub fn steer(&mut self, direction: Pos) -> Result<(), Diagnostic> {
+    /// Plays the one move that way on the screen, or selects the next of several. Without directions, it steps the
+    /// list.
+    pub fn steer(&mut self, key: Pos) -> Result<(), Diagnostic> {
         if !self.has_directions() {
-            self.select((direction.row + direction.col) as isize);
+            self.select((key.row + key.col).signum() as isize);
             return Ok(());
         }
-        let goes_there = |step: &PlayedMove| self.dynamics.call(step.id).args.contains(&Value::Dir(direction));
+        let ways = self.model.tiling().dirs().filter(|&dir| points_to(key, dir)).map(Value::Dir).collect_vec();
+        let way = ways.iter().join(" or ");
+        let goes_there = |step: &PlayedMove| self.dynamics.call(step.id).args.iter().any(|arg| ways.contains(arg));
         match self.legal.iter().positions(goes_there).collect_vec()[..] {
-            [] => self.message = format!("no move goes {}", Value::Dir(direction)),
+            [] if ways.is_empty() => {}
+            [] => self.message = format!("no move goes {way}"),
             [only] => self.play(only)?,
             ref several => {
                 self.selected = several.iter().copied().find(|&place| place > self.selected).unwrap_or(several[0]);
-                let (moves, way) = (several.len(), Value::Dir(direction));
+                let moves = several.len();
                 self.message = format!("{moves} moves go {way}: the arrow picks the next, enter plays it");
             }
         }
@@ -133,7 +139,7 @@ impl<'a> Game<'a> {
     }
 
     fn has_directions(&self) -> bool {
-        let is_arrow = |arg: &Value| Pos::NAMED_DIRS.iter().any(|(_, step)| *arg == Value::Dir(*step));
+        let is_arrow = |arg: &Value| matches!(arg, Value::Dir(dir) if dir.dir_name().is_some());
         self.dynamics.calls.iter().any(|call| call.args.iter().any(is_arrow))
     }
 
@@ -192,7 +198,12 @@ impl<'a> Game<'a> {
         lines.extend(board.lines().map(String::from));
         lines.push(String::new());
 
-        let arrows = if self.has_directions() { "arrows move   tab selects" } else { "arrows or tab select" };
+        let arrows = match self.model.tiling() {
+            _ if !self.has_directions() => "arrows or tab select",
+            Tiling::Hexagons => "arrows home end pgup pgdn move   tab",
+            Tiling::Cubes => "arrows pgup pgdn move   tab selects",
+            Tiling::Squares | Tiling::Triangles => "arrows move   tab selects",
+        };
         let keys = [
             format!("{arrows}   enter or 1-9 plays   u undo   r restart"),
             format!(
@@ -237,4 +248,11 @@ impl<'a> Game<'a> {
         let page = items.chunks(across).skip(self.selected / across / rows * rows).take(rows);
         page.map(|row| row.iter().map(cell).join("")).collect()
     }
+}
+
+/// Whether a key stands for a direction. Among hexagons, up and down each stand for two.
+fn points_to(key: Pos, dir: Pos) -> bool {
+    let across = dir.on_sheet().0.partial_cmp(&0.0).map_or(0, |side| side as i64);
+    (key.depth, key.row) == (dir.depth, dir.row)
+        && (key.col == across || key.col == 0 && dir.tiling == Tiling::Hexagons)
 }

@@ -15,7 +15,7 @@ use super::session::CliSession;
 use crate::api::Instance;
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error};
-use crate::model::{Dynamics, Pos, Status};
+use crate::model::{Dynamics, Pos, Status, Tiling};
 use crate::report::{TextReport, plural, printable, verdict};
 use crate::runtime::files;
 
@@ -108,10 +108,12 @@ impl GameLoop<'_> {
         game.message.clear();
         match key.code {
             _ if is_quit(key) => return Ok(false),
-            code if let Some(direction) = arrow(code) => match key.modifiers.contains(KeyModifiers::SHIFT) {
-                true => game.scroll(&self.text.layout, direction),
-                false => game.steer(direction)?,
-            },
+            code if let Some(direction) = arrow(code, self.instance.model().tiling()) => {
+                match key.modifiers.contains(KeyModifiers::SHIFT) {
+                    true => game.scroll(&self.text.layout, direction),
+                    false => game.steer(direction)?,
+                }
+            }
             KeyCode::Tab => game.select(1),
             KeyCode::BackTab => game.select(-1),
             KeyCode::Enter | KeyCode::Char(' ') => game.play_selected()?,
@@ -201,12 +203,20 @@ impl GameLoop<'_> {
     }
 }
 
-fn arrow(code: KeyCode) -> Option<Pos> {
+/// Which way a key points on the screen. The slanting ones are the corners of a numeric keypad.
+fn arrow(code: KeyCode, tiling: Tiling) -> Option<Pos> {
     match code {
         KeyCode::Up => Some(Pos::UP),
         KeyCode::Down => Some(Pos::DOWN),
         KeyCode::Left => Some(Pos::LEFT),
         KeyCode::Right => Some(Pos::RIGHT),
+        KeyCode::PageUp if tiling == Tiling::Cubes => Some(Pos { depth: -1, ..Pos::new(0, 0) }),
+        KeyCode::PageDown if tiling == Tiling::Cubes => Some(Pos { depth: 1, ..Pos::new(0, 0) }),
+        _ if tiling != Tiling::Hexagons => None,
+        KeyCode::Home => Some(Pos::new(-1, -1)),
+        KeyCode::PageUp => Some(Pos::new(-1, 1)),
+        KeyCode::End => Some(Pos::new(1, -1)),
+        KeyCode::PageDown => Some(Pos::new(1, 1)),
         _ => None,
     }
 }

@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::limits;
-use crate::model::{Grid, Picture, Pos, Value};
+use crate::model::{Board, Picture, Pos, Tiling, Value, size_in_words};
 use crate::syntax::ast::Symbols;
 
 type Read = Result<Arc<Picture>, Diagnostic>;
@@ -23,7 +23,7 @@ pub fn from_rows(rows: &[Span], symbols: Symbols, span: &Span) -> Read {
 /// A line of this many symbols is too long to be a mere row of another picture.
 pub const UNLIKELY_WIDTH: usize = 32;
 
-/// A text with `/` between its rows, and perhaps after the last. `span` is where it came from.
+/// A text with `/` between its rows, and perhaps after the last, and `//` between its layers. `span` is where it came from.
 pub fn from_text(text: &str, symbols: Symbols, span: &Span) -> Read {
     // Where a space is a symbol, the last of several rows may be empty.
     let may_be_closed = symbols != Symbols::Chars || text.matches('/').count() == 1;
@@ -54,8 +54,15 @@ pub fn from_lines(text: &Span, symbols: Symbols, default: &Picture) -> Read {
             let unquoted = only.text().strip_prefix('"').and_then(|inner| inner.strip_suffix('"'));
             from_line(unquoted.unwrap_or(only.text()), symbols, default, only)
         }
-        _ => from_rows(&lines, symbols, text),
+        _ => from_rows(&lines, symbols, text).map(|picture| layered_like(picture, default)),
     }
+}
+
+/// The rows of all layers, with nothing between the layers, are parted as those of `default` are.
+fn layered_like(picture: Arc<Picture>, default: &Picture) -> Arc<Picture> {
+    let fits =
+        default.layers > 1 && picture.size() == [default.rows * default.layers, default.cols, 1].map(|it| it as i64);
+    if fits { Arc::new(Picture { symbols: picture.symbols.clone(), ..*default }) } else { picture }
 }
 
 /// As `from_text`; but with no `/` and as many symbols as `default`, it takes that shape.
@@ -64,7 +71,7 @@ pub fn from_line(line: &str, symbols: Symbols, default: &Picture, span: &Span) -
     if !line.contains('/') && picture.symbols.len() == default.symbols.len() {
         return Ok(Arc::new(Picture { symbols: picture.symbols.clone(), ..*default }));
     }
-    Ok(picture)
+    Ok(layered_like(picture, default))
 }
 
 /// A warning about a line that has no `/`, or an error if it can hardly be meant as one row.
@@ -104,16 +111,26 @@ fn cut(rows: &[(&str, &Span)], symbols: Symbols, span: &Span) -> Read {
     if symbols == Symbols::Chars {
         cut.iter_mut().for_each(|row| row.resize(cols, Value::text(" ")));
     }
-    if !cut.iter().map(Vec::len).all_equal() {
-        return Err(ragged(rows, &cut.iter().map(Vec::len).collect_vec(), are_words));
+    let lengths = cut.iter().map(Vec::len).collect_vec();
+    if lengths.iter().any(|&length| length != 0 && length != cols) {
+        return Err(ragged(rows, &lengths, are_words));
     }
-    Ok(Arc::new(Picture { rows: rows.len(), cols, symbols: cut.into_iter().flatten().collect() }))
+    let heights = lengths.split(|&length| length == 0).map(<[usize]>::len).collect_vec();
+    if let Some(odd) = heights.iter().position(|&height| height != heights[0]) {
+        let (gap, [first, other]) = (heights[..odd].iter().sum::<usize>() + odd - 1, [heights[0], heights[odd]]);
+        return Err(Diagnostic::error("the layers of this picture differ in height")
+            .label(rows[gap].1, format!("layer {} has a height of {other}, not {first}", odd + 1))
+            .hint("an empty row, or `//` in a text, starts a new layer"));
+    }
+    let symbols = cut.into_iter().flatten().collect();
+    Ok(Arc::new(Picture { rows: heights[0], cols, layers: heights.len(), symbols }))
 }
 
 fn ragged(rows: &[(&str, &Span)], lengths: &[usize], are_words: bool) -> Diagnostic {
-    let counts = lengths.iter().counts();
-    let usual = lengths.iter().rev().max_by_key(|length| counts[length]).copied().unwrap_or(0);
-    let odd = lengths.iter().position(|&length| length != usual).unwrap_or(0);
+    let drawn = || lengths.iter().filter(|&&length| length > 0);
+    let counts = drawn().counts();
+    let usual = drawn().rev().max_by_key(|length| counts[length]).copied().unwrap_or(0);
+    let odd = lengths.iter().position(|&length| length != usual && length > 0).unwrap_or(0);
     let unit = if lengths[odd] == 1 { "symbol" } else { "symbols" };
     let error = Diagnostic::error("the rows of this picture differ in length")
         .label(rows[odd].1, format!("row {} has {} {unit}, not {usual}", odd + 1, lengths[odd]));
@@ -135,15 +152,25 @@ pub fn symbol(word: &str) -> Value {
 }
 
 /// Where each symbol but the blank is drawn, in order of first appearance.
-pub fn areas(picture: &Picture) -> IndexMap<Value, Vec<Pos>> {
+pub fn areas(picture: &Picture, tiling: Tiling) -> IndexMap<Value, Vec<Pos>> {
     let mut areas = IndexMap::<Value, Vec<Pos>>::new();
-    for (pos, symbol) in picture.entries().filter(|(_, symbol)| !symbol.is_text(BLANK)) {
+    for (pos, symbol) in picture.entries(tiling).filter(|(_, symbol)| !symbol.is_text(BLANK)) {
         areas.entry(symbol.clone()).or_default().push(pos);
     }
     areas
 }
 
-pub fn unlike_grid(picture: &Picture, grid: &Grid, span: &Span) -> Diagnostic {
-    error!("this picture is {} by {}", picture.rows, picture.cols)
-        .label(span, format!("the grid is {} by {}", grid.rows, grid.cols))
+pub fn unlike_grid(picture: &Picture, grid: &Board, span: &Span) -> Diagnostic {
+    error!("this picture is {}", size_in_words(picture.size()))
+        .label(span, format!("the grid is {}", size_in_words(grid.size())))
+}
+
+/// Only among cubes do the positions of all layers exist.
+pub fn check_layers(picture: &Picture, tiling: Tiling, span: &Span) -> Result<(), Diagnostic> {
+    if picture.layers == 1 || tiling == Tiling::Cubes {
+        return Ok(());
+    }
+    Err(Diagnostic::error("a picture with layers needs a grid of cubes")
+        .label(span, format!("this has {} layers", picture.layers))
+        .hint("an empty row, or `//` in a text, starts a new layer; cubes are declared as in `grid 3 by 3 by 3`"))
 }

@@ -57,5 +57,5 @@ pub fn example(text: &str) -> Value {
         false => text.matches(|c| c != '/').map(Value::text).collect(),
     };
     let rows = text.split('/').count();
-    Value::Picture(Picture { rows, cols: symbols.len() / rows, symbols: symbols.into() }.into())
+    Value::Picture(Picture { rows, cols: symbols.len() / rows, layers: 1, symbols: symbols.into() }.into())
 }

@@ -5,7 +5,7 @@
 use ahash::AHashSet;
 use itertools::Itertools;
 
-use super::text::{begins_with_error, length};
+use super::text::{begins_with_error, length, width};
 use crate::compile::{Parameter, UNLIKELY_WIDTH};
 use crate::model::Value;
 
@@ -13,8 +13,11 @@ pub const DELIMITERS: [char; 3] = [';', ',', '\t'];
 
 #[derive(Clone)]
 pub struct Template {
+    /// Those of all layers.
     pub rows: usize,
     pub cols: usize,
+    /// Then `//` between rows starts a layer, and no comment.
+    pub has_layers: bool,
     /// Every symbol is one character.
     pub is_narrow: bool,
     /// What an empty cell of a spreadsheet stands for.
@@ -42,7 +45,8 @@ impl Template {
         let mut drawn: AHashSet<char> = symbols.iter().flat_map(|symbol| symbol.chars()).collect();
         drawn.extend(declared.iter().flatten().filter(|c| !c.is_alphanumeric()));
         Some(Self {
-            rows: picture.rows,
+            rows: picture.rows * picture.layers,
+            has_layers: picture.layers > 1,
             cols: picture.cols,
             is_narrow: symbols.iter().all(|symbol| length(symbol) == 1),
             blank: if has("0") && !has(".") { "0" } else { "." },
@@ -60,6 +64,7 @@ impl Template {
         self.is_narrow &= other.is_narrow;
         self.has_letters |= other.has_letters;
         self.has_words |= other.has_words;
+        self.has_layers |= other.has_layers;
         self.drawn.extend(other.drawn);
         self.declared = self.declared.zip(other.declared).map(|(own, others)| &own | &others);
         self
@@ -82,7 +87,12 @@ impl Template {
     /// If this is a square, another one of `count` symbols. A count that a damaged picture might have gives none.
     pub fn squared(&self, count: usize) -> Option<Self> {
         let side = count.isqrt();
-        let fits = self.rows == self.cols && self.rows > 1 && side >= 3 && side * side == count && !self.is_near(count);
+        let fits = self.rows == self.cols
+            && self.rows > 1
+            && !self.has_layers
+            && side >= 3
+            && side * side == count
+            && !self.is_near(count);
         fits.then(|| Self { rows: side, cols: side, is_resized: true, ..self.clone() })
     }
 
@@ -158,13 +168,22 @@ impl Template {
         line.split(|c: char| !c.is_alphabetic()).any(is_word)
     }
 
+    pub fn is_slashed_comment(&self, line: &str) -> bool {
+        line.trim_start().starts_with("//") && !self.draws('/') && !self.parts_layers(line)
+    }
+
+    /// Whether a line stands between two layers.
+    pub fn parts_layers(&self, line: &str) -> bool {
+        self.has_layers && line.trim() == "//"
+    }
+
     /// A comment or a title, whatever stands round it.
     pub fn is_remark(&self, line: &str) -> bool {
         let line = line.trim_start();
         let is_key = |key: &str| key.len() > 1 && key.chars().all(|c| c.is_alphabetic() || matches!(c, ' ' | '-'));
         let cell = line.trim_end_matches(|c| self.is_delimiter(c));
         let is_lone_cell = cell.len() + 1 < line.len() && !cell.contains(DELIMITERS);
-        (line.starts_with("//") && !self.draws('/'))
+        self.is_slashed_comment(line)
             || (line.starts_with("```") && !self.draws('`'))
             || (line.starts_with("sep=") && line.len() == 5)
             || (!self.draws(':') && line.split_once(':').is_some_and(|(key, _)| is_key(key)))
@@ -206,11 +225,21 @@ impl Template {
         if !line.contains(' ') && !line.contains('\t') {
             return line;
         }
-        let begins_comment = |rest: &str| {
-            (rest.starts_with("//") && !self.draws('/')) || (self.begins_comment(rest) && self.has_prose(rest))
+        let begins_comment = |at: &usize| {
+            let (before, rest) = line.split_at(*at);
+            (rest.starts_with("//") && !self.draws('/') && !self.begins_layer(before, &rest[2..]))
+                || (self.begins_comment(rest) && self.has_prose(rest))
         };
         let words = line.match_indices([' ', '\t']).map(|(at, _)| at + 1);
-        let mut starts = words.filter(|&at| line[at..].starts_with(['/', '#', ';', '%']));
-        line[..starts.next().filter(|&at| begins_comment(&line[at..])).unwrap_or(line.len())].trim()
+        let starts = words.filter(|&at| line[at..].starts_with(['/', '#', ';', '%']));
+        // Only the first may begin a comment, not counting those that part rows and layers.
+        let mut starts = starts.filter(|at| !self.has_layers || !line[*at..].starts_with('/') || begins_comment(at));
+        line[..starts.next().filter(begins_comment).unwrap_or(line.len())].trim()
+    }
+
+    /// Whether what follows a `//` on a line is rows like those before it.
+    fn begins_layer(&self, before: &str, after: &str) -> bool {
+        let [one, other] = [before, after].map(|rows| rows.split('/').next().unwrap_or_default().trim());
+        self.has_layers && (after.contains('/') || width(one) == width(other)) && !self.has_prose(other)
     }
 }

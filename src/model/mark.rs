@@ -11,13 +11,18 @@ pub enum Mark {
     Text(Pos, String, Option<Pos>),
     /// With its direction and its label.
     Arrow(Pos, Pos, String),
-    /// Its ends are counted in half cells, so that a corner is even and the middle of a cell odd.
     Line {
-        ends: [Pos; 2],
+        ends: [End; 2],
         strokes: u8,
     },
     /// Between two corners.
     Border([Pos; 2]),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum End {
+    Middle(Pos),
+    Corner(Pos),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,11 +6,11 @@ mod answer;
 mod arithmetic;
 mod board;
 mod check;
+mod drawing;
 mod eval;
 mod expr;
 mod family;
 mod graph;
-mod grid;
 mod logic;
 mod mark;
 mod moves;
@@ -25,19 +25,19 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 pub use answer::{Answer, Bound, Checked, Conflict, Fact, FitnessPoint, Outcome, Solution, Status};
-pub use board::{Drawing, Symbol};
+pub use board::{Board, Heading, Isometry, Point, Pos, Regular, Side, Size, Tiling, size_in_words};
 pub use check::Violation;
+pub use drawing::{Drawing, Symbol};
 pub use eval::{Evaluator, divide};
 pub use expr::{Bounds, Expr, Exprs, Linear, Node, Reads, VarId};
 pub use family::{Family, FamilyKind};
 pub use graph::{Combine, Directed, DrawnGraph, Edge, Graph, Shape, Weighing};
-pub use grid::Grid;
-pub use mark::{Colour, Figure, Mark};
+pub use mark::{Colour, End, Figure, Mark};
 pub use moves::{Body, Call, Dynamics, Goals, Loop, Operator, OperatorId, Store};
 pub use pieces::{PieceClass, Placement};
 pub use query::{EngineName, KeyPart, Measure, Query, Strategy, Weight};
 pub use search_tree::{Fate, SearchTree, TreeNode};
-pub use value::{Picture, PieceName, Pos, Value};
+pub use value::{Picture, PieceName, Value};
 pub use value_set::ValueSet;
 
 use crate::diagnostic::Span;
@@ -48,7 +48,7 @@ pub type State = Vec<u32>;
 #[derive(Clone, Debug)]
 pub struct Model {
     pub title: Option<String>,
-    pub grid: Option<Grid>,
+    pub grid: Option<Board>,
     /// Indexed by `VarId`. Each belongs to one family or is one placement of a piece.
     pub variables: Vec<Variable>,
     pub families: Vec<Family>,
@@ -115,6 +115,11 @@ impl std::fmt::Display for Origin {
 impl Model {
     pub fn vars(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
         (0..self.variables.len() as u32).map(VarId)
+    }
+
+    /// That of its cells and directions.
+    pub fn tiling(&self) -> Tiling {
+        self.grid.as_ref().map_or(Tiling::Squares, |grid| grid.tiling)
     }
 
     pub fn value(&self, var: VarId, state: &[u32]) -> &Value {

@@ -5,25 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-/// A row and a column, counted from 1; or an offset. The order is reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Pos {
-    pub row: i64,
-    pub col: i64,
-}
-
-impl Pos {
-    pub const UP: Pos = Pos::new(-1, 0);
-    pub const DOWN: Pos = Pos::new(1, 0);
-    pub const LEFT: Pos = Pos::new(0, -1);
-    pub const RIGHT: Pos = Pos::new(0, 1);
-    pub const NAMED_DIRS: [(&str, Pos); 4] =
-        [("up", Pos::UP), ("down", Pos::DOWN), ("left", Pos::LEFT), ("right", Pos::RIGHT)];
-
-    pub const fn new(row: i64, col: i64) -> Self {
-        Self { row, col }
-    }
-}
+use super::{Pos, Size, Tiling, size_in_words};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value {
@@ -33,7 +15,6 @@ pub enum Value {
     Text(Arc<str>),
     /// A position, which may be a hole or off the board.
     Cell(Pos),
-    /// The top left corner of that position.
     Corner(Pos),
     Dir(Pos),
     Tuple(Arc<[Value]>),
@@ -53,21 +34,25 @@ pub struct PieceName {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Picture {
+    /// In each layer.
     pub rows: usize,
     pub cols: usize,
+    pub layers: usize,
     /// Numbers and text, in reading order.
     pub symbols: Arc<[Value]>,
 }
 
 impl Picture {
-    pub fn get(&self, pos: Pos) -> Option<&Value> {
-        let inside = (1..=self.rows as i64).contains(&pos.row) && (1..=self.cols as i64).contains(&pos.col);
-        inside.then(|| &self.symbols[(pos.row as usize - 1) * self.cols + pos.col as usize - 1])
+    pub fn size(&self) -> Size {
+        [self.rows, self.cols, self.layers].map(|size| size as i64)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = (Pos, &Value)> {
-        let positions = (1..=self.rows as i64).cartesian_product(1..=self.cols as i64);
-        positions.map(|(row, col)| Pos::new(row, col)).zip(self.symbols.iter())
+    pub fn get(&self, pos: Pos) -> Option<&Value> {
+        pos.index_in(self.size()).map(|at| &self.symbols[at])
+    }
+
+    pub fn entries(&self, tiling: Tiling) -> impl Iterator<Item = (Pos, &Value)> {
+        tiling.positions(self.size()).zip(self.symbols.iter())
     }
 }
 
@@ -123,7 +108,7 @@ impl Value {
             Value::Text(text) => format!("\"{text}\""),
             Value::Tuple(parts) => format!("({})", items(parts)),
             Value::List(list) => format!("[{}]", items(list)),
-            Value::Picture(picture) => format!("a {} by {} picture", picture.rows, picture.cols),
+            Value::Picture(picture) => format!("a {} picture", size_in_words(picture.size())),
             other => other.to_string(),
         }
     }
@@ -137,19 +122,21 @@ impl fmt::Display for Value {
             Value::Bool(truth) => write!(f, "{truth}"),
             Value::Int(number) => write!(f, "{number}"),
             Value::Text(text) => write!(f, "{text}"),
-            Value::Cell(pos) => write!(f, "r{}c{}", pos.row, pos.col),
-            Value::Corner(pos) => write!(f, "corner({}, {})", pos.row, pos.col),
-            Value::Dir(offset) => match Pos::NAMED_DIRS.iter().find(|(_, named)| named == offset) {
-                Some((name, _)) => write!(f, "{name}"),
-                None => write!(f, "dir({}, {})", offset.row, offset.col),
-            },
+            &Value::Cell(cube @ Pos { row, col, tiling: Tiling::Cubes, .. }) => {
+                write!(f, "r{row}c{col}l{}", cube.layer())
+            }
+            &Value::Cell(Pos { row, col, .. }) => write!(f, "r{row}c{col}"),
+            &Value::Corner(Pos { row, col, .. }) => write!(f, "corner({row}, {col})"),
+            Value::Dir(dir) if let Some(name) = dir.dir_name() => write!(f, "{name}"),
+            &Value::Dir(Pos { row, col, depth, tiling: Tiling::Cubes }) => write!(f, "dir({row}, {col}, {depth})"),
+            &Value::Dir(Pos { row, col, .. }) => write!(f, "dir({row}, {col})"),
             Value::Tuple(parts) => write!(f, "({})", parts.iter().join(", ")),
             Value::List(items) => write!(f, "[{}]", items.iter().join(", ")),
             Value::Picture(picture) => {
                 let wide = picture.symbols.iter().any(|symbol| symbol.to_string().chars().count() > 1);
-                let mut rows =
-                    picture.symbols.chunks(picture.cols).map(|row| row.iter().join(if wide { " " } else { "" }));
-                write!(f, "{}", rows.join("/"))
+                let row = |row: &[Value]| row.iter().join(if wide { " " } else { "" });
+                let layer = |layer: &[Value]| layer.chunks(picture.cols).map(row).join("/");
+                write!(f, "{}", picture.symbols.chunks(picture.rows * picture.cols).map(layer).join("//"))
             }
             Value::Piece(piece) => write!(f, "{}", piece.text),
         }

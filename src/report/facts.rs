@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::words::{plural, printable};
-use crate::model::{Constraint, Dynamics, Fact, Family, Grid, Model, PieceClass, Value};
+use crate::model::{Board, Constraint, Dynamics, Fact, Family, Model, PieceClass, Tiling, Value, size_in_words};
 
 pub fn of_model(model: &Model) -> Vec<Fact> {
     let mut facts = Vec::new();
@@ -38,10 +38,12 @@ pub fn table(facts: &[Fact], colour: bool) -> String {
     text
 }
 
-fn grid(grid: &Grid) -> String {
+fn grid(grid: &Board) -> String {
     let holes = grid.holes.iter().filter(|&&hole| hole).count();
-    let mut parts = vec![format!("{} by {}", grid.rows, grid.cols), plural(grid.holes.len() - holes, "cell")];
-    parts.extend((holes > 0).then(|| plural(holes, "hole")));
+    let size = grid.regular.map_or(size_in_words(grid.size()), |(figure, side)| format!("{} {side}", figure.name()));
+    let of = if grid.tiling == Tiling::Squares { String::new() } else { format!(" of {}", grid.tiling.name()) };
+    let mut parts = vec![size + &of, plural(grid.holes.len() - holes, "cell")];
+    parts.extend((holes > 0 && grid.regular.is_none()).then(|| plural(holes, "hole")));
     parts.extend(grid.wrap_rows.then(|| "rows wrap".into()));
     parts.extend(grid.wrap_cols.then(|| "columns wrap".into()));
     parts.join(", ")

@@ -1,10 +1,10 @@
 //! What a printed puzzle would have painted on its board, found from its goal and its rules.
 
-use ahash::AHashMap;
+use ahash::{AHashMap, AHashSet};
 use itertools::Itertools;
 
 use super::scene::Segment;
-use crate::model::{Expr, Grid, Model, Node, Pos, Value};
+use crate::model::{Board, Expr, Model, Node, Pos, Side, Value};
 
 /// The cells that the goal wants covered, in reading order. None where it arranges most of the board, label by label.
 pub fn targets(model: &Model) -> Vec<Pos> {
@@ -31,36 +31,32 @@ pub fn targets(model: &Model) -> Vec<Pos> {
 /// The borders of the boxes or areas that a rule runs over, if they divide up the board.
 pub fn borders(model: &Model) -> Vec<Segment> {
     let Some(grid) = &model.grid else { return Vec::new() };
+    let lines: AHashSet<Vec<Pos>> = grid.lines().into_iter().update(|line| line.sort_unstable()).collect();
     let rules = model.constraints.chunk_by(|a, b| a.origin.span == b.origin.span);
     let mut divisions = rules.filter_map(|rule| {
         let lists = rule.iter().filter_map(|instance| instance.origin.bindings.iter().find_map(|(_, to)| cells_of(to)));
-        division(grid, lists.filter(|cells| !is_whole_line(grid, cells)).unique())
+        division(grid, lists.filter(|cells| !lines.contains(&cells.iter().copied().sorted().collect_vec())).unique())
     });
     let Some(area_of) = divisions.next() else { return Vec::new() };
-    let sides = grid.cells().cartesian_product([Pos::RIGHT, Pos::DOWN]).map(|(from, step)| Segment::new(from, step));
-    sides.filter(|side| side.beside().iter().filter_map(|cell| area_of.get(cell)).dedup().count() == 2).collect()
+    let sides = grid.cells().flat_map(|cell| cell.sides().map(move |side| (cell, side)));
+    let divides = |(cell, side): &(Pos, Side)| {
+        side.across < *cell && area_of.get(&side.across).is_some_and(|it| *it != area_of[cell])
+    };
+    sides.filter(divides).map(|(_, side)| side.ends).sorted().map(Segment::between).collect()
 }
 
 fn cells_of(value: &Value) -> Option<Vec<Pos>> {
     if let Value::List(items) = value { items.iter().map(Value::as_cell).collect() } else { None }
 }
 
-fn is_whole_line(grid: &Grid, cells: &[Pos]) -> bool {
-    (cells.len() as i64 == grid.cols && cells.iter().map(|cell| cell.row).all_equal())
-        || (cells.len() as i64 == grid.rows && cells.iter().map(|cell| cell.col).all_equal())
-}
-
 /// For each cell the number of its area, if each lies in exactly one and none lies apart from the rest of its own.
-fn division(grid: &Grid, areas: impl Iterator<Item = Vec<Pos>>) -> Option<AHashMap<Pos, usize>> {
+fn division(grid: &Board, areas: impl Iterator<Item = Vec<Pos>>) -> Option<AHashMap<Pos, usize>> {
     let mut area_of = AHashMap::new();
     for (number, area) in areas.enumerate() {
         if area.iter().any(|&cell| area_of.insert(cell, number).is_some()) {
             return None;
         }
-        let is_joined = |cell: &Pos| {
-            let around = Pos::NAMED_DIRS.map(|(_, step)| Pos::new(cell.row + step.row, cell.col + step.col));
-            around.iter().any(|other| area_of.get(other) == Some(&number))
-        };
+        let is_joined = |cell: &Pos| cell.neighbours().any(|other| area_of.get(&other) == Some(&number));
         if area.len() > 1 && !area.iter().all(is_joined) {
             return None;
         }

@@ -67,15 +67,16 @@ impl RunTable {
     }
 }
 
-/// The moves; or the board, with `/` between its rows, and whatever its symbols leave out.
+/// The moves; or the board, with `/` between its rows and `//` between its layers, and whatever its symbols leave out.
 fn one_line(model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
     if let (Some(dynamics), Some(moves)) = (&model.dynamics, &solution.moves) {
         return Ok(moves.iter().map(|&id| dynamics.call(id)).join(" "));
     }
     let mut parts = Vec::new();
-    if let Some(board) = model.board(&solution.state)? {
+    if let Some((board, grid)) = model.board(&solution.state)?.zip(model.grid.as_ref()) {
         let gap = if board.iter().flatten().all(|symbol| symbol.chars().count() == 1) { "" } else { " " };
-        parts.push(board.iter().map(|row| row.join(gap)).join("/"));
+        let layer = |rows: &[Vec<String>]| rows.iter().map(|row| row.join(gap)).join("/");
+        parts.push(board.chunks(grid.rows as usize).map(layer).join("//"));
     }
     for family in SceneLayout::new(model, &[]).beyond_symbols() {
         parts.push(variables::lines(model, family, &solution.state).iter().map(|line| line.trim()).join(" "));

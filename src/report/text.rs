@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::scene::{Scene, SceneLayout};
-use super::terminal::{TextBlock, Viewport, draw, styled};
+use super::scene::SceneLayout;
+use super::terminal::{TextBlock, Viewport, draw, plain, styled};
 use super::words::{LINE_WIDTH, columns, flow, plural, printable};
 use super::{variables, verdict};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Family, Outcome, Pos, Query, Status};
+use crate::model::{Checked, Family, Outcome, Pos, Query, Status, Value};
 
 /// Lines that stand together. Blank lines part one paragraph from the next.
 type Paragraph = Vec<String>;
@@ -47,7 +47,8 @@ impl<'a> TextReport<'a> {
             paragraphs.extend(self.solution(miss, &[])?);
         }
         for (name, picture) in self.layout.pictures.iter().filter(|_| outcome.status == Status::Unsolvable) {
-            let drawing = draw(&Scene::of_picture(picture), self.colour, Viewport::UNBOUNDED).lines;
+            let symbols = picture.symbols.iter().map(Value::symbol).collect();
+            let drawing = plain(self.layout.tiling_of(picture), picture.size(), symbols, self.colour);
             paragraphs.push([format!("{name}, as it was read:")].into_iter().chain(drawing).collect());
         }
         Ok(join(&paragraphs))

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::scene::{Scene, SceneLayout};
-use super::terminal::{Viewport, draw};
+use super::scene::SceneLayout;
+use super::terminal::plain;
 use super::words::{columns, flow};
-use crate::model::{Family, Grid, Model, Value};
+use crate::model::{Board, Family, Model, Tiling, Value};
 
 /// Those that the board does not show.
 pub fn unshown(layout: &SceneLayout, state: &[u32]) -> Vec<String> {
@@ -19,7 +19,7 @@ pub enum ListingForm<'a> {
         opening: String,
         closing: &'static str,
     },
-    Board(&'a Grid),
+    Board(&'a Board),
     /// A row for each first index and a column for each second, if every pair of them is there.
     Table {
         rows: Vec<&'a Value>,
@@ -31,7 +31,7 @@ pub enum ListingForm<'a> {
 
 impl<'a> ListingForm<'a> {
     pub fn of(model: &'a Model, family: &'a Family) -> Self {
-        let fits = |grid: &&Grid| family.keys().iter().map(Value::as_cell).eq(grid.cells().map(Some));
+        let fits = |grid: &&Board| family.keys().iter().map(Value::as_cell).eq(grid.cells().map(Some));
         let board = || model.grid.as_ref().filter(fits).map(ListingForm::Board);
         Self::list(family).or_else(board).or_else(|| Self::table(family)).unwrap_or(ListingForm::Scattered)
     }
@@ -70,14 +70,15 @@ pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
         ListingForm::Board(grid) => {
             let mut symbols = values.iter().map(|value| value.symbol());
             let symbols = grid.holes.iter().map(|&hole| if hole { None } else { symbols.next() }.unwrap_or_default());
-            drawn(family, &Scene::of_symbols(grid.clone(), symbols))
+            drawn(family, plain(grid.tiling, grid.size(), symbols.collect(), false))
         }
         ListingForm::Table { rows, cols } => {
             let heading = [String::new()].into_iter().chain(cols.iter().map(ToString::to_string));
             let body = rows.iter().zip(values.chunks(cols.len())).flat_map(|(row, values)| {
                 [format!("{row}:")].into_iter().chain(values.iter().map(|value| value.symbol()))
             });
-            drawn(family, &Scene::of_table(cols.len() + 1, heading.chain(body).collect()))
+            let size = [rows.len() as i64 + 1, cols.len() as i64 + 1, 1];
+            drawn(family, plain(Tiling::Squares, size, heading.chain(body).collect(), false))
         }
         ListingForm::Scattered => by_value(family, &values).unwrap_or_else(|| {
             let entry = |(offset, value)| format!("{} = {value}", family.entry_name(offset));
@@ -86,8 +87,8 @@ pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
     }
 }
 
-fn drawn(family: &Family, scene: &Scene) -> Vec<String> {
-    let rows = draw(scene, false, Viewport::UNBOUNDED).lines.into_iter().map(|row| format!("  {row}"));
+fn drawn(family: &Family, rows: Vec<String>) -> Vec<String> {
+    let rows = rows.into_iter().map(|row| format!("  {row}"));
     [format!("{} =", family.name)].into_iter().chain(rows).collect()
 }
 

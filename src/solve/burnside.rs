@@ -43,6 +43,20 @@ pub fn count(job: Job, analysis: &Analysis, engine: EngineName, route: Driver) -
     Ok(Answer { engine: counter.engine, outcome: Outcome { states: outcome.states + counter.states, ..outcome } })
 }
 
+/// One of each class, with the size of its class. Conjugates fix equally many solutions.
+fn conjugacy_classes<'s>(group: &[&'s Symmetry]) -> Vec<(&'s Symmetry, usize)> {
+    let turns = || group.iter().map(|symmetry| symmetry.isometry.turn);
+    let mut classes = Vec::<(&Symmetry, usize)>::new();
+    for (&symmetry, turn) in group.iter().zip(turns()) {
+        let is_conjugate = |first: &Symmetry| turns().any(|by| first.isometry.turn.then(by) == by.then(turn));
+        match classes.iter_mut().find(|(first, _)| is_conjugate(first)) {
+            Some((_, size)) => *size += 1,
+            None => classes.push((symmetry, 1)),
+        }
+    }
+    classes
+}
+
 /// The error is what a count had to say when a limit ended it.
 type Counted<T> = Result<T, Box<Outcome>>;
 
@@ -70,7 +84,7 @@ impl OrbitCounter<'_> {
         let Job { model, control, .. } = self.job;
         let (mut group, mut doubtful) = (Vec::new(), Vec::new());
         for symmetry in board {
-            let is_kept = analysis.symmetries()?.iter().any(|kept| kept.turn == symmetry.turn);
+            let is_kept = analysis.symmetries()?.iter().any(|kept| kept.isometry == symmetry.isometry);
             if is_kept { &mut group } else { &mut doubtful }.push(symmetry);
         }
         // A search that counts all the solutions has done most of the work of comparing them.
@@ -86,7 +100,7 @@ impl OrbitCounter<'_> {
                 outcome
             }
         };
-        self.add_fixed(all)?;
+        self.add_fixed(all, 1)?;
         if prefers_comparing(self) {
             return Ok(None);
         }
@@ -104,11 +118,11 @@ impl OrbitCounter<'_> {
         }
         control.record(Technique::Burnside);
         let origin = Origin::unnamed(&Span::whole(&Source::new("symmetry", "")));
-        for symmetry in if self.fixed == BigInt::ZERO { &[] } else { &group[..] } {
-            control.trace(|| format!("count the solutions that a {} leaves as they are", symmetry.turn.name()));
+        for (symmetry, times) in if self.fixed == BigInt::ZERO { Vec::new() } else { conjugacy_classes(&group) } {
+            control.trace(|| format!("count the solutions that a {} leaves as they are", symmetry.isometry.name()));
             let fixed = Model { query: Query::Count, ..symmetry.fixed_points(&analysis.normal, &origin) };
             let answer = self.run(&Analysis::of_normal(&fixed, control), &symmetry.orbit_leaders(model));
-            self.add_fixed(answer.outcome)?;
+            self.add_fixed(answer.outcome, times)?;
         }
         let twice_counted = self.twice_counted(&overlaps, &group, board)?;
         Ok(Some(&self.fixed / (group.len() + 1) - twice_counted))
@@ -152,10 +166,10 @@ impl OrbitCounter<'_> {
         }
     }
 
-    fn add_fixed(&mut self, mut outcome: Outcome) -> Counted<()> {
+    fn add_fixed(&mut self, mut outcome: Outcome, times: usize) -> Counted<()> {
         self.states += std::mem::take(&mut outcome.states);
         if let (Some(count), _) | (None, Some(Bound::AtLeast(count))) = (&outcome.value, &outcome.bound) {
-            self.fixed += count;
+            self.fixed += count * times;
         }
         if outcome.value.is_some() { Ok(()) } else { Err(outcome.into()) }
     }

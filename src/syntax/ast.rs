@@ -96,6 +96,8 @@ pub enum FunctionBody {
 #[derive(Clone, Debug)]
 pub struct GridDecl {
     pub size: GridSize,
+    /// What `of` says.
+    pub cells: Option<Cells>,
     /// One for each `without` clause.
     pub without: Vec<ExprTree>,
     pub wrap_rows: bool,
@@ -104,8 +106,17 @@ pub struct GridDecl {
 
 #[derive(Clone, Debug)]
 pub enum GridSize {
-    By(ExprTree, ExprTree),
+    /// Two sizes, or three.
+    By(Vec<ExprTree>),
     Like(ExprTree),
+    Hexagon(ExprTree),
+    Triangle(ExprTree),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Cells {
+    Hexagons,
+    Triangles,
 }
 
 #[derive(Clone, Debug)]

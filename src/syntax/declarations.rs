@@ -5,13 +5,11 @@ use num_traits::Signed;
 
 use super::Parsed;
 use super::ast::{
-    self, Annotation, Assignment, CluesDecl, ExpectedAnswer, ExprTree, FunctionBody, FunctionDecl, Generator, GridDecl,
-    GridSize, Item, ItemKind, Move, PartitionDecl, Pattern, PieceClause, PieceDecl, QueryDecl, QueryKind, Symbols,
-    Text, Var,
+    self, Annotation, Assignment, Cells, CluesDecl, ExpectedAnswer, ExprTree, FunctionBody, FunctionDecl, Generator,
+    GridDecl, GridSize, Item, ItemKind, Move, PartitionDecl, Pattern, PieceClause, PieceDecl, QueryDecl, QueryKind,
+    Symbols, Text, Var,
 };
-use super::expressions::{
-    arguments, clauses_in, expression, expression_in, expressions_in, generator, nth_expression, text,
-};
+use super::expressions::{arguments, clauses_in, expression, expression_in, expressions_in, generator, text};
 use super::failure::missing_colon;
 use super::grammar::{Match, Rule};
 use super::statements::block_in;
@@ -125,11 +123,15 @@ fn function(node: &Match) -> Parsed<FunctionDecl> {
 }
 
 fn grid(node: &Match) -> Parsed<GridDecl> {
-    let size = match node.find(Rule::grid_by) {
-        Some(sides) => GridSize::By(expression_in(&sides)?, nth_expression(&sides, 1)?),
-        None => GridSize::Like(expression_in(&node.get(Rule::grid_like))?),
+    let size = match (node.find(Rule::grid_by), node.find(Rule::regular)) {
+        (Some(sides), _) => GridSize::By(expressions_in(&sides)?),
+        (_, Some(figure)) if figure.has(Rule::HEXAGON) => GridSize::Hexagon(expression_in(&figure)?),
+        (_, Some(figure)) => GridSize::Triangle(expression_in(&figure)?),
+        _ => GridSize::Like(expression_in(&node.get(Rule::grid_like))?),
     };
-    let mut grid = GridDecl { size, without: Vec::new(), wrap_rows: false, wrap_cols: false };
+    let cells = node.has(Rule::HEXAGONS).then_some(Cells::Hexagons);
+    let cells = cells.or(node.has(Rule::TRIANGLES).then_some(Cells::Triangles));
+    let mut grid = GridDecl { size, cells, without: Vec::new(), wrap_rows: false, wrap_cols: false };
     for clause in node.all(Rule::grid_clause) {
         grid.without.extend(optional_expression(&clause, 0)?);
         grid.wrap_rows |= clause.has(Rule::ROWS);

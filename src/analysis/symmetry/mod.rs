@@ -3,10 +3,10 @@
 
 mod automorphisms;
 mod forms;
+mod images;
 mod moves;
 #[cfg(test)]
 mod tests;
-mod turn;
 
 use std::sync::Arc;
 
@@ -15,15 +15,14 @@ use itertools::Itertools;
 
 pub use automorphisms::automorphisms;
 pub use moves::MoveJudge;
-pub use turn::Turn;
 
 use crate::control::{Control, Stop};
-use crate::model::{Constraint, Expr, Exprs, Family, Grid, Model, Node, Origin, State, VarId};
+use crate::model::{Board, Constraint, Expr, Exprs, Family, Isometry, Model, Node, Origin, State, VarId};
 
 /// What one turn or mirror image does to each variable. It need not keep the rules; see `keeps`.
 #[derive(Clone, Debug)]
 pub struct Symmetry {
-    pub turn: Turn,
+    pub isometry: Isometry,
     map: Substitution,
 }
 
@@ -43,7 +42,7 @@ type ValueMap = Arc<[Option<u32>]>;
 /// On a board of one row, or with no index or value that is carried along, some of them change nothing.
 pub fn of_board(model: &Model, control: &Control) -> Result<Vec<Symmetry>, Stop> {
     let Some(grid) = &model.grid else { return Ok(Vec::new()) };
-    Turn::of(grid).map(|turn| Symmetry::new(model, grid, turn, control)).collect()
+    grid.symmetries().map(|isometry| Symmetry::new(model, grid, isometry, control)).collect()
 }
 
 /// Those of the board that are seen to keep the rules and the query's measure.
@@ -56,6 +55,15 @@ pub fn of_rules(model: &Model, control: &Control) -> Result<Vec<Symmetry>, Stop>
         }
     }
     Ok(kept)
+}
+
+/// As in "quarter turn (6 ways), mirror".
+pub fn in_words<'n>(names: impl Iterator<Item = &'n str> + Clone) -> String {
+    let ways = names.clone().counts();
+    names
+        .unique()
+        .map(|name| if ways[name] == 1 { name.into() } else { format!("{name} ({} ways)", ways[name]) })
+        .join(", ")
 }
 
 /// Whether a solution is the one that stands for all those that `board` carries it to.
@@ -90,9 +98,9 @@ impl Substitution {
 }
 
 impl Symmetry {
-    fn new(model: &Model, grid: &Grid, turn: Turn, control: &Control) -> Result<Self, Stop> {
+    fn new(model: &Model, grid: &Board, isometry: Isometry, control: &Control) -> Result<Self, Stop> {
         let count = model.variables.len();
-        let mut symmetry = Self { turn, map: Substitution { vars: vec![None; count], values: vec![None; count] } };
+        let mut symmetry = Self { isometry, map: Substitution { vars: vec![None; count], values: vec![None; count] } };
         for family in &model.families {
             symmetry.carry_family(model, grid, family, control)?;
         }
@@ -100,15 +108,15 @@ impl Symmetry {
         Ok(symmetry)
     }
 
-    fn carry_family(&mut self, model: &Model, grid: &Grid, family: &Family, control: &Control) -> Result<(), Stop> {
-        let indices = self.turn.carry_all(grid, &family.indices, &family.indices);
+    fn carry_family(&mut self, model: &Model, grid: &Board, family: &Family, control: &Control) -> Result<(), Stop> {
+        let indices = images::carry_all(self.isometry, grid, &family.indices, &family.indices);
         let mut known = AHashMap::new();
         for (var, image) in family.vars().zip(indices) {
             control.check()?;
             let Some(image) = image.map(|offset| VarId(family.first.0 + offset)) else { continue };
             let [from, to] = [var, image].map(|var| &model.variables[var.index()].domain);
             let values = known.entry((from.as_ptr(), to.as_ptr())).or_insert_with(|| {
-                let values = self.turn.carry_all(grid, from, to);
+                let values = images::carry_all(self.isometry, grid, from, to);
                 let stays = values.iter().copied().eq((0..to.len() as u32).map(Some));
                 (!stays).then(|| ValueMap::from(values))
             });
@@ -117,8 +125,9 @@ impl Symmetry {
         Ok(())
     }
 
-    /// A piece stays in its class if it can; else it may become an unlabelled piece of another shape of its kind.
-    fn carry_placements(&mut self, model: &Model, grid: &Grid, control: &Control) -> Result<(), Stop> {
+    /// A piece stays in its class if it can; else it may become an unlabelled piece of another shape of its kind,
+    /// or where the board allows it the only piece of its kind that can lie there.
+    fn carry_placements(&mut self, model: &Model, grid: &Board, control: &Control) -> Result<(), Stop> {
         let mut lying_on = AHashMap::<&[_], Vec<_>>::new();
         for (class, piece) in model.pieces.iter().enumerate() {
             for placement in &piece.placements {
@@ -132,10 +141,13 @@ impl Symmetry {
             };
             for placement in &piece.placements {
                 control.check()?;
-                let cells = placement.cells.iter().map(|&cell| self.turn.cell(grid, cell)).sorted().collect_vec();
+                let cells = placement.cells.iter().map(|&cell| self.isometry.cell(cell)).sorted().collect_vec();
                 let there = lying_on.get(&cells[..]).map_or(&[][..], Vec::as_slice);
                 let own = there.iter().find(|&&(other, _)| other == class);
-                let image = own.or_else(|| there.iter().find(|&&(other, _)| looks_alike(other)));
+                let image = own.or_else(|| there.iter().find(|&&(other, _)| looks_alike(other))).or_else(|| {
+                    let of_its_kind = there.iter().filter(|&&(other, _)| model.pieces[other].kind == piece.kind);
+                    of_its_kind.exactly_one().ok().filter(|_| grid.exchanges_mirror_pieces())
+                });
                 self.map.vars[placement.var.index()] = image.map(|&(_, var)| var);
             }
         }

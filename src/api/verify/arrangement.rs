@@ -44,11 +44,10 @@ impl ClaimedSolution {
             (Some(Json::Array(entries)), _) if family.arity > 0 => entries.iter().collect(),
             (Some(value), _) => vec![value],
             (None, Some(board)) if is_drawn => {
-                let at = |index: &Value| match index {
-                    Value::Cell(pos) => {
-                        board.get(usize::try_from(pos.row - 1).ok()?)?.get(usize::try_from(pos.col - 1).ok()?)
-                    }
-                    _ => None,
+                let at = |index: &Value| {
+                    let grid = model.grid.as_ref()?;
+                    let (at, cols) = (grid.position_index(index.as_cell()?)?, grid.cols as usize);
+                    board.get(at / cols)?.get(at % cols)
                 };
                 family.keys().iter().filter_map(at).collect()
             }

@@ -3,6 +3,7 @@
 mod args;
 mod arrows;
 mod board;
+mod lacks;
 mod lines;
 mod lists;
 mod pieces;
@@ -12,24 +13,31 @@ mod shapes;
 use std::ops::RangeInclusive;
 
 pub use args::Args;
-pub use board::Board;
+pub use board::Geometry;
+pub use lacks::meaningless;
 pub use lists::factors;
 
+use self::lacks::Lack;
 use super::eval::{Compiler, Escape, Eval, Total, Val};
 use crate::diagnostic::Span;
-use crate::model::{Grid, Pos, Value};
+use crate::model::{Board, Value};
 
 pub struct Builtin {
     /// How it is written, as in `ray(c, d)`.
     pub usage: &'static str,
     form: Form,
+    /// The boards on which it has no meaning.
+    lacks: &'static [Lack],
 }
 
 type Callback = fn(&mut Compiler, &Args) -> Eval;
 
 enum Form {
     Constant(fn() -> Value),
-    OfGrid(fn(&Grid) -> Value),
+    /// The direction of this name, on the boards that have one.
+    Direction,
+    Directions,
+    OfGrid(fn(&Board) -> Value),
     /// It sees constants only: the compiler applies it to each value that its arguments can have.
     Lifted(RangeInclusive<usize>, Callback),
     Strict(RangeInclusive<usize>, Callback),
@@ -46,7 +54,7 @@ enum Form {
 const MANY: usize = usize::MAX;
 
 const fn builtin(usage: &'static str, form: Form) -> Builtin {
-    Builtin { usage, form }
+    Builtin { usage, form, lacks: &[] }
 }
 
 pub static BUILTINS: &[Builtin] = {
@@ -55,33 +63,41 @@ pub static BUILTINS: &[Builtin] = {
         builtin("bool", Constant(|| Value::list([false, true].map(Value::Bool)))),
         builtin("cells", OfGrid(|grid| board::cell_list(grid.cells()))),
         builtin("positions", OfGrid(|grid| board::cell_list(grid.positions()))),
-        builtin("rows", OfGrid(board::rows)),
-        builtin("cols", OfGrid(board::cols)),
-        builtin("diagonals", OfGrid(board::diagonals)),
-        builtin("cell(row, col)", Lifted(2..=2, board::cell)),
-        builtin("blocks(height, width)", Lifted(2..=2, board::blocks)),
-        builtin("windows(height, width)", Deferred(2..=2, board::lazy_windows, board::windows)),
+        builtin("rows", OfGrid(|grid| board::cell_lists(grid.row_lists()))),
+        builtin("cols", OfGrid(|grid| board::cell_lists(grid.column_lists()))).but(lacks::COLS),
+        builtin("layers", OfGrid(board::layers)).but(lacks::LAYERS),
+        builtin("lines", OfGrid(|grid| board::cell_lists(grid.lines()))),
+        builtin("diagonals", OfGrid(board::diagonals)).but(lacks::DIAGONALS),
+        builtin("cell(row, col)", Lifted(2..=3, board::cell)),
+        builtin("blocks(height, width)", Lifted(2..=2, board::blocks)).but(lacks::BLOCKS),
+        builtin("windows(height, width)", Deferred(2..=2, board::lazy_windows, board::windows)).but(lacks::WINDOWS),
         builtin("areas(picture)", Lifted(1..=1, board::areas)),
         builtin("find(picture, symbols)", Lifted(2..=2, board::find)),
-        builtin("up", Constant(|| Value::Dir(Pos::UP))),
-        builtin("down", Constant(|| Value::Dir(Pos::DOWN))),
-        builtin("left", Constant(|| Value::Dir(Pos::LEFT))),
-        builtin("right", Constant(|| Value::Dir(Pos::RIGHT))),
-        builtin("dirs", Constant(|| Value::list(board::DIRS.map(Value::Dir)))),
-        builtin("dirs8", Constant(board::dirs8)),
-        builtin("dir(rows, cols)", Lifted(2..=2, board::dir)),
-        builtin("leaps(a, b)", Lifted(2..=2, board::leaps)),
+        builtin("up", Direction),
+        builtin("down", Direction),
+        builtin("left", Direction),
+        builtin("right", Direction),
+        builtin("up_left", Direction),
+        builtin("up_right", Direction),
+        builtin("down_left", Direction),
+        builtin("down_right", Direction),
+        builtin("front", Direction),
+        builtin("back", Direction),
+        builtin("dirs", Directions),
+        builtin("dirs8", Constant(board::dirs8)).but(lacks::DIRS8),
+        builtin("dir(rows, cols)", Lifted(2..=3, board::dir)).but(lacks::DIR),
+        builtin("leaps(a, b)", Lifted(2..=2, board::leaps)).but(lacks::LEAPS),
         builtin("neighbors(c)", Lifted(1..=2, board::neighbors)),
-        builtin("ray(c, d)", Lifted(2..=2, board::ray)),
+        builtin("ray(c, d)", Lifted(2..=2, board::ray)).but(lacks::RAY),
         builtin("distance(a, b)", Strict(2..=2, board::distance)),
-        builtin("links", OfGrid(|grid| lines::pairs_apart(grid, &board::DIRS))),
+        builtin("links", OfGrid(lines::links)),
         builtin("arcs", OfGrid(lines::arcs)),
         builtin("pairs(directions)", Lifted(1..=1, lines::pairs)),
         builtin("link(a, b)", Lifted(2..=2, lines::link)),
-        builtin("corners", OfGrid(lines::corners)),
-        builtin("corner(row, col)", Lifted(2..=2, lines::corner)),
-        builtin("edges", OfGrid(lines::edges)),
-        builtin("sides(c)", Lifted(1..=1, lines::sides)),
+        builtin("corners", OfGrid(lines::corners)).but(lacks::SIDES),
+        builtin("corner(row, col)", Lifted(2..=2, lines::corner)).but(lacks::CORNER),
+        builtin("edges", OfGrid(lines::edges)).but(lacks::SIDES),
+        builtin("sides(c)", Lifted(1..=1, lines::sides)).but(lacks::SIDES),
         builtin("size(list)", Summing(Total::Size, lists::size)),
         builtin("first(list)", Strict(1..=1, lists::first)),
         builtin("last(list)", Strict(1..=1, lists::last)),
@@ -121,6 +137,18 @@ pub static BUILTINS: &[Builtin] = {
 };
 
 impl Builtin {
+    const fn but(self, lacks: &'static [Lack]) -> Self {
+        Self { lacks, ..self }
+    }
+
+    pub fn gives_directions(&self) -> bool {
+        matches!(self.form, Form::Direction | Form::Directions) || self.name() == "dir"
+    }
+
+    fn check_board(&self, compiler: &mut Compiler, span: &Span) -> Eval<()> {
+        if self.lacks.is_empty() { Ok(()) } else { Ok(lacks::check(self, compiler.tiling(), span)?) }
+    }
+
     pub fn name(&self) -> &'static str {
         self.usage.split_once('(').map_or(self.usage, |(name, _)| name)
     }
@@ -128,7 +156,7 @@ impl Builtin {
     /// How many arguments it takes; `None` if it is a value.
     pub fn arity(&self) -> Option<RangeInclusive<usize>> {
         match &self.form {
-            Form::Constant(_) | Form::OfGrid(_) => None,
+            Form::Constant(_) | Form::Direction | Form::Directions | Form::OfGrid(_) => None,
             Form::Lifted(arity, _) | Form::Strict(arity, _) | Form::Spared(arity, ..) | Form::Deferred(arity, ..) => {
                 Some(arity.clone())
             }
@@ -137,8 +165,9 @@ impl Builtin {
     }
 
     pub fn call(&self, compiler: &mut Compiler, args: Args) -> Eval {
+        self.check_board(compiler, args.span)?;
         match self.form {
-            Form::Constant(_) | Form::OfGrid(_) => Err(Escape::Reported),
+            Form::Constant(_) | Form::Direction | Form::Directions | Form::OfGrid(_) => Err(Escape::Reported),
             Form::Lazy(function) => function(compiler, &args),
             Form::Lifted(_, function) | Form::Deferred(_, _, function) => {
                 let vals = &compiler.eval_all(args.exprs)?;
@@ -187,8 +216,11 @@ impl Compiler<'_> {
         if let Some(value) = self.board.values.get(&id) {
             return Ok(value.clone().into());
         }
+        BUILTINS[id].check_board(self, span)?;
         let value = match BUILTINS[id].form {
             Form::Constant(value) => value(),
+            Form::Direction => Value::Dir(lacks::direction(BUILTINS[id].name(), self.tiling(), span)?),
+            Form::Directions => Value::list(self.tiling().dirs().map(Value::Dir)),
             Form::OfGrid(value) => {
                 let grid = self.grid(span)?;
                 self.make_room(2 * grid.holes.len(), span)?;

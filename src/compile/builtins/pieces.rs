@@ -29,11 +29,11 @@ pub fn matches(compiler: &mut Compiler, args: &Args) -> Eval {
     let (grid, span) = (compiler.grid(args.span)?, args.span_of(1));
     compiler.lift(&args.vals[1], span, &mut |compiler, picture| {
         let picture = compiler.picture(&picture.clone().into(), span)?;
-        if (picture.rows as i64, picture.cols as i64) != (grid.rows, grid.cols) {
+        if picture.size() != grid.size() {
             return Err(picture::unlike_grid(&picture, &grid, span).into());
         }
         let mut as_drawn = Vec::new();
-        for (label, cells) in picture::areas(&picture) {
+        for (label, cells) in picture::areas(&picture, grid.tiling) {
             let kind = &compiler.pieces.classes[classes.clone()];
             if kind.iter().any(|class| class.left_out.contains(&label)) {
                 continue;

@@ -21,11 +21,13 @@ impl Compiler<'_> {
             return Err(error.hint("say what the last state must show in a `goal`").into());
         }
         let (grid, picture) = (self.grid(span)?, self.clue_picture(&clues.picture)?);
-        if (picture.rows as i64, picture.cols as i64) != (grid.rows, grid.cols) {
+        if picture.size() != grid.size() {
             return Err(picture::unlike_grid(&picture, &grid, &clues.picture.span).into());
         }
         let (pattern, first) = (Pattern::Name(clues.cell.clone()), constraints.len());
-        for (pos, symbol) in picture.entries().filter(|&(pos, symbol)| grid.is_cell(pos) && !symbol.is_text(".")) {
+        for (pos, symbol) in
+            picture.entries(grid.tiling).filter(|&(pos, symbol)| grid.is_cell(pos) && !symbol.is_text("."))
+        {
             let fits = |this: &mut Self| this.fits_clue(clues, symbol);
             let (fits, defined) = self.isolated(|this| this.bound(&pattern, Value::Cell(pos).into(), fits))?;
             let holds = self.exprs.and([defined, fits.unwrap_or(Expr::FALSE)]);

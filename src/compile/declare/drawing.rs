@@ -1,6 +1,6 @@
 //! The `show` declaration.
 
-use crate::compile::eval::{Compiler, Eval, Val};
+use crate::compile::eval::{Compiler, Eval, FaultKind, Val};
 use crate::diagnostic::Span;
 use crate::model::{Drawing, Expr, Symbol, Value};
 use crate::syntax::ast::{Item, ItemKind, Pattern};
@@ -11,12 +11,19 @@ impl Compiler<'_> {
             return Ok(None);
         };
         let (pattern, mut positions) = (Pattern::Name(position.clone()), Vec::new());
-        for pos in self.grid(span)?.positions() {
+        let grid = self.grid(span)?;
+        for pos in grid.positions() {
             let mut cases = Vec::new();
-            let (_, defined) = self.isolated(|this| {
+            let shown = self.isolated(|this| {
                 let val = this.bound(&pattern, Value::Cell(pos).into(), |this| this.eval(symbol))?;
                 this.symbol_cases(Expr::TRUE, &val, &symbol.span, &mut cases)
-            })?;
+            });
+            let (_, defined) = match shown {
+                Err(escape) if escape.kind() == Some(FaultKind::Undefined) && !grid.needs_symbol(pos) => {
+                    (None, Expr::FALSE)
+                }
+                other => other?,
+            };
             positions.push(cases.into_iter().map(|(when, symbol)| (self.exprs.and([defined, when]), symbol)).collect());
         }
         Ok(Some(Drawing { positions, span: symbol.span.clone() }))

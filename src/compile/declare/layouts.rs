@@ -6,35 +6,43 @@ use itertools::Itertools;
 use crate::compile::eval::{Compiler, Eval, Footprint, Layout};
 use crate::diagnostic::Span;
 use crate::limits;
-use crate::model::{Grid, Pos};
+use crate::model::{Board, Pos};
 
-/// Offsets from the first cell, in reading order.
+/// A shape, wherever it lies.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Silhouette(Vec<Pos>);
+pub struct Silhouette {
+    /// From the first cell, in reading order.
+    offsets: Vec<Pos>,
+    /// Whether the first cell does; a lone cell fits either way.
+    points_down: Option<bool>,
+}
 
 impl Silhouette {
-    /// `cells` is not empty.
+    /// `cells` is not empty, and lies in a picture or near one.
     pub fn new(cells: impl IntoIterator<Item = Pos>) -> Self {
         let cells = cells.into_iter().sorted().collect_vec();
-        Silhouette(cells.iter().map(|cell| Pos::new(cell.row - cells[0].row, cell.col - cells[0].col)).collect())
+        let offsets = cells.iter().filter_map(|cell| cell.minus(cells[0])).collect();
+        Self { offsets, points_down: (cells.len() > 1).then(|| cells[0].points_down()) }
     }
 
     pub fn size(&self) -> usize {
-        self.0.len()
+        self.offsets.len()
     }
 
     /// Its distinct images, itself first.
     pub fn images(&self, turns: bool, flips: bool) -> Vec<Silhouette> {
-        let mapped = |outline: &Silhouette, map: fn(Pos) -> Pos| Silhouette::new(outline.0.iter().copied().map(map));
-        let sides = [self.clone(), mapped(self, |pos| Pos::new(pos.row, -pos.col))];
-        let turned =
-            |side| std::iter::successors(Some(side), |last| Some(mapped(last, |pos| Pos::new(pos.col, -pos.row))));
-        let sides = sides.into_iter().take(if flips { 2 } else { 1 });
-        sides.flat_map(|side| turned(side).take(if turns { 4 } else { 1 })).unique().collect()
+        let tiling = self.offsets[0].tiling;
+        let first = tiling.at(1, if self.points_down == Some(true) { 2 } else { 1 });
+        let cells = self.offsets.iter().filter_map(|&offset| first.plus(offset)).collect_vec();
+        tiling.turns(turns, flips).into_iter().map(|turn| Silhouette::new(turn.shape(&cells))).unique().collect()
     }
 
-    fn lying_at(&self, anchor: Pos, grid: &Grid) -> Option<Footprint> {
-        let mut cells: Box<[Pos]> = self.0.iter().map(|&offset| grid.step(anchor, offset)).collect::<Option<_>>()?;
+    fn lying_at(&self, anchor: Pos, grid: &Board) -> Option<Footprint> {
+        if self.points_down == Some(!anchor.points_down()) {
+            return None;
+        }
+        let cell = |&offset: &Pos| Some(grid.wrap(anchor.plus(offset)?)).filter(|&cell| grid.is_cell(cell));
+        let mut cells: Box<[Pos]> = self.offsets.iter().map(cell).collect::<Option<_>>()?;
         cells.sort_unstable();
         let (height, width) = extent(&cells, grid);
         cells.is_sorted_by(|a, b| a < b).then_some(Footprint { cells, anchor, height, width })
@@ -43,7 +51,7 @@ impl Silhouette {
 
 /// The rows and the columns that the cells span, the short way round. Placements on the same cells are one, so the
 /// shape as it was drawn has no say.
-fn extent(cells: &[Pos], grid: &Grid) -> (i64, i64) {
+fn extent(cells: &[Pos], grid: &Board) -> (i64, i64) {
     let along = |axis: fn(&Pos) -> i64, wraps: bool, size: i64| {
         let lines = cells.iter().map(axis);
         let straight = lines.clone().minmax().into_option().map_or(0, |(min, max)| max - min + 1);
@@ -75,7 +83,7 @@ impl Builder {
 }
 
 impl Compiler<'_> {
-    pub(super) fn lay_out(&mut self, outlines: &[Silhouette], grid: &Grid, span: &Span) -> Eval<Layout> {
+    pub(super) fn lay_out(&mut self, outlines: &[Silhouette], grid: &Board, span: &Span) -> Eval<Layout> {
         let (mut builder, mut covered) = (Builder::default(), 0);
         for (anchor, outline) in grid.cells().cartesian_product(outlines) {
             self.spend(outline.size(), span)?;
@@ -90,7 +98,7 @@ impl Compiler<'_> {
 }
 
 /// Lists that are empty or leave the board are skipped.
-pub fn listed(lists: Vec<Vec<Pos>>, grid: &Grid) -> Layout {
+pub fn listed(lists: Vec<Vec<Pos>>, grid: &Board) -> Layout {
     let mut builder = Builder::default();
     for cells in lists.into_iter().filter(|cells| !cells.is_empty() && cells.iter().all(|&cell| grid.is_cell(cell))) {
         let cells: Box<[Pos]> = cells.into_iter().sorted().dedup().collect();

@@ -8,13 +8,13 @@ use crate::compile::builtins::Args;
 use crate::compile::eval::{Compiler, Eval, GO_ON, Val};
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::limits;
-use crate::model::{Colour, Expr, Figure, Grid, Mark, Pos, Value};
+use crate::model::{Board, Colour, End, Expr, Figure, Mark, Pos, Value};
 use crate::syntax::ast::{DrawDecl, Name};
 
 /// How far outside the grid a mark may lie.
 const MARGIN: i64 = 1000;
 
-type Reader = fn(&Args, &Grid) -> Eval<Mark>;
+type Reader = fn(&Args, &Board) -> Eval<Mark>;
 
 /// How each is written, how many arguments it takes, and what it makes of constant ones.
 const MARKS: [(&str, RangeInclusive<usize>, Reader); 8] = [
@@ -66,20 +66,20 @@ impl Compiler<'_> {
     }
 }
 
-fn near(pos: Pos, grid: &Grid, span: &Span) -> Eval<Pos> {
+fn near(pos: Pos, grid: &Board, span: &Span) -> Eval<Pos> {
     let is_near = |at: i64, size: i64| (-MARGIN..=size + MARGIN).contains(&at);
-    if is_near(pos.row, grid.rows) && is_near(pos.col, grid.cols) {
+    if is_near(pos.row, grid.rows) && is_near(pos.col, grid.cols) && is_near(pos.layer(), grid.layers) {
         return Ok(pos);
     }
     let error = error!("{} is too far from the grid to draw", Value::Cell(pos));
     Err(error.label(span, format!("a mark may lie up to {MARGIN} cells outside it")).into())
 }
 
-fn position(args: &Args, grid: &Grid, at: usize) -> Eval<Pos> {
+fn position(args: &Args, grid: &Board, at: usize) -> Eval<Pos> {
     near(args.cell(at)?, grid, args.span_of(at))
 }
 
-fn figure(args: &Args, grid: &Grid, figure: Figure) -> Eval<Mark> {
+fn figure(args: &Args, grid: &Board, figure: Figure) -> Eval<Mark> {
     let named =
         |val: &Val| Colour::ALL.into_iter().find(|it| val.as_known().is_some_and(|name| name.is_text(it.name())));
     let colours = || Colour::ALL.iter().map(|colour| format!("\"{}\"", colour.name())).join(", ");
@@ -93,23 +93,20 @@ fn label(val: Option<&Val>) -> String {
     val.and_then(Val::as_known).map(Value::symbol).filter(|symbol| symbol != ".").unwrap_or_default()
 }
 
-fn text(args: &Args, grid: &Grid) -> Eval<Mark> {
+fn text(args: &Args, grid: &Board) -> Eval<Mark> {
     let side = (args.vals.len() > 2).then(|| args.dir(2)).transpose()?;
     Ok(Mark::Text(position(args, grid, 0)?, label(args.vals.get(1)), side))
 }
 
-fn arrow(args: &Args, grid: &Grid) -> Eval<Mark> {
+fn arrow(args: &Args, grid: &Board) -> Eval<Mark> {
     Ok(Mark::Arrow(position(args, grid, 0)?, args.dir(1)?, label(args.vals.get(2))))
 }
 
-fn line(args: &Args, grid: &Grid) -> Eval<Mark> {
-    let end = |at: usize| {
-        let (pos, shift) = match args.vals[at] {
-            Val::Known(Value::Cell(pos)) => (pos, 1),
-            Val::Known(Value::Corner(pos)) => (pos, 0),
-            _ => return Err(args.expected(at, "a cell or a corner")),
-        };
-        near(pos, grid, args.span_of(at)).map(|pos| Pos::new(2 * pos.row + shift, 2 * pos.col + shift))
+fn line(args: &Args, grid: &Board) -> Eval<Mark> {
+    let end = |at: usize| match args.vals[at] {
+        Val::Known(Value::Cell(pos)) => near(pos, grid, args.span_of(at)).map(End::Middle),
+        Val::Known(Value::Corner(pos)) => near(pos.cell_below(), grid, args.span_of(at)).map(|_| End::Corner(pos)),
+        _ => Err(args.expected(at, "a cell or a corner")),
     };
     match if args.vals.len() > 2 { args.int(2)? } else { 1 } {
         strokes @ 0..=2 => Ok(Mark::Line { ends: [end(0)?, end(1)?], strokes: strokes as u8 }),
@@ -117,14 +114,16 @@ fn line(args: &Args, grid: &Grid) -> Eval<Mark> {
     }
 }
 
-fn border(args: &Args, grid: &Grid) -> Eval<Mark> {
+fn border(args: &Args, grid: &Board) -> Eval<Mark> {
     let (a, b) = (position(args, grid, 0)?, position(args, grid, 1)?);
-    let beyond = |pos: Pos, step: Pos| Pos::new(pos.row + step.row, pos.col + step.col);
-    let sides = [(a, b), (b, a)].into_iter().cartesian_product([Pos::RIGHT, Pos::DOWN]);
-    let mut shared = sides.filter(|&((from, to), step)| grid.wrap(beyond(from, step)) == to);
-    let Some(((from, _), step)) = shared.next() else {
-        let error = error!("{} and {} share no side", Value::Cell(a), Value::Cell(b)).at(args.span);
-        return Err(error.hint("a border lies between two neighbours; `line` joins any cells or corners").into());
-    };
-    Ok(Mark::Border([beyond(from, step), beyond(from, Pos::new(1, 1))]))
+    let side = |from: Pos, to: Pos| from.sides().find(|side| side.across > from && grid.wrap(side.across) == to);
+    match side(a, b).or_else(|| side(b, a)) {
+        Some(side) => Ok(Mark::Border(side.ends)),
+        // Layers are drawn apart.
+        None if a.neighbours().contains(&b) => Ok(Mark::Line { ends: [a, b].map(End::Middle), strokes: 0 }),
+        None => {
+            let error = error!("{} and {} share no side", Value::Cell(a), Value::Cell(b)).at(args.span);
+            Err(error.hint("a border lies between two neighbours; `line` joins any cells or corners").into())
+        }
+    }
 }

@@ -95,7 +95,10 @@ impl Compiler<'_> {
         let whole = Span::whole(source);
         if let Value::Picture(default) = &parameter.default {
             let given = picture::from_lines(&whole, parameter.symbols, default)?;
-            if given.rows == 1 && default.rows > 1 && !source.text.trim_end_matches(['"', ' ', '\n']).ends_with('/') {
+            if given.rows * given.layers == 1
+                && default.rows * default.layers > 1
+                && !source.text.trim_end_matches(['"', ' ', '\n']).ends_with('/')
+            {
                 self.warn(picture::one_row(&given, default, &whole)?);
             }
             return Ok(Value::Picture(given));

@@ -14,7 +14,7 @@ use crate::compile::moves::MANY_POSITIONS;
 use crate::compile::picture;
 use crate::diagnostic::{Diagnostic, Span, error, warning};
 use crate::limits;
-use crate::model::{Grid, Pos, Value, VarId};
+use crate::model::{Board, Pos, Value, VarId};
 use crate::syntax::ast::{self, BinaryOp, ExprKind, ItemKind, PieceClause};
 use crate::technique::Technique;
 
@@ -157,18 +157,20 @@ impl Compiler<'_> {
         &mut self,
         drawn: &ast::ExprTree,
         clauses: &Clauses,
-        grid: &Grid,
+        grid: &Board,
         left_out: &mut Vec<Value>,
     ) -> Eval<Vec<Draft>> {
         let picture = self.constant(drawn, "a piece's picture")?;
-        let picture = self.picture(&picture.into(), &drawn.span)?;
+        let (picture, tiling) = self.picture_of_cells(&picture.into(), &drawn.span)?;
         for symbols in &clauses.without {
             let value = self.constant(symbols, "a symbol to leave out")?;
             left_out.extend(self.symbols(&value.into(), &picture, &symbols.span)?);
         }
         let mut drafts = Vec::<Draft>::new();
         let mut first_of_shape = AHashMap::<Silhouette, usize>::new();
-        for (label, cells) in picture::areas(&picture).into_iter().filter(|(label, _)| !left_out.contains(label)) {
+        for (label, cells) in
+            picture::areas(&picture, tiling).into_iter().filter(|(label, _)| !left_out.contains(label))
+        {
             let outline = Silhouette::new(cells.iter().copied());
             let layout = match first_of_shape.get(&outline) {
                 Some(&twin) if clauses.alike => {
@@ -190,24 +192,26 @@ impl Compiler<'_> {
     }
 
     /// A symbol that is drawn twice by mistake makes one piece in two parts.
-    fn warn_if_in_parts(&mut self, label: &Value, cells: &[Pos], grid: &Grid, span: &Span) {
+    fn warn_if_in_parts(&mut self, label: &Value, cells: &[Pos], grid: &Board, span: &Span) {
         let is_alone = |cell: &&Pos| {
-            let around =
-                itertools::iproduct!(-1..=1, -1..=1).map(|(row, col)| Pos::new(cell.row + row, cell.col + col));
-            around.flat_map(|pos| [pos, grid.wrap(pos)]).all(|pos| pos == **cell || cells.binary_search(&pos).is_err())
+            let is_apart = |pos: Pos| pos == **cell || cells.binary_search(&pos).is_err();
+            cell.touching().flat_map(|pos| [pos, grid.wrap(pos)]).all(is_apart)
         };
-        if let (Some(&cell), [_, _, ..]) = (cells.iter().find(is_alone), cells) {
+        if let [_, _, ..] = cells
+            && let Some(&cell) = cells.iter().find(is_alone)
+        {
             let warning = warning!("the piece {} is drawn in several parts, which stay together", label.brief());
             let warning = warning.label(span, format!("the part at {} touches no other", Value::Cell(cell)));
             self.warn(warning.hint("each symbol is one piece; `without` leaves a symbol out"));
         }
     }
 
-    fn shaped_draft(&mut self, clauses: &Clauses, grid: &Grid, span: &Span) -> Eval<Draft> {
-        let mut cells = vec![Pos::new(1, 1)];
+    fn shaped_draft(&mut self, clauses: &Clauses, grid: &Board, span: &Span) -> Eval<Draft> {
+        let mut cells = vec![grid.tiling.at(1, 1)];
         if let Some(shape) = clauses.shape {
             let picture = self.constant(shape, "a piece's shape")?;
-            cells = picture::areas(&*self.picture(&picture.into(), &shape.span)?).into_values().flatten().collect();
+            let (picture, tiling) = self.picture_of_cells(&picture.into(), &shape.span)?;
+            cells = picture::areas(&picture, tiling).into_values().flatten().collect();
             if cells.is_empty() {
                 return Err(Diagnostic::error("this shape has no cells")
                     .label(&shape.span, "a `.` draws nothing")
@@ -263,7 +267,8 @@ impl Compiler<'_> {
         let piece = labelled.unwrap_or_else(|| format!("a piece of `{}`", class.kind));
         let cannot_start = || error!("{piece} cannot start at {}", Value::Cell(anchor));
         let Some(&at) = class.layout.by_anchor.get(&anchor) else {
-            let error = cannot_start().label(span, "it would lie on a hole or off the board");
+            let or_upturned = if anchor.tiling.slides() { "" } else { ", or the other way up" };
+            let error = cannot_start().label(span, format!("it would lie on a hole or off the board{or_upturned}"));
             return Err(if class.label.is_some() {
                 error.hint("`without` leaves a symbol out of the pieces")
             } else {

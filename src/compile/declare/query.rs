@@ -47,6 +47,12 @@ impl Compiler<'_> {
             let warning = Diagnostic::warning("nothing is folded, so this is the plain count").label(span, why);
             self.warn(warning.hint("a symmetry turns or mirrors the grid, with its cells, corners and directions"));
         }
+        if let (Query::CountUpToSymmetry, Some(span)) = (&query, &span)
+            && self.turns_directions_of_triangles()
+        {
+            let error = Diagnostic::error("a symmetry of triangles cannot carry a direction").at(span);
+            return Err(error.hint("let the variable hold a neighbouring cell, or be indexed by `arcs`").into());
+        }
         match (self.misfit(&query), &span) {
             (Some(error), Some(span)) => Err(error.at(span).into()),
             (Some(error), None) => Err(error.into()),
@@ -58,12 +64,27 @@ impl Compiler<'_> {
         if self.board.grid.is_none() {
             return Some("the puzzle has no grid");
         }
-        let turns = |values: &[Value]| values.iter().any(Value::turns_with_board);
-        let mut printed = self.variables.families.iter().filter(|family| !family.hidden);
-        let some_variable_turns = printed.any(|family| {
-            turns(&family.indices) || family.vars().any(|var| turns(&self.variables.domains[var.index()].values))
-        });
+        let some_variable_turns = self.shows_some(Value::turns_with_board);
         (self.pieces.classes.is_empty() && !some_variable_turns).then_some("no piece, index or value lies on the grid")
+    }
+
+    /// Among triangles, a turn takes `left` to different directions in different cells.
+    fn turns_directions_of_triangles(&self) -> bool {
+        fn has_direction(value: &Value) -> bool {
+            match value {
+                Value::Tuple(parts) | Value::List(parts) => parts.iter().any(has_direction),
+                _ => matches!(value, Value::Dir(dir) if !dir.tiling.slides()),
+            }
+        }
+        self.shows_some(has_direction)
+    }
+
+    /// Whether an index or a value of a printed variable is of this kind.
+    fn shows_some(&self, kind: fn(&Value) -> bool) -> bool {
+        self.variables.families.iter().filter(|family| !family.hidden).any(|family| {
+            let domains = family.vars().flat_map(|var| &*self.variables.domains[var.index()].values);
+            family.indices.iter().chain(domains).any(kind)
+        })
     }
 
     /// Why this puzzle cannot be asked this.

@@ -141,13 +141,13 @@ impl Compiler<'_> {
                 if let (Some(cells), Some(grid)) =
                     (family.indices.iter().map(Value::as_cell).collect::<Option<Vec<_>>>(), &self.board.grid)
                 {
-                    let fits = (picture.rows as i64, picture.cols as i64) == (grid.rows, grid.cols);
+                    let fits = picture.size() == grid.size();
                     if let Some(each) =
                         cells.into_iter().map(|cell| picture.get(cell).cloned().filter(|_| fits)).collect()
                     {
                         return Ok(Some(each));
                     }
-                    if picture.rows > 1 {
+                    if picture.rows * picture.layers > 1 {
                         return Err(picture::unlike_grid(picture, grid, span).into());
                     }
                 }

@@ -2,7 +2,7 @@
 
 use super::{Compiler, Escape, Eval, Sort, Val, describe, mismatch};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Expr, Pos, Value, divide};
+use crate::model::{Expr, Pos, Tiling, Value, divide};
 use crate::syntax::ast::BinaryOp;
 
 pub fn overflow(span: &Span) -> Escape {
@@ -65,19 +65,35 @@ impl Compiler<'_> {
             };
             result.ok_or_else(|| overflow(span))
         };
-        let both = |a: &Pos, b: &Pos| Eval::Ok(Pos::new(whole(a.row, b.row)?, whole(a.col, b.col)?));
+        if let (Int(a), Int(b)) = (a, b) {
+            return whole(*a, *b).map(Int);
+        }
+        let fits = |pos: Option<Pos>| pos.ok_or_else(|| overflow(span));
+        let signed = |dir: Pos| fits(dir.times(if op == Subtract { -1 } else { 1 }));
         Ok(match (op, a, b) {
-            (_, Int(a), Int(b)) => Int(whole(*a, *b)?),
-            (Add | Subtract, Cell(at), Dir(by)) | (Add, Dir(by), Cell(at)) => Cell(self.board.wrap(both(at, by)?)),
-            (Add | Subtract, Corner(at), Dir(by)) | (Add, Dir(by), Corner(at)) => {
-                Corner(self.board.wrap(both(at, by)?))
+            (Add | Subtract, &Cell(at), &Dir(by)) | (Add, &Dir(by), &Cell(at)) => {
+                Cell(self.board.wrap(fits(at.step(signed(by)?))?))
             }
-            (Subtract, Cell(a), Cell(b)) | (Subtract, Corner(a), Corner(b)) | (Add | Subtract, Dir(a), Dir(b)) => {
-                Dir(both(a, b)?)
+            (Multiply, Dir(dir), &Int(times @ (-1 | 1))) | (Multiply, &Int(times @ (-1 | 1)), Dir(dir)) => {
+                Dir(fits(dir.times(times))?)
             }
-            (Multiply, Dir(dir), &Int(times)) | (Multiply, &Int(times), Dir(dir)) => {
-                Dir(both(dir, &Pos::new(times, times))?)
+            (Add | Subtract, Corner(pos) | Dir(pos), Dir(_) | Corner(_))
+            | (Subtract, Cell(pos), Cell(_))
+            | (Multiply, Dir(pos), Int(_))
+            | (Multiply, Int(_), Dir(pos))
+                if !pos.tiling.slides() =>
+            {
+                let error = Diagnostic::error("directions do not add on triangles").at(span);
+                return Err(error.hint("take one step at a time, as in `c + left + down`").into());
             }
+            (Add | Subtract, &Corner(at), &Dir(by)) | (Add, &Dir(by), &Corner(at)) => {
+                Corner(self.board.wrap(fits(at.corner_plus(signed(by)?))?))
+            }
+            (Subtract, Cell(a), Cell(b)) | (Subtract, Corner(a @ Pos { tiling: Tiling::Squares, .. }), Corner(b)) => {
+                Dir(fits(a.minus(*b))?)
+            }
+            (Add | Subtract, Dir(a), Dir(b)) => Dir(fits(a.zip(signed(*b)?, i64::checked_add))?),
+            (Multiply, Dir(dir), &Int(times)) | (Multiply, &Int(times), Dir(dir)) => Dir(fits(dir.times(times))?),
             _ => return Err(inapplicable(op, [a, b].map(describe), [a, b].map(Sort::of), span)),
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{Compiler, Escape, Eval, FaultKind, List, Sort, Val, describe, mismatch};
 use crate::diagnostic::{Span, error};
-use crate::model::{Expr, Pos, Value};
+use crate::model::{Expr, Pos, Tiling, Value, size_in_words};
 use crate::syntax::ast::{self, ExprKind, Name};
 
 impl Compiler<'_> {
@@ -52,11 +52,14 @@ impl Compiler<'_> {
                 let pos = match key {
                     Value::Cell(pos) => *pos,
                     Value::Tuple(parts) if let [Value::Int(row), Value::Int(col)] = parts[..] => Pos::new(row, col),
+                    Value::Tuple(parts) if let [Value::Int(row), Value::Int(col), Value::Int(layer)] = parts[..] => {
+                        Pos { depth: layer.clamp(0, i32::MAX.into()) as i32 - 1, ..Tiling::Cubes.at(row, col) }
+                    }
                     other => return Err(Escape::expected("a cell", &other.clone().into(), span)),
                 };
                 picture.get(pos).cloned().map(Val::Known).ok_or_else(|| {
                     let title = format!("the picture has no position {}", Value::Cell(pos));
-                    Escape::undefined(title, span, format!("the picture is {} by {}", picture.rows, picture.cols))
+                    Escape::undefined(title, span, format!("the picture is {}", size_in_words(picture.size())))
                         .hint("test it first, as in `c in cells and ...`")
                 })
             }),
@@ -125,7 +128,9 @@ impl Compiler<'_> {
             (Val::Known(Value::Cell(pos) | Value::Corner(pos) | Value::Dir(pos)), name) => match name {
                 "row" => Ok(Val::int(pos.row)),
                 "col" => Ok(Val::int(pos.col)),
-                _ => Err(no_field(val, field, &["row", "col"])),
+                _ if pos.tiling != Tiling::Cubes => Err(no_field(val, field, &["row", "col"])),
+                "layer" => Ok(Val::int(if val.sort() == Sort::Dir { pos.depth.into() } else { pos.layer() })),
+                _ => Err(no_field(val, field, &["row", "col", "layer"])),
             },
             (Val::Piece(_) | Val::Kind(_) | Val::Known(Value::Piece(_)), _) => self.piece_field(val, field, span),
             (Val::Known(Value::None), name) => {

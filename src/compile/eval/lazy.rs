@@ -13,7 +13,7 @@ use super::bodies::Body;
 use super::{Compiler, Eval, Val};
 use crate::diagnostic::Span;
 use crate::limits;
-use crate::model::{Grid, Pos, Value};
+use crate::model::{Board, Pos, Value};
 use crate::syntax::ast::{Binding, ExprKind, Name};
 use crate::technique::Technique;
 
@@ -62,7 +62,7 @@ impl Rectangle {
 }
 
 impl CellTable {
-    fn new(grid: &Grid, items: Vec<Option<Value>>) -> Self {
+    fn new(grid: &Board, items: Vec<Option<Value>>) -> Self {
         let cols = grid.cols as usize;
         let mut sums = vec![[0; 3]; cols + 1];
         for row in items.chunks(cols) {

@@ -38,7 +38,7 @@ pub use variables::{Domain, Variables};
 pub use wiring::{Wiring, ordered};
 
 use super::Request;
-use super::builtins::Board;
+use super::builtins::Geometry;
 use super::moves::{Run, Scratch, Turnover};
 use super::program::Program;
 use crate::control::Control;
@@ -52,7 +52,7 @@ pub struct Compiler<'p> {
     pub request: &'p Request,
     pub control: &'p Control,
     pub exprs: Exprs,
-    pub board: Board,
+    pub board: Geometry,
     pub variables: Variables,
     pub pieces: Pieces,
     pub turnover: Turnover,
@@ -100,7 +100,7 @@ impl<'p> Compiler<'p> {
             request,
             control,
             exprs: Exprs::default(),
-            board: Board::default(),
+            board: Geometry::default(),
             variables: Variables::default(),
             pieces: Pieces::default(),
             turnover: Turnover::default(),

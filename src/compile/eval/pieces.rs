@@ -10,8 +10,9 @@ use itertools::Itertools;
 
 use super::index::no_field;
 use super::{Case, Compiler, Escape, Eval, Identity, Piece, Val};
+use crate::compile::builtins::meaningless;
 use crate::diagnostic::{Span, error};
-use crate::model::{Expr, PieceName, Pos, Value, VarId};
+use crate::model::{Expr, PieceName, Pos, Tiling, Value, VarId};
 use crate::syntax::ast::Name;
 
 #[derive(Default)]
@@ -291,6 +292,9 @@ impl Compiler<'_> {
 
     pub(super) fn piece_field(&mut self, val: &Val, field: &Name, span: &Span) -> Eval {
         let piece = self.piece(val, span)?;
+        if &*field.text == "width" && self.tiling() == Tiling::Hexagons {
+            return Err(meaningless(".width", Tiling::Hexagons, &field.span, "use `.cells`").into());
+        }
         let class = &self.pieces.classes[piece.class];
         let layout = class.layout.clone();
         let measure = |footprint: &Footprint| match &*field.text {

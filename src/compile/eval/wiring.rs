@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::regions::PartCache;
 use super::{Case, Compiler, Escape, Eval, List, Val};
 use crate::diagnostic::{Diagnostic, Span, warning};
-use crate::model::{Edge, Expr, FamilyKind, Graph, Pos, Value, VarId};
+use crate::model::{Edge, Expr, FamilyKind, Graph, Value, VarId};
 
 pub struct Wiring {
     /// In reading order.
@@ -114,7 +114,7 @@ impl Compiler<'_> {
                     let hint = format!("for other points, say what joins them: `{with_pairs}`");
                     return Err(Escape::expected("a list of cells", &point.clone().into(), span).hint(hint));
                 };
-                for next in [Pos::new(at.row, at.col.saturating_add(1)), Pos::new(at.row.saturating_add(1), at.col)] {
+                for next in at.neighbours().filter(|&next| next > at) {
                     let pair = ordered(point.clone(), Value::Cell(this.board.wrap(next)));
                     pairs.extend(pair.map(|pair| (pair, Expr::TRUE)));
                 }

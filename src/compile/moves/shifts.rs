@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::run::Slot;
+use crate::compile::builtins::meaningless;
 use crate::compile::eval::{Case, Compiler, Escape, Eval, Identity, Piece, Sort, Val};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::{Expr, Grid, Pos, Value};
+use crate::model::{Board, Expr, Pos, Value};
 use crate::syntax::ast;
 
 /// A class and one of its placements.
@@ -20,7 +21,11 @@ struct Journey {
 
 impl Compiler<'_> {
     pub(super) fn shift(&mut self, pieces: &ast::ExprTree, by: &ast::ExprTree, span: &Span) -> Eval<()> {
-        let (val, dir, grid) = (self.eval(pieces)?, self.eval(by)?, self.grid(span)?);
+        let grid = self.grid(span)?;
+        if !grid.tiling.slides() {
+            return Err(meaningless("shift", grid.tiling, span, "use `remove` and `place`").into());
+        }
+        let (val, dir) = (self.eval(pieces)?, self.eval(by)?);
         if self.pieces.classes.iter().any(|class| class.is_one_variable) {
             return self.shift_lone_piece([&val, &dir], [&pieces.span, &by.span], &grid, span);
         }
@@ -46,7 +51,7 @@ impl Compiler<'_> {
     }
 
     /// Its variable gets a new value, from a table unless the run knows the old one.
-    fn shift_lone_piece(&mut self, [val, dir]: [&Val; 2], spans: [&Span; 2], grid: &Grid, span: &Span) -> Eval<()> {
+    fn shift_lone_piece(&mut self, [val, dir]: [&Val; 2], spans: [&Span; 2], grid: &Board, span: &Span) -> Eval<()> {
         let (var, layout) = (self.pieces.classes[0].first, self.pieces.classes[0].layout.clone());
         let is_shifted = if matches!(val, Val::Kind(_) | Val::Piece(_)) && !self.can_split() {
             Expr::TRUE

@@ -84,6 +84,9 @@ impl Splicer<'_> {
         resolver.declaration(&mut declaration);
         self.used.extend(resolver.used);
         self.errors.extend(resolver.errors);
+        if self.program.grid.is_none() && !matches!(declaration.item.kind, ItemKind::Expect { .. }) {
+            self.program.early_direction = self.program.early_direction.take().or(resolver.direction);
+        }
         match declaration.item.kind {
             ItemKind::Use { path, with } => self.splice(&path, with),
             ItemKind::Expect { answer, with } => self.expect(declaration.item.span, answer, with),

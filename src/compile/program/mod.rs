@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use self::resolve::Resolver;
 use super::moves::Detail;
 use super::{Expectation, Setting, SettingValue};
-use crate::diagnostic::{Diagnostic, Source, error};
+use crate::diagnostic::{Diagnostic, Source, Span, error};
 use crate::syntax::ast::{self, Item, ItemKind, Name};
 use crate::syntax::{parse_engine, parse_expression, parse_query};
 
@@ -21,6 +21,8 @@ use crate::syntax::{parse_engine, parse_expression, parse_query};
 pub struct Program {
     pub(super) declarations: Vec<Declaration>,
     pub(super) grid: Option<usize>,
+    /// The first direction above the grid.
+    pub(super) early_direction: Option<Span>,
     pub(super) start: Option<usize>,
     /// The title, query, `show` and annotations that nothing replaced, by keyword.
     pub(super) standing: IndexMap<Arc<str>, usize>,

@@ -57,6 +57,8 @@ pub struct Resolver<'a> {
     /// The name of the declaration at hand.
     own: Option<Arc<str>>,
     pub used: Vec<usize>,
+    /// Where a built-in first gives directions.
+    pub direction: Option<Span>,
     pub errors: Vec<Diagnostic>,
 }
 
@@ -64,7 +66,20 @@ impl<'a> Resolver<'a> {
     pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
         let (locals, locals_read, used, errors) = Default::default();
         let (is_in_program, may_call_moves) = (false, false);
-        Self { declarations, scope, ahead, locals, locals_read, is_in_program, may_call_moves, own: None, used, errors }
+        let (own, direction) = (None, None);
+        Self {
+            declarations,
+            scope,
+            ahead,
+            locals,
+            locals_read,
+            is_in_program,
+            may_call_moves,
+            own,
+            used,
+            direction,
+            errors,
+        }
     }
 
     pub fn declaration(&mut self, declaration: &mut Declaration) {
@@ -94,8 +109,8 @@ impl<'a> Resolver<'a> {
             ItemKind::Use { with, .. } | ItemKind::Expect { with, .. } => self.assignments(with),
             ItemKind::Grid(grid) => {
                 match &mut grid.size {
-                    GridSize::By(rows, cols) => [rows, cols].into_iter().for_each(|size| self.expr(size)),
-                    GridSize::Like(picture) => self.expr(picture),
+                    GridSize::By(sizes) => self.exprs(sizes),
+                    GridSize::Like(given) | GridSize::Hexagon(given) | GridSize::Triangle(given) => self.expr(given),
                 }
                 self.exprs(&mut grid.without);
             }
@@ -268,7 +283,7 @@ impl<'a> Resolver<'a> {
         }
         match (self.global(&name.text), builtin) {
             (None | Some((_, ItemKind::Function(_))), Some(id)) if BUILTINS[id].arity().is_none() => {
-                name.binding = Binding::Builtin(id);
+                self.bind_builtin(name, id)
             }
             (Some((_, ItemKind::Function(function))), _) => self.errors.push(uncalled(&usage(function))),
             (Some((id, _)), _) => {
@@ -279,6 +294,13 @@ impl<'a> Resolver<'a> {
                 self.errors.push(uncalled(BUILTINS[id].usage));
             }
             (None, _) => self.errors.push(self.unknown(name, false)),
+        }
+    }
+
+    fn bind_builtin(&mut self, name: &mut Name, id: usize) {
+        name.binding = Binding::Builtin(id);
+        if self.direction.is_none() && BUILTINS[id].gives_directions() {
+            self.direction = Some(name.span.clone());
         }
     }
 
@@ -294,7 +316,7 @@ impl<'a> Resolver<'a> {
                 return Some(function);
             }
             (_, Some((id, arity))) => {
-                name.binding = Binding::Builtin(id);
+                self.bind_builtin(name, id);
                 self.check_arity(arity, args.len(), BUILTINS[id].usage, span);
             }
             (None, None) if builtin.is_none() && !self.locals.contains(&name.text) => {

@@ -77,7 +77,8 @@ impl Canonicalizer {
         }
         if !names.is_empty() {
             control.record(Technique::SymmetricStates);
-            canonicalizer.note(format!("one state stands for its images: {}", names.join(", ")));
+            canonicalizer
+                .note(format!("one state stands for its images: {}", symmetry::in_words(names.iter().copied())));
         }
         if !maps.is_empty() {
             (canonicalizer.turns, canonicalizer.chunks) = (maps.len(), chunks(packed, &maps));
@@ -219,7 +220,7 @@ fn turns(judge: &mut Judge) -> Result<Vec<(&'static str, FieldMap)>, Stop> {
             && keeps(&packed.invariant.rest)?
             && (matches!(judge.preserved, Preserved::Start) || keeps(&packed.goal.rest)?)
         {
-            turns.push((symmetry.turn.name(), map));
+            turns.push((symmetry.isometry.name(), map));
         }
     }
     Ok(turns)
@@ -273,9 +274,7 @@ impl FieldMap {
                 };
                 Some((field, (0..layout.fields[field].size).map(value).collect::<Option<_>>()?))
             }
-            Meaning::Covered(cell) => {
-                Some((*layout.covered.get(&symmetry.turn.cell(model.grid.as_ref()?, *cell))?, vec![0, 1]))
-            }
+            Meaning::Covered(cell) => Some((*layout.covered.get(&symmetry.isometry.cell(*cell))?, vec![0, 1])),
         };
         layout.meanings.iter().enumerate().map(image).collect::<Option<_>>().map(Self)
     }

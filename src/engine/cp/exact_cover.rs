@@ -14,7 +14,6 @@ use super::{Branch, Fork, Propagation, Tree};
 use crate::analysis::places;
 use crate::control::Control;
 use crate::encode::domains::{Lit, Network, Quota, Values};
-use crate::model::Pos;
 use crate::technique::Technique;
 use crate::util::Lists;
 
@@ -84,18 +83,17 @@ impl CoverProblem {
         (items.len() + items.iter().flatten().unique().count() <= MOST_BITS).then_some(Self { items, at_most_one })
     }
 
-    /// Orders worth trying: as the items stand, and across the board by rows and by columns.
+    /// Orders worth trying: as the items stand, and across the board along each of its lines.
     fn orders(&self, network: &Network) -> Vec<Vec<usize>> {
         let places = places::located(network.model, places::on_the_board);
-        let by_rows: fn(Pos) -> (i64, i64) = |cell| (cell.row, cell.col);
-        let sweeps = [by_rows, |cell| (cell.col, cell.row)].map(|key| {
-            let first_cells = places.iter().map(|own| own.iter().copied().map(key).min()).collect_vec();
+        let sweeps = network.model.tiling().headings().iter().filter(|heading| heading.is_straight).map(|heading| {
+            let first_cells = places.iter().map(|own| own.iter().copied().map(heading.key).min()).collect_vec();
             let mut keys = vec![None; network.booleans()];
             network.all_atoms().for_each(|(atom, var, _)| keys[atom.boolean()] = first_cells[var.index()]);
             let last_start = |&item: &usize| self.items[item].iter().map(|lit| keys[lit.boolean()]).max();
             (0..self.items.len()).sorted_by_cached_key(last_start).collect()
         });
-        sweeps.into_iter().chain([(0..self.items.len()).collect()]).unique().collect()
+        sweeps.chain([(0..self.items.len()).collect()]).unique().collect()
     }
 
     fn table<'n>(&self, root: &Propagation<'n>, order: &[usize]) -> CoverMatrix<'n> {

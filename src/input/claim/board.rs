@@ -26,7 +26,7 @@ pub fn read(file: &Source, model: &Model) -> Result<Vec<Vec<Json>>, Diagnostic> 
     };
     let alphabet = values.iter().map(|value| Value::text(&value.symbol()));
     let symbols = alphabet.cycle().take(grid.holes.len()).collect();
-    let like = Picture { rows: grid.rows as usize, cols: grid.cols as usize, symbols };
+    let like = Picture { rows: grid.rows as usize, cols: grid.cols as usize, layers: grid.layers as usize, symbols };
     let reading = Reading::of(Parameter::like(Value::Picture(like.into())), Wanted::One);
     let entries = input::read(&file.text, input::detect(&file.text, "", &reading), &reading);
     let entry = entries.exactly_one().map_err(|_| not_a_board())?;

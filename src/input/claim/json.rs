@@ -48,11 +48,14 @@ pub fn value_like(like: &Value, json: &Json) -> Option<Value> {
             let like = if let Value::List(likes) = like { likes.first().unwrap_or(like) } else { like };
             Value::List(items.iter().map(|item| value_like(like, item)).collect::<Option<_>>()?)
         }
-        (Value::Cell(_) | Value::Corner(_) | Value::Dir(_), Json::String(text)) => {
-            let numbers =
-                text.split(|c: char| !c.is_ascii_digit() && c != '-').filter_map(|number| number.parse().ok());
-            let numbered = numbers.collect_tuple().map(|(row, col)| Pos::new(row, col));
-            let places = Pos::NAMED_DIRS.map(|(_, step)| step).into_iter().chain(numbered);
+        (Value::Cell(like) | Value::Corner(like) | Value::Dir(like), Json::String(text)) => {
+            let mut numbers =
+                text.split(|c: char| !c.is_ascii_digit() && c != '-').filter_map(|number| number.parse::<i64>().ok());
+            let numbered = numbers.next_tuple().map(|(row, col)| like.tiling.at(row, col));
+            // A cube counts its layer from 1, and a direction from 0.
+            let third = numbers.next().unwrap_or(0) as i32;
+            let numbered = numbered.map(|pos| [third, third.wrapping_sub(1)].map(|depth| Pos { depth, ..pos }));
+            let places = like.tiling.dirs().chain(numbered.into_iter().flatten());
             let mut values = places.flat_map(|pos| [Value::Cell(pos), Value::Corner(pos), Value::Dir(pos)]);
             values.find(|value| value.to_string() == *text)?
         }

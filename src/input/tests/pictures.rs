@@ -42,7 +42,7 @@ fn sudoku_forms(sudoku: &str) -> Vec<(&'static str, String)> {
         ("rows", lines(&str::to_owned)),
         ("fenced", format!("```\n{}\n```", lines(&str::to_owned))),
         ("full width", lines(&|row| row.replace('.', "．").replace('3', "３"))),
-        ("a title", format!("Grid 01\n{}", lines(&str::to_owned))),
+        ("a title", format!("Board 01\n{}", lines(&str::to_owned))),
         ("headers", format!("#A Someone\n# 1\n[Puzzle]\n{}", lines(&str::to_owned))),
         ("spaces", lines(&|row| format!("  {} \t", boxes(row, " ", "  ")))),
         ("double spaced", written(sudoku, str::to_owned).join("\n\n")),
@@ -111,8 +111,8 @@ fn every_form_of_a_sudoku_makes_a_collection() {
 fn titles_and_empty_rows_part_blocks() {
     let rows = |sudoku: &str| sudoku.replace('/', "\n");
     let expected = |second| vec![(2, SUDOKU.to_owned()), (second, OTHER_SUDOKU.to_owned())];
-    for between in ["Grid 02", "========", "; 2", "Title: second"] {
-        let text = format!("Grid 01\n{}\n{between}\n{}", rows(SUDOKU), rows(OTHER_SUDOKU));
+    for between in ["Board 02", "========", "; 2", "Title: second"] {
+        let text = format!("Board 01\n{}\n{between}\n{}", rows(SUDOKU), rows(OTHER_SUDOKU));
         assert_eq!(many(&text, SUDOKU), expected(12), "{between}");
     }
     let sheet = |sudoku| written(sudoku, |row| cells(row, ",")).join("\n");
@@ -261,7 +261,7 @@ fn stacks_may_be_side_by_side_or_written_in_two_ways() {
 fn a_file_far_longer_than_its_sample_is_read_alike() {
     let rows = SUDOKU.replace('/', "\n");
     let sheet = written(SUDOKU, |row| cells(row, ",")).join("\n");
-    let forms = [flat(SUDOKU), format!("Grid 01\n{rows}"), format!("{rows}\n========"), format!("9 9\n{rows}")];
+    let forms = [flat(SUDOKU), format!("Board 01\n{rows}"), format!("{rows}\n========"), format!("9 9\n{rows}")];
     for form in forms.into_iter().chain([format!("{sheet}\n,,,,,,,,"), format!("Easter\n{}", flat(SUDOKU))]) {
         let copies = 10_000 / form.lines().count();
         let found = many(&format!("{form}\n").repeat(copies), SUDOKU);

@@ -3,11 +3,13 @@
 //! A `show` may leave things out, so the result is not a state but *clues*: truths that hold in any state that is
 //! printed so. Whoever finds a solution with them should print it, and compare.
 
-mod board;
+mod mosaic;
+mod squares;
+mod symbols;
 mod variables;
 
 use super::SceneLayout;
-use crate::model::{Expr, Exprs, Pos};
+use crate::model::{Expr, Exprs, Pos, Tiling};
 
 /// One way to read the lines.
 pub struct Interpretation {
@@ -23,11 +25,15 @@ pub fn readings(layout: &SceneLayout, lines: &[&str], has_marks: bool, exprs: &m
             variables::clues(layout, lines, exprs).map(|clues| Interpretation { clues, marked: Vec::new() }),
         );
     };
-    let read = |board: board::ShownBoard| {
-        let (shown, marked) = board.clues(layout, has_marks, exprs);
-        let listed = variables::clues(layout, &lines[board.end().min(lines.len())..], exprs)?;
+    let read = |(shown, marked): (Expr, Vec<Pos>), end: usize, exprs: &mut Exprs| {
+        let listed = variables::clues(layout, &lines[end.min(lines.len())..], exprs)?;
         let clues = exprs.and([shown, listed]);
         (clues != Expr::FALSE).then_some(Interpretation { clues, marked })
     };
-    board::ShownBoard::candidates(layout, grid, lines).into_iter().filter_map(read).collect()
+    if grid.tiling == Tiling::Squares {
+        let boards = squares::ShownSquares::candidates(layout, grid, lines).into_iter();
+        return boards.filter_map(|board| read(board.clues(layout, has_marks, exprs), board.end(), exprs)).collect();
+    }
+    let boards = mosaic::ShownMosaic::candidates(layout, grid, lines).into_iter();
+    boards.filter_map(|board| read(board.clues(layout, has_marks, exprs), board.end(), exprs)).collect()
 }

@@ -6,8 +6,8 @@ use ahash::AHashSet;
 use itertools::Itertools;
 
 use super::board::{PAPER, arrow};
-use super::{BLUE, CELL, INK, Point, RED, along, centre, corner, lines, rectangle, short, text, text_width};
-use crate::model::{Colour, Figure, Mark, Pos};
+use super::{BLUE, CELL, INK, Point, RED, along, centre, corner, ground, length, lines, short, text, text_width};
+use crate::model::{Board, Colour, End, Figure, Mark, Pos};
 use crate::report::scene::Scene;
 
 /// The scene without the symbols that its marks stand in for.
@@ -25,15 +25,16 @@ pub fn cleared(scene: &Scene) -> Scene {
 
 /// The top left and the bottom right corner of the board and all its marks.
 pub fn extent(scene: &Scene) -> [Point; 2] {
+    let grid = &scene.grid;
     let corners = |mark: &Mark| match *mark {
         Mark::Figure(pos, ..) | Mark::Text(pos, ..) | Mark::Arrow(pos, ..) => {
-            [0.0, 1.0].map(|share| along(corner(pos), Pos::new(1, 1), share))
+            [-0.5, 0.5].map(|share| along(centre(grid, pos), Pos::new(1, 1), share))
         }
-        Mark::Line { ends, .. } => ends.map(halves),
-        Mark::Border(ends) => ends.map(corner),
+        Mark::Line { ends, .. } => ends.map(|end| point(grid, end)),
+        Mark::Border(ends) => ends.map(|end| corner(grid, end)),
     };
-    let board = [(0.0, 0.0), corner(Pos::new(scene.grid.rows + 1, scene.grid.cols + 1))];
-    let all = scene.marks.iter().flat_map(|(mark, _)| corners(mark));
+    let mut all = ground::bounds(scene).into_iter().chain(scene.marks.iter().flat_map(|(mark, _)| corners(mark)));
+    let board = all.next().map_or([(0.0, 0.0), (CELL, CELL)], |first| [first; 2]);
     all.fold(board, |[least, most], (x, y)| [(least.0.min(x), least.1.min(y)), (most.0.max(x), most.1.max(y))])
 }
 
@@ -41,14 +42,16 @@ pub fn extent(scene: &Scene) -> [Point; 2] {
 pub fn fills(scene: &Scene) -> String {
     let fill = |(mark, _): &(Mark, bool)| {
         let Mark::Figure(pos, Figure::Fill, colour) = *mark else { return None };
-        Some(rectangle(corner(pos), (CELL, CELL), &format!(r#"fill="{}""#, paint(colour))))
+        Some(ground::cell(&scene.grid, pos, 0.0, &format!(r#"fill="{}""#, paint(colour))))
     };
     scene.marks.iter().filter_map(fill).collect()
 }
 
 /// All the others, later ones on top.
 pub fn figures(scene: &Scene) -> String {
-    let holes = scene.grid.positions().filter(|&pos| !scene.grid.is_cell(pos));
+    let grid = &scene.grid;
+    let holes = grid.positions().zip(scene.margin()).filter(|&(pos, is_out)| !grid.is_cell(pos) && !is_out);
+    let holes = holes.map(|(pos, _)| pos);
     let (mut dark, mut body) = (AHashSet::from_iter(holes), String::new());
     for (mark, is_given) in &scene.marks {
         let pen = if *is_given { INK } else { BLUE };
@@ -60,31 +63,34 @@ pub fn figures(scene: &Scene) -> String {
                 } else {
                     dark.remove(&pos)
                 };
-                shape(centre(pos), figure, colour)
+                shape(centre(grid, pos), figure, colour)
             }
-            Mark::Text(pos, ref words, None) => label(centre(pos), words, 17.0, 0.85, ink(pos)),
+            Mark::Text(pos, ref words, None) => label(centre(grid, pos), words, 17.0, 0.85, ink(pos)),
             Mark::Text(pos, ref words, Some(side)) => {
-                let side = Pos::new(side.row.signum(), side.col.signum());
-                label(along(centre(pos), side, 0.23), words, 12.0, 0.45, ink(pos))
+                let side = side.with(side.row.signum(), side.col.signum());
+                label(along(centre(grid, pos), side, 0.23), words, 12.0, 0.45, ink(pos))
             }
-            Mark::Arrow(pos, step, ref words) => labelled_arrow(centre(pos), step, words, ink(pos)),
+            Mark::Arrow(pos, step, ref words) => labelled_arrow(centre(grid, pos), step, words, ink(pos)),
             Mark::Line { strokes: 0, .. } => String::new(),
             Mark::Line { ends, strokes } => {
-                let (ends, width) = ([ends.map(halves)], if *is_given { 1.0 } else { 2.5 });
+                let (ends, width) = ([ends.map(|end| point(grid, end))], if *is_given { 1.0 } else { 2.5 });
                 if strokes == 1 {
                     lines(ends, pen, width)
                 } else {
                     lines(ends, pen, 3.6 * width) + &lines(ends, PAPER, 1.6 * width)
                 }
             }
-            Mark::Border(ends) => lines([ends.map(corner)], pen, 2.5),
+            Mark::Border(ends) => lines([ends.map(|end| corner(grid, end))], pen, 2.5),
         };
     }
     body
 }
 
-fn halves(end: Pos) -> Point {
-    along((-CELL, -CELL), end, 0.5)
+fn point(grid: &Board, end: End) -> Point {
+    match end {
+        End::Middle(cell) => centre(grid, cell),
+        End::Corner(at) => corner(grid, at),
+    }
 }
 
 fn paint(colour: Colour) -> &'static str {
@@ -124,12 +130,12 @@ pub fn label((x, y): Point, words: &str, most: f64, share: f64, ink: &str) -> St
 fn labelled_arrow(middle: Point, step: Pos, words: &str, ink: &str) -> String {
     let aside = if words.is_empty() {
         Pos::new(0, 0)
-    } else if step.col == 0 {
+    } else if step.on_sheet().0.abs() < step.on_sheet().1.abs() && (step.col == 0 || !step.tiling.is_rectangular()) {
         Pos::RIGHT
     } else {
         Pos::UP
     };
-    let (through, half) = (along(middle, aside, 0.28), 0.3 / (step.row as f64).hypot(step.col as f64).max(1.0));
+    let (through, half) = (along(middle, aside, 0.28), 0.3 / length(step));
     let shaft = arrow(along(through, step, -half), along(through, step, half), 4.5);
     lines(shaft, ink, 1.5) + &label(along(middle, aside, -0.12), words, 16.0, 0.6, ink)
 }

@@ -1,9 +1,11 @@
 //! Answers as pictures: one solution, a contact sheet, a storyboard, a plot, a search tree.
 
 mod board;
+mod ground;
 mod marks;
 mod plot;
 mod route;
+mod solid;
 mod story;
 mod tree;
 
@@ -17,7 +19,7 @@ use super::scene::SceneLayout;
 use super::verdict;
 use super::words::{clip, plural, printable};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Model, Outcome, Pos, Query, Status};
+use crate::model::{Board, Checked, Model, Outcome, Point, Pos, Query, Status, Tiling};
 
 /// More panels than this would be too small to see.
 pub const MOST_PANELS: usize = 400;
@@ -46,6 +48,16 @@ pub struct Panel {
 impl Panel {
     fn new(width: f64, height: f64, body: String) -> Self {
         Self { origin: (0.0, 0.0), width, height, body, caption: String::new() }
+    }
+
+    /// With another to its right, at the height of its middle.
+    fn beside(self, other: Panel) -> Self {
+        let (left, height) = (self.origin.0 + self.width + 1.5 * GAP, self.height.max(other.height));
+        let top = |panel: &Panel| self.origin.1 + (self.height - panel.height) / 2.0;
+        let (x, y) = (short(left - other.origin.0), short(top(&other) - other.origin.1));
+        let body = format!("{}<g transform=\"translate({x} {y})\">\n{}</g>\n", self.body, other.body);
+        let origin = (self.origin.0, top(&self).min(top(&other)));
+        Self { origin, ..Self::new(self.width + 1.5 * GAP + other.width, height, body) }
     }
 
     fn captioned(self, caption: impl ToString) -> Self {
@@ -106,9 +118,17 @@ pub fn answer(layout: &SceneLayout, outcome: &Outcome<Checked>, solutions: &[Che
             board::state(layout, &solution.state, &marked).map(|panel| panel.captioned(number(index)))
         });
         page.add(&heading, &panels.collect::<Result<Vec<_>, _>>()?);
+        if let ([first, ..], Tiling::Cubes) = (solutions, model.tiling())
+            && let Some(scene) = layout.scene(&first.state)?
+        {
+            page.add(
+                if solutions.len() > 1 { "the first, piece by piece" } else { "piece by piece" },
+                &solid::steps(&scene),
+            );
+        }
     }
     if outcome.status == Status::Unsolvable {
-        let panels = layout.pictures.iter().map(|(name, picture)| board::picture(picture).captioned(name));
+        let panels = layout.pictures.iter().map(|(name, picture)| board::picture(layout, picture).captioned(name));
         page.add("as it was read", &panels.collect_vec());
     }
     if !outcome.fitness_curve.is_empty() {
@@ -236,8 +256,6 @@ impl Page {
     }
 }
 
-type Point = (f64, f64);
-
 /// Nothing for an empty text.
 fn text((x, y): Point, size: f64, style: &str, words: &str) -> String {
     if words.trim().is_empty() {
@@ -255,10 +273,17 @@ fn escape(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+fn path(points: impl IntoIterator<Item = Point>) -> String {
+    format!("M{}", points.into_iter().map(|(x, y)| format!("{} {}", short(x), short(y))).join("L"))
+}
+
+/// A closed figure through each list of points.
+fn polygons<P: IntoIterator<Item = Point>>(figures: impl IntoIterator<Item = P>, style: &str) -> String {
+    format!("<path d=\"{}\" {style}/>\n", figures.into_iter().map(|points| path(points) + "Z").join(""))
+}
+
 /// Straight lines through each list of points.
 fn lines<P: IntoIterator<Item = Point>>(paths: impl IntoIterator<Item = P>, colour: &str, width: f64) -> String {
-    let path =
-        |points: P| format!("M{}", points.into_iter().map(|(x, y)| format!("{} {}", short(x), short(y))).join("L"));
     match paths.into_iter().map(path).join("") {
         data if data.is_empty() => data,
         data => format!(
@@ -276,19 +301,34 @@ fn short(coordinate: f64) -> f64 {
     (coordinate * 10.0).round() / 10.0
 }
 
-/// The side of a cell.
+/// The side of a square.
 const CELL: f64 = 32.0;
 
-/// The top left corner of a cell.
-fn corner(pos: Pos) -> Point {
-    ((pos.col - 1) as f64 * CELL, (pos.row - 1) as f64 * CELL)
+fn scaled((x, y): Point) -> Point {
+    (short(x * CELL), short(y * CELL))
 }
 
-fn centre(pos: Pos) -> Point {
-    along(corner(pos), Pos::new(1, 1), 0.5)
+fn corner(board: &Board, corner: Pos) -> Point {
+    scaled(board.corner_point(corner))
+}
+
+fn centre(board: &Board, cell: Pos) -> Point {
+    scaled(board.middle_point(cell))
 }
 
 /// The point that lies `share` of the offset `step` from `start`.
 fn along(start: Point, step: Pos, share: f64) -> Point {
-    (start.0 + step.col as f64 * CELL * share, start.1 + step.row as f64 * CELL * share)
+    let (x, y) = step.on_sheet();
+    (start.0 + x * CELL * share, start.1 + y * CELL * share)
+}
+
+/// Of an offset, in cells; at least 1.
+fn length(step: Pos) -> f64 {
+    let (x, y) = step.on_sheet();
+    x.hypot(y).max(1.0)
+}
+
+/// The point that lies `share` of the way from one to another.
+fn part_way(from: Point, to: Point, share: f64) -> Point {
+    (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
 }

@@ -28,9 +28,10 @@ pub fn panel(layout: &SceneLayout, dynamics: &Dynamics, moves: &[OperatorId]) ->
     if cells.is_empty() || !first.differences(&last).iter().all(is_end) {
         return Ok(None);
     }
-    let steps = cells.iter().tuple_windows().map(|(&from, &to)| (from, offset(&first.grid, from, to), to));
+    let (grid, centre) = (&first.grid, |cell| centre(&first.grid, cell));
+    let steps = cells.iter().tuple_windows().map(|(&from, &to)| (from, offset(grid, from, to), to));
     // A straight run is one arrow. One that crosses a rim which wraps is two halves.
-    let is_across = |(from, step, to): (Pos, Pos, Pos)| along(centre(from), step, 1.0) != centre(to);
+    let is_across = |(from, step, to): (Pos, Pos, Pos)| from.plus(step) != Some(to);
     let halves = steps.flat_map(|walk @ (from, step, to)| match is_across(walk) {
         true => vec![
             (centre(from), step, along(centre(from), step, 0.5)),
@@ -38,7 +39,9 @@ pub fn panel(layout: &SceneLayout, dynamics: &Dynamics, moves: &[OperatorId]) ->
         ],
         false => vec![(centre(from), step, centre(to))],
     });
-    let runs = halves.coalesce(|a, b| if (a.1, a.2) == (b.1, b.0) { Ok((a.0, a.1, b.2)) } else { Err((a, b)) });
+    let is_straight = |step: Pos| grid.tiling.slides() && step.depth == 0;
+    let runs = halves
+        .coalesce(|a, b| if (a.1, a.2) == (b.1, b.0) && is_straight(a.1) { Ok((a.0, a.1, b.2)) } else { Err((a, b)) });
     let mut panel = board::draw(&first, &lines(runs.flat_map(|(from, _, to)| board::arrow(from, to, 6.0)), BLUE, 2.5));
     panel.body += &board::tokens(layout, &dynamics.start);
     Ok(Some(panel))

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{BLUE, CELL, Panel, Point, RED, along, board, centre, corner, lines, rectangle};
+use super::{BLUE, CELL, Panel, Point, RED, along, board, centre, ground, lines, part_way};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Call, Dynamics, Model, OperatorId, Placement, Pos, State, Value};
 use crate::report::scene::SceneLayout;
@@ -47,8 +47,7 @@ impl Story<'_> {
         let mut underlay = String::new();
         for pos in self.layout.changed_cells(self.start, &self.state).into_iter().filter(|_| self.has_track(latest)) {
             let Some(at) = scene.grid.position_index(pos) else { continue };
-            let inset = along(corner(pos), Pos::new(1, 1), 1.0 / 64.0);
-            underlay += &rectangle(inset, (CELL - 1.0, CELL - 1.0), &format!(r#"fill="{TRODDEN}""#));
+            underlay += &ground::cell(&scene.grid, pos, 0.5, &format!(r#"fill="{TRODDEN}""#));
             // The track says all that a mark such as `~` would.
             if !scene.tiles[at].symbol.contains(char::is_alphanumeric) {
                 scene.tiles[at].symbol.clear();
@@ -71,14 +70,18 @@ impl Story<'_> {
     /// The way that a walker went: along the cells that the move changed in its direction, or from one cell that a
     /// variable holds to the next or off the board.
     fn walk(&self, call: &Call, next: &State) -> Option<Arrow> {
+        let grid = self.layout.model.grid.as_ref()?;
+        let centre = |cell| centre(grid, cell);
         let tokens = self.layout.tokens(&self.state).into_iter().zip(self.layout.tokens(next));
         let (left, reached) = tokens.into_iter().find(|(before, after)| before != after).unwrap_or_default();
         let direction = call.args.iter().find_map(|arg| if let Value::Dir(step) = arg { Some(*step) } else { None });
-        let swept = direction.filter(|step| Pos::NAMED_DIRS.iter().any(|(_, named)| named == step)).and_then(|step| {
+        let is_flat_step = |step: &Pos| step.dir_name().is_some() && step.depth == 0 && grid.tiling.slides();
+        let swept = direction.filter(is_flat_step).and_then(|step| {
             let changed = self.layout.changed_cells(&self.state, next);
-            let (first, last) =
-                changed.iter().copied().minmax_by_key(|pos| pos.row * step.row + pos.col * step.col).into_option()?;
-            let is_straight = changed.iter().map(|pos| pos.row * step.col + pos.col * step.row).all_equal();
+            let (first, last) = (*changed.first()?, *changed.last()?);
+            let (first, last) = if first.plus(step)? > first { (first, last) } else { (last, first) };
+            let is_in_line = |way: Pos| way.depth == 0 && way.row * step.col == way.col * step.row;
+            let is_straight = changed.iter().all(|cell| cell.minus(first).is_some_and(is_in_line));
             let is_walker = self.layout.has_walker();
             (is_straight && is_walker).then(|| {
                 let from = left.map_or(along(centre(first), step, -0.5), centre);
@@ -95,9 +98,13 @@ impl Story<'_> {
 
 /// An arrow for each piece that left one place for another, up to its new edge.
 fn shifts(model: &Model, before: &State, after: &State) -> Vec<Arrow> {
+    let Some(grid) = &model.grid else { return Vec::new() };
     let middle = |placement: &Placement| {
-        let (x, y) =
-            placement.cells.iter().map(|&cell| centre(cell)).fold((0.0, 0.0), |sum, at| (sum.0 + at.0, sum.1 + at.1));
+        let (x, y) = placement
+            .cells
+            .iter()
+            .map(|&cell| centre(grid, cell))
+            .fold((0.0, 0.0), |sum, at| (sum.0 + at.0, sum.1 + at.1));
         (x / placement.cells.len() as f64, y / placement.cells.len() as f64)
     };
     let distance = |a: Point, b: Point| (a.0 - b.0).hypot(a.1 - b.1);
@@ -116,8 +123,7 @@ fn shifts(model: &Model, before: &State, after: &State) -> Vec<Arrow> {
             };
             // Both ends keep clear of labels.
             let cell = CELL / distance(from, to).max(CELL);
-            let part_way = |share: f64| (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share);
-            arrows.push((part_way(0.22 * cell), part_way(1.0 - 0.3 * cell)));
+            arrows.push((part_way(from, to, 0.22 * cell), part_way(from, to, 1.0 - 0.3 * cell)));
         }
     }
     arrows

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Backtracker, Job};
-use crate::analysis::{Analysis, Component};
+use crate::analysis::{Analysis, Component, symmetry};
 use crate::control::{Halt, Stop};
 use crate::encode::domains::{Global, Lit, Network, Quota};
 use crate::engine::Alone;
@@ -15,7 +15,7 @@ pub fn explain(job: Job, analysis: &Analysis) -> Result<Vec<Fact>, Halt> {
     let search = Backtracker::new(analysis, job.control, &Alone);
     let whole = Component::whole(search.model);
     let network = &search.lower(&whole)?.network;
-    let symmetries = analysis.symmetries()?.iter().map(|symmetry| symmetry.turn.name()).join(", ");
+    let symmetries = symmetry::in_words(analysis.symmetries()?.iter().map(|symmetry| symmetry.isometry.name()));
     let parts = Component::all(search.model, None, job.control).iter().filter(|part| !part.vars.is_empty()).count();
     let facts = [
         ("structure", Some(structure(network))),

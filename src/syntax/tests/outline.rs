@@ -104,11 +104,13 @@ outlines! {
     };
     GridDecl: |grid| {
         let size = match &grid.size {
-            GridSize::By(rows, cols) => node!("by", rows, cols),
+            GridSize::By(sizes) => node!("by", sizes),
+            GridSize::Hexagon(side) => node!("hexagon", side),
+            GridSize::Triangle(side) => node!("triangle", side),
             GridSize::Like(picture) => node!("like", picture),
         };
         let wrap = |wraps: bool, word: &str| wraps.then(|| word.to_string());
-        node!("grid", size, grid.without, wrap(grid.wrap_rows, "wrap-rows"), wrap(grid.wrap_cols, "wrap-cols"))
+        node!("grid", size, grid.cells.map(|it| format!("{it:?}")), grid.without, wrap(grid.wrap_rows, "wrap-rows"), wrap(grid.wrap_cols, "wrap-cols"))
     };
     Item: |item| match &item.kind {
         ItemKind::Title(title) => node!("title", title),

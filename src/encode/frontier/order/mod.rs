@@ -11,7 +11,7 @@ use super::rules::{Helper, PrefixStep, Rules, ShapeRule};
 use super::stage::BITS_FOR_A_POINT;
 use crate::analysis::places;
 use crate::control::{Control, Stop};
-use crate::model::{Expr, Model, Node, Pos, VarId};
+use crate::model::{Expr, Heading, Model, Node, VarId};
 use crate::technique::{Technique, Threshold};
 
 /// A frontier of no more bits than this is not worth narrowing.
@@ -60,16 +60,6 @@ pub const CROOKED: f64 = 1.2;
 /// Where they do not, a diagonal has only to win clearly. On a square, few of its layers are as wide as a row.
 const SLANTED: f64 = 1.02;
 
-/// With whether it is diagonal.
-type Heading = (&'static str, fn(Pos) -> Anchor, bool);
-
-const HEADINGS: [Heading; 4] = [
-    ("row by row", |pos| (pos.row, pos.col), false),
-    ("column by column", |pos| (pos.col, pos.row), false),
-    ("by diagonals, from the top left", |pos| (pos.row.saturating_add(pos.col), pos.col), true),
-    ("by diagonals, from the top right", |pos| (pos.row.saturating_sub(pos.col), pos.row), true),
-];
-
 /// The orders worth trying, the most promising first. `twins` says which variables must be decided together.
 pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Control) -> Result<Vec<Order>, Stop> {
     let scopes = scopes(rules, control)?;
@@ -83,10 +73,10 @@ pub fn candidates(model: &Model, rules: &Rules, twins: &[VarId], control: &Contr
     let mut orders = Vec::new();
     if let Some(places) = control.attempt(Technique::VariableOrdering, || places::of(model)) {
         let slant = if maker.only_joins { SLANTED } else { CROOKED };
-        for (name, anchor, is_diagonal) in HEADINGS {
+        for &Heading { name, key, is_straight } in model.tiling().headings() {
             control.check()?;
-            let anchors = places.iter().map(|places| places.iter().map(|&pos| anchor(pos)).min());
-            orders.push(maker.order(name, anchors.collect(), if is_diagonal { slant } else { 1.0 }));
+            let anchors = places.iter().map(|places| places.iter().map(|&pos| key(pos)).min());
+            orders.push(maker.order(name, anchors.collect(), if is_straight { 1.0 } else { slant }));
         }
     }
     let count = model.variables.len() + rules.helpers.len();

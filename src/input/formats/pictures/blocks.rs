@@ -87,6 +87,9 @@ pub fn cut<'a>(lines: &[TextLine<'a>], template: &Template, is_stacked: bool) ->
     let is_barred = rows().any(|text| text.contains(|c| template.is_bar(c)));
     let has_marks = rows().any(|text| !template.begins_comment(text) && text.contains(['#', ';', '%']));
     let is_row = |text: &str, typical: &str| {
+        if template.parts_layers(text) {
+            return true;
+        }
         if template.is_rule(text) {
             return !is_barred && !text.contains('+') && width(text) == width(typical);
         }

@@ -130,6 +130,7 @@ pub fn bands(shapes: &[(usize, usize)], template: &Template, reading: &Reading) 
     let comes_out_even = total.is_multiple_of(template.rows) || total > 1_000;
     match height {
         _ if is_one && reading.named == 1 && width == template.cols && total == template.rows => usize::MAX,
+        _ if template.has_layers => 1,
         Some(1) if is_one && shapes.len() > reading.named => usize::MAX,
         Some(height) if width == template.cols && is_band(height) && comes_out_even => template.rows / height,
         _ => 1,

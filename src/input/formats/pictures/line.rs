@@ -86,7 +86,9 @@ fn words<'a>(line: &'a str, template: &Template) -> Vec<&'a str> {
 pub fn has_slashed_rows(text: &str, template: &Template) -> bool {
     let width = |row: &str| if text.contains(' ') { row.split_whitespace().count() } else { length(row) };
     let rows = text.strip_suffix('/').unwrap_or(text).split('/');
-    !template.draws('/') && text.contains('/') && rows.map(|row| width(row.trim())).all_equal()
+    !template.draws('/')
+        && text.contains('/')
+        && rows.map(|row| width(row.trim())).filter(|&width| width > 0).all_equal()
 }
 
 /// The word of a line that is the puzzle, chosen as the column of a table is.

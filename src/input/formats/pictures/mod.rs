@@ -136,8 +136,11 @@ impl Plan {
     /// `None` for a blank line or a remark.
     fn candidate<'a>(&self, line: TextLine<'a>) -> Option<Candidate<'a>> {
         let template = &self.template;
-        if line.is_blank() || (line.text.trim_start().starts_with("//") && !template.draws('/')) {
+        if line.is_blank() || template.is_slashed_comment(line.text) {
             return None;
+        }
+        if template.parts_layers(line.text) {
+            return Some((line, None));
         }
         let whole = foreign::game_id(line.text).map(Err).or_else(|| line::whole(line.text, template, self.style));
         (whole.is_some() || !template.is_remark(line.text)).then_some((line, whole))

@@ -11,8 +11,10 @@ use crate::input::text::{TextLine, length, width};
 type SymbolRows = Vec<Vec<String>>;
 
 /// There is at least one line.
-pub fn cut(lines: &[TextLine], template: &Template) -> Drawing {
-    let rows = lines.iter().map(|line| template.less_comment(line.text)).collect_vec();
+pub fn cut<'a>(lines: &[TextLine<'a>], template: &Template) -> Drawing {
+    let row =
+        |line: &TextLine<'a>| if template.parts_layers(line.text) { "" } else { template.less_comment(line.text) };
+    let rows = lines.iter().map(row).collect_vec();
     let rows = less_numbers(&rows, template).unwrap_or(rows);
     let is_plain = lines.iter().zip(&rows).all(|(line, row)| line.text.trim() == *row);
     let texts = match barred(&rows, template).or_else(|| grouped(&rows, template)) {

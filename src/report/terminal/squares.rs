@@ -1,64 +1,14 @@
-//! A scene as lines of characters.
+//! A board of squares: its symbols side by side, or on a lattice that has room for lines between them.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use ahash::AHashMap;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::scene::{Scene, Segment, Tile};
-use super::words::printable;
-use crate::model::{Grid, Pos};
-
-/// Light backgrounds from the 256-colour table, on which black is easy to read.
-const BACKGROUNDS: [u8; 12] = [117, 216, 150, 183, 222, 210, 116, 218, 187, 147, 180, 157];
-
-/// Indexed by the arms that meet: 1 up, 2 down, 4 left, 8 right.
-const JUNCTIONS: [&str; 16] = [" ", "╵", "╷", "│", "╴", "┘", "┐", "┤", "╶", "└", "┌", "├", "─", "┴", "┬", "┼"];
-
-/// Lines of one width.
-pub struct TextBlock {
-    pub lines: Vec<String>,
-    pub width: usize,
-    /// Whether some of the board did not fit.
-    pub is_cropped: bool,
-}
-
-impl TextBlock {
-    /// The two blocks side by side, with an arrow from the first to the second.
-    pub fn leading_to(&self, next: &TextBlock) -> Vec<String> {
-        let middle = (self.lines.len() - 1) / 2;
-        let rows = self.lines.iter().zip(&next.lines).enumerate();
-        rows.map(|(row, (left, right))| format!("{left}  {}   {right}", if row == middle { "→" } else { " " }))
-            .collect()
-    }
-}
-
-/// `text` in the style of the given ANSI parameters.
-pub fn styled(text: &str, style: &str, colour: bool) -> String {
-    if colour { format!("\x1b[{style}m{text}\x1b[0m") } else { text.into() }
-}
-
-/// The part of a terminal that a board may take, and the cell that must be in it.
-#[derive(Clone, Copy)]
-pub struct Viewport {
-    pub columns: usize,
-    pub lines: usize,
-    pub focus: Pos,
-}
-
-impl Viewport {
-    pub const UNBOUNDED: Self = Self { columns: usize::MAX, lines: usize::MAX, focus: Pos::new(1, 1) };
-}
-
-/// The `room` of `all` that lie round `focus`. They move in jumps, so that a walker is seen to walk.
-fn window(all: Range<i64>, focus: i64, room: usize) -> Range<i64> {
-    let room = (all.end - all.start).min(room.max(1).try_into().unwrap_or(i64::MAX));
-    let jump = (room / 3).max(1);
-    let start = (focus - focus % jump - (room - jump) / 2).clamp(all.start, all.end - room);
-    start..start + room
-}
+use super::{JUNCTIONS, TextBlock, Viewport, glyph, paint, styled, window};
+use crate::model::{Board, Pos};
+use crate::report::scene::{Scene, Segment, Tile};
 
 pub fn draw(scene: &Scene, colour: bool, viewport: Viewport) -> TextBlock {
     let width = scene.tiles.iter().map(|tile| glyph(tile).width()).max().unwrap_or(0).max(1);
@@ -67,20 +17,11 @@ pub fn draw(scene: &Scene, colour: bool, viewport: Viewport) -> TextBlock {
     if has_links || scene.has_rim { painter.lattice(&Strokes::of(scene)) } else { painter.compact() }
 }
 
-pub fn glyph(tile: &Tile) -> Cow<'_, str> {
-    const ARROWS: [[&str; 3]; 3] = [["↖", "↑", "↗"], ["←", "•", "→"], ["↙", "↓", "↘"]];
-    match tile.arrow {
-        Some(Pos { row: row @ -1..=1, col: col @ -1..=1 }) => ARROWS[(row + 1) as usize][(col + 1) as usize].into(),
-        _ if tile.is_target && tile.symbol == "." => "○".into(),
-        _ => printable(&tile.symbol),
-    }
-}
-
 /// A place on the lattice, where cell (r, c) is (2r - 1, 2c - 1) and its top left corner is (2r - 2, 2c - 2).
 pub type LatticeSlot = (i64, i64);
 
 /// The rows and the columns of slots that are drawn.
-pub fn slots(grid: &Grid, has_rim: bool) -> [Range<i64>; 2] {
+pub fn slots(grid: &Board, has_rim: bool) -> [Range<i64>; 2] {
     let along = |(size, wraps): (i64, bool)| if has_rim || wraps { 0..2 * size + 1 } else { 1..2 * size };
     [(grid.rows, grid.wrap_rows), (grid.cols, grid.wrap_cols)].map(along)
 }
@@ -125,7 +66,7 @@ impl Strokes {
 }
 
 /// Where and how a short line is drawn, between cells if it is a link, and otherwise between corners.
-pub fn strokes_of(grid: &Grid, line: &Segment, is_link: bool) -> Vec<(LatticeSlot, Stroke)> {
+pub fn strokes_of(grid: &Board, line: &Segment, is_link: bool) -> Vec<(LatticeSlot, Stroke)> {
     let inset = if is_link { 1 } else { 2 };
     let stroke = match (line.step.row, line.step.col) {
         (row @ 0, 1) | (row @ 1, 0) if let Some(is_forward) = line.is_forward => {
@@ -206,19 +147,6 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    fn paint(&self, text: &str, tile: &Tile) -> String {
-        match tile.colour {
-            _ if tile.marked => styled(text, "1;7", self.colour),
-            Some(colour) => {
-                let stress = if tile.is_target || tile.is_clue { "1;4;" } else { "" };
-                styled(text, &format!("{stress}38;5;16;48;5;{}", BACKGROUNDS[colour % BACKGROUNDS.len()]), self.colour)
-            }
-            None if tile.is_target || tile.is_clue => styled(text, "1", self.colour),
-            None if tile.symbol == "." => styled(text, "2", self.colour),
-            None => text.into(),
-        }
-    }
-
     fn compact(&self) -> TextBlock {
         let has_marks = self.scene.tiles.iter().any(|tile| tile.marked) && !self.colour;
         let cell = |tile: &Tile| {
@@ -228,7 +156,7 @@ impl Painter<'_> {
                 (false, _) => ("", " "),
             };
             let glyph = glyph(tile);
-            self.paint(&format!("{}{open}{glyph}{close}", " ".repeat(self.width - glyph.width())), tile)
+            paint(&format!("{}{open}{glyph}{close}", " ".repeat(self.width - glyph.width())), tile, self.colour)
         };
         let (grid, pitch) = (&self.scene.grid, self.width + 1 + usize::from(has_marks));
         let Viewport { columns, lines, focus } = self.viewport;
@@ -280,7 +208,7 @@ impl Painter<'_> {
         let mut owners = around.iter().map(|&pos| (self.scene.piece_at(pos), self.scene.part_at(pos)));
         let is_inside = owners.all_equal_value().is_ok_and(|owner| owner != (None, None));
         match self.scene.tile(around[0]).filter(|_| is_inside) {
-            Some(tile) => self.paint(&" ".repeat(width), &Tile { colour: tile.colour, ..Tile::default() }),
+            Some(tile) => paint(&" ".repeat(width), &Tile { colour: tile.colour, ..Tile::default() }, self.colour),
             None => " ".repeat(width),
         }
     }
@@ -298,7 +226,7 @@ impl Painter<'_> {
             true => format!("{}[{glyph}]", " ".repeat(self.width - glyph.width())),
             false => self.centred(&glyph, arm(col - 1), arm(col + 1)),
         };
-        if joint.is_some() && !tile.marked { text } else { self.paint(&text, tile) }
+        if joint.is_some() && !tile.marked { text } else { paint(&text, tile, self.colour) }
     }
 
     fn centred(&self, glyph: &str, left: &str, right: &str) -> String {

@@ -1,21 +1,20 @@
-//! What a board on the terminal says: by its symbols, its lines and the outlines of its pieces.
+//! What the lines of a board of squares say: its links, its edges and the outlines of its pieces.
 
 use std::collections::BTreeMap;
 
 use itertools::{Itertools, iproduct};
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Expr, Exprs, Family, Grid, Pos, Symbol, Value};
-use crate::report::scene::{SceneLayout, Tile, arrow, line_between, line_for};
-use crate::report::terminal::{self, LatticeSlot};
+use super::symbols::{ShownSymbols, columns};
+use crate::model::{Board, Expr, Exprs, Family, Pos};
+use crate::report::scene::{SceneLayout, line_between, line_for};
+use crate::report::terminal::squares::{self, LatticeSlot};
 
 /// Blank symbols at the end of every row make a board look narrower than it is, so a few widths are tried.
 const WIDTHS_TRIED: usize = 3;
 
 /// Lines of text, taken to be a board with cells of one width.
-pub struct ShownBoard<'a> {
-    grid: &'a Grid,
+pub struct ShownSquares<'a> {
+    grid: &'a Board,
     /// The line that it begins on.
     start: usize,
     /// What stands in each column of each of its lines.
@@ -25,15 +24,10 @@ pub struct ShownBoard<'a> {
     lattice: Option<LatticeSlot>,
 }
 
-/// A wide character is followed by an empty column.
-fn columns(line: &str) -> Vec<&str> {
-    line.trim_end().graphemes(true).flat_map(|symbol| [symbol, ""].into_iter().take(symbol.width().max(1))).collect()
-}
-
-impl<'a> ShownBoard<'a> {
-    pub fn candidates(layout: &SceneLayout, grid: &'a Grid, lines: &[&'a str]) -> Vec<Self> {
+impl<'a> ShownSquares<'a> {
+    pub fn candidates(layout: &SceneLayout, grid: &'a Board, lines: &[&'a str]) -> Vec<Self> {
         let has_rim = layout.has_rim();
-        let [rows, cols] = terminal::slots(grid, has_rim);
+        let [rows, cols] = squares::slots(grid, has_rim);
         let lattice = (has_rim || layout.links.is_some()).then_some(Some((rows.start, cols.start)));
         let forms = lattice.into_iter().chain((!has_rim).then_some(None));
         // A board's own first lines can be blank.
@@ -69,17 +63,9 @@ impl<'a> ShownBoard<'a> {
 
     /// The clues, and the cells that are marked.
     pub fn clues(&self, layout: &SceneLayout, has_marks: bool, exprs: &mut Exprs) -> (Expr, Vec<Pos>) {
-        let (mut texts, mut marked) = (Vec::new(), Vec::new());
-        for pos in self.grid.positions() {
-            let text = self.text(middle(pos));
-            let bracketed = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).filter(|_| has_marks);
-            marked.extend(bracketed.map(|_| pos));
-            texts.push(bracketed.unwrap_or(&text).to_owned());
-        }
-        let mut clues = match &layout.model.drawing {
-            Some(drawing) => self.shown_symbols(&drawing.positions, &texts, exprs),
-            None => self.default_symbols(layout, &texts, exprs),
-        };
+        let texts = self.grid.positions().map(|pos| self.text(middle(pos)));
+        let symbols = ShownSymbols { grid: self.grid, has_lines: self.lattice.is_some() };
+        let (mut clues, marked) = symbols.clues(layout, texts, has_marks, exprs);
         if self.lattice.is_some() {
             clues.extend(layout.links.iter().flat_map(|family| self.lines(layout, family, true, exprs)));
             match layout.edges {
@@ -89,78 +75,6 @@ impl<'a> ShownBoard<'a> {
             }
         }
         (exprs.and(clues), marked)
-    }
-
-    /// A cell's text without the lines that run into it.
-    fn bare<'t>(&self, text: &'t str) -> &'t str {
-        text.trim_matches(|c| c == ' ' || self.lattice.is_some() && matches!(c, '─' | '═'))
-    }
-
-    fn shows(&self, text: &str, pos: Pos, value: &Value) -> bool {
-        let is_joint =
-            || self.lattice.is_some() && self.bare(text).chars().all(|c| matches!(c, '\u{2500}'..='\u{257f}'));
-        let looks = |arrow| terminal::glyph(&Tile { symbol: value.symbol(), arrow, ..Tile::default() }).into_owned();
-        [None, arrow(self.grid, pos, value)].into_iter().any(|arrow| self.bare(&looks(arrow)) == self.bare(text))
-            || value.symbol() == "." && is_joint()
-    }
-
-    fn shown_symbols(&self, positions: &[Vec<(Expr, Symbol)>], texts: &[String], exprs: &mut Exprs) -> Vec<Expr> {
-        let clue = |(pos, (cases, text)): (Pos, (&Vec<_>, &String))| {
-            let explains = |(when, symbol): &(Expr, Symbol)| {
-                let fits = match (symbol, self.bare(text).parse()) {
-                    (Symbol::Fixed(value), _) => self.shows(text, pos, value).into(),
-                    (Symbol::Number(number), Ok(shown)) => exprs.within(*number, shown, shown),
-                    (Symbol::Number(_), Err(_)) => Expr::FALSE,
-                };
-                exprs.and([*when, fits])
-            };
-            let explanations = cases.iter().map(explains).collect_vec();
-            exprs.or(explanations)
-        };
-        self.grid.positions().zip(positions.iter().zip(texts)).map(clue).collect()
-    }
-
-    /// With no `show`, a cell shows the piece that lies on it; or else its variable; or else a dot.
-    fn default_symbols(&self, layout: &SceneLayout, texts: &[String], exprs: &mut Exprs) -> Vec<Expr> {
-        let (model, grid) = (layout.model, self.grid);
-        let family = model.drawn_family();
-        if family.is_none() && model.pieces.is_empty() {
-            return Vec::new();
-        }
-        let dot = |(pos, text): (Pos, &String)| vec![Expr::from(self.shows(text, pos, &Value::None))];
-        let mut explanations = grid.positions().zip(texts).map(dot).collect_vec();
-        let mut clues = Vec::new();
-        if let Some(partition) = family.filter(|it| it.is_partition()) {
-            let places = partition.keys().iter().map(|key| grid.position_index(key.as_cell()?)).collect_vec();
-            places.iter().flatten().for_each(|&at| explanations[at] = vec![Expr::TRUE]);
-            if model.pieces.is_empty()
-                && partition.keys().iter().all(|key| key.as_cell().is_some_and(|it| grid.is_cell(it)))
-            {
-                let labels = places.iter().flatten().map(|&at| self.bare(&texts[at])).collect_vec();
-                clues.extend(partition.spelled(&labels).map(|(var, value)| exprs.is(var, value)));
-            }
-        }
-        for (index, var) in family.iter().flat_map(|family| family.indices.iter().zip(family.vars())) {
-            let &Value::Cell(pos) = index else { continue };
-            let Some(at) = grid.position_index(pos) else { continue };
-            let fitting =
-                model.variables[var.index()].domain.iter().positions(|value| self.shows(&texts[at], pos, value));
-            explanations[at] = vec![exprs.is_in(var, fitting.map(|position| position as u32).collect())];
-        }
-        for class in &model.pieces {
-            let symbol = Value::text(&class.symbol());
-            for placement in &class.placements {
-                let cells = || placement.cells.iter().filter_map(|&cell| Some((cell, grid.position_index(cell)?)));
-                if cells().all(|(cell, at)| self.shows(&texts[at], cell, &symbol)) {
-                    cells().for_each(|(_, at)| explanations[at].push(exprs.is(placement.var, 1)));
-                } else {
-                    clues.push(exprs.is(placement.var, 0));
-                }
-            }
-        }
-        let of_cells = explanations.into_iter().zip(&grid.holes).filter(|(_, hole)| !**hole);
-        clues.extend(of_cells.map(|(explanations, _)| exprs.or(explanations)));
-        clues
     }
 
     /// The character of a slot between cells, or a space.
@@ -173,7 +87,7 @@ impl<'a> ShownBoard<'a> {
         for (index, var) in family.indices.iter().zip(family.vars()) {
             for (value, position) in layout.model.variables[var.index()].domain.iter().zip(0..) {
                 let parts = line_for(self.grid, family, index, value).into_iter().flat_map(|line| line.parts());
-                for (slot, stroke) in parts.flat_map(|part| terminal::strokes_of(self.grid, &part, are_links)) {
+                for (slot, stroke) in parts.flat_map(|part| squares::strokes_of(self.grid, &part, are_links)) {
                     drawers.entry(slot).or_default().push((stroke.glyph(), exprs.is(var, position)));
                 }
             }
@@ -213,7 +127,7 @@ impl<'a> ShownBoard<'a> {
     fn outlines(&self, layout: &SceneLayout, exprs: &mut Exprs) -> Vec<Expr> {
         let (mut clues, mut ending_at) = (Vec::new(), BTreeMap::<[Pos; 2], Vec<Expr>>::new());
         for placement in layout.model.pieces.iter().flat_map(|class| &class.placements) {
-            for (&cell, (_, step)) in iproduct!(&placement.cells, Pos::NAMED_DIRS) {
+            for (&cell, step) in iproduct!(&placement.cells, self.grid.tiling.dirs()) {
                 let next = self.grid.wrap(Pos::new(cell.row + step.row, cell.col + step.col));
                 let side = (middle(cell).0 + step.row, middle(cell).1 + step.col);
                 let is_drawn = self.stroke(side) == if step.row == 0 { '│' } else { '─' };

@@ -1,7 +1,9 @@
 //! The symbols that a state shows on the board.
 
-use super::{Evaluator, Expr, Grid, Model, Value};
+use super::{Board, Evaluator, Expr, Model, Pos, Tiling, Value};
 use crate::diagnostic::{Diagnostic, Span, error};
+
+const HOLE: &str = "#";
 
 /// The compiled `show`.
 #[derive(Clone, Debug)]
@@ -17,8 +19,15 @@ pub enum Symbol {
     Number(Expr),
 }
 
+impl Board {
+    /// Whether a `show` must have a value there. Other boards than squares have holes that nobody asked for.
+    pub fn needs_symbol(&self, pos: Pos) -> bool {
+        self.tiling == Tiling::Squares || self.is_cell(pos)
+    }
+}
+
 impl Model {
-    /// What each position shows, row by row; `None` with no grid.
+    /// What each position shows, row by row through all layers; `None` with no grid.
     pub fn board(&self, state: &[u32]) -> Result<Option<Vec<Vec<String>>>, Diagnostic> {
         let Some(grid) = &self.grid else { return Ok(None) };
         let symbols = match &self.drawing {
@@ -28,12 +37,13 @@ impl Model {
         Ok(Some(symbols.chunks(grid.cols as usize).map(<[String]>::to_vec).collect()))
     }
 
-    fn shown_symbols(&self, grid: &Grid, drawing: &Drawing, state: &[u32]) -> Result<Vec<String>, Diagnostic> {
+    fn shown_symbols(&self, grid: &Board, drawing: &Drawing, state: &[u32]) -> Result<Vec<String>, Diagnostic> {
         let mut evaluator = Evaluator::new(&self.exprs, state);
         let draw = |(pos, cases): (_, &Vec<(Expr, Symbol)>)| match cases.iter().find(|(when, _)| evaluator.holds(*when))
         {
             Some((_, Symbol::Fixed(value))) => Ok(value.symbol()),
             Some((_, Symbol::Number(number))) => Ok(evaluator.value(*number).to_string()),
+            None if !grid.needs_symbol(pos) => Ok(HOLE.into()),
             None => Err(error!("`show` has no value at {}", Value::Cell(pos))
                 .label(&drawing.span, "undefined in this solution")
                 .hint(
@@ -43,7 +53,7 @@ impl Model {
         grid.positions().zip(&drawing.positions).map(draw).collect()
     }
 
-    fn default_symbols(&self, grid: &Grid, state: &[u32]) -> Vec<String> {
+    fn default_symbols(&self, grid: &Board, state: &[u32]) -> Vec<String> {
         let mut symbols = vec![String::from("."); grid.holes.len()];
         if let Some(family) = self.drawn_family() {
             for (index, value) in family.keys().iter().zip(self.entries(family, state)) {
@@ -58,7 +68,7 @@ impl Model {
             let covered = placement.cells.iter().filter_map(|&cell| grid.position_index(cell));
             covered.for_each(|at| symbols[at] = class.symbol());
         }
-        symbols.iter_mut().zip(&grid.holes).filter(|(_, hole)| **hole).for_each(|(symbol, _)| *symbol = "#".into());
+        symbols.iter_mut().zip(&grid.holes).filter(|(_, hole)| **hole).for_each(|(symbol, _)| *symbol = HOLE.into());
         symbols
     }
 
