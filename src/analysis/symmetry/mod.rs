@@ -190,6 +190,9 @@ impl Symmetry {
     /// The model whose solutions are those that this symmetry, which must be total, leaves as they are.
     pub fn fixed_points(&self, model: &Model, origin: &Origin) -> Model {
         let mut fixed = model.clone();
+        for var in self.clashing_placements(model) {
+            fixed.constraints.push(Constraint { holds: fixed.exprs.is(var, 0), origin: origin.clone() });
+        }
         for var in model.vars().filter(|var| !model.variables[var.index()].hidden) {
             let size = model.exprs.domain_size(var);
             for value in u32::from(size == 2)..size {
@@ -202,6 +205,20 @@ impl Symmetry {
             }
         }
         fixed
+    }
+
+    /// Those that cannot be taken together with their image: the two overlap, or there is but one such piece.
+    fn clashing_placements(&self, model: &Model) -> Vec<VarId> {
+        let all = model.pieces.iter().flat_map(|class| class.placements.iter().map(move |it| (it.var, (class, it))));
+        let by_var: AHashMap<_, _> = all.clone().collect();
+        let clashes = all.filter(|&(var, (class, placement))| {
+            let image = self.var(var).filter(|&image| image != var).and_then(|image| by_var.get(&image));
+            image.is_some_and(|&(its_class, image)| {
+                std::ptr::eq(class, its_class) && *class.copies.end() == 1
+                    || placement.cells.iter().any(|cell| image.cells.contains(cell))
+            })
+        });
+        clashes.map(|(var, _)| var).collect()
     }
 
     /// The model whose solutions are those of `model` that its inverse carries to solutions.

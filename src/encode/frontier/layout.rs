@@ -115,7 +115,7 @@ impl SweepLayout {
             automata: automata.len() - 1,
             shapes: rules.shapes.len(),
             interchangeable: interchanges.classes.clone(),
-            is_very_symmetric: interchanges.bits >= control.threshold(LARGE_GROUP),
+            is_very_symmetric: false,
             burdens: Vec::new(),
             wanted: rules.measure.wanted.clone(),
             costs: if matches!(model.query, Query::Total(_)) { Costs::Addend } else { Costs::Measure },
@@ -125,16 +125,16 @@ impl SweepLayout {
             measures: vec![0],
             variables: model.variables.len(),
         };
-        let slicer = Slicer::new(diagrams, &automata, interchanges, control)?;
-        layout.fill(model, slicer, stride, is_projected, limit)?;
-        layout.is_very_symmetric &= layout.stages.iter().any(|stage| !stage.exchanges.is_empty());
+        let mut slicer = Slicer::new(diagrams, &automata, interchanges, control)?;
+        layout.fill(model, &mut slicer, stride, is_projected, limit)?;
+        layout.is_very_symmetric = slicer.interchanges.active_bits() >= control.threshold(LARGE_GROUP);
         Ok(layout)
     }
 
     fn fill(
         &mut self,
         model: &Model,
-        mut slicer: Slicer,
+        slicer: &mut Slicer,
         stride: Stride,
         is_projected: bool,
         limit: f64,
@@ -177,7 +177,7 @@ impl SweepLayout {
         if let Some(factors) = &measure.factors {
             let constants = factors.iter().filter_map(|&factor| exprs.as_const(factor));
             let constant = constants.map(|number| BigUint::from(number.unsigned_abs())).product();
-            self.costs = Costs::Weights(slicer.weights.into_iter().collect(), constant);
+            self.costs = Costs::Weights(slicer.weights.drain(..).collect(), constant);
         }
         Ok(())
     }

@@ -50,7 +50,7 @@ pub struct Slicer<'a, 'd> {
     pub order: &'a Order,
     diagrams: &'a mut Diagrams<'d>,
     automata: &'a [Automaton],
-    interchanges: Interchanges,
+    pub interchanges: Interchanges,
     control: &'a Control,
     /// The first that no stage has taken yet.
     pub turn: usize,

@@ -33,7 +33,7 @@ const FIRST_TURN_CONFLICTS_BESIDE_BOXES: u64 = 16;
 const PROMISING_COVER: f64 = 2e9;
 /// Otherwise each walk gets this many times less.
 const LEARNING_SHARE: u64 = 12;
-/// Learning does little for enumeration, so each solution earns plain search another share, up to this many.
+/// Learning does little for enumeration, so each solution earns a walk another share, up to this many.
 const MOST_SHARES: u64 = 4 * LEARNING_SHARE;
 /// Turns stop growing after this, so that the walks are never kept waiting for long.
 const MOST_DOUBLINGS: u32 = 12;
@@ -149,7 +149,8 @@ impl<'a> Specialists<'a> {
 
     fn keep_up_with(&mut self, learners_work: u64) {
         if let Some((cover, expected_work)) = &mut self.cover {
-            cover.allowance += learners_work / if *expected_work < PROMISING_COVER { 1 } else { LEARNING_SHARE };
+            let least = if *expected_work < PROMISING_COVER { LEARNING_SHARE } else { 1 };
+            cover.allowance += learners_work / LEARNING_SHARE * cover.solutions.clamp(least, MOST_SHARES);
         }
         self.boxes.iter_mut().for_each(|boxes| boxes.allowance += learners_work);
     }

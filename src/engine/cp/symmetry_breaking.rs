@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 use itertools::Itertools;
 
-use super::Propagation;
+use super::{Branch, Propagation};
 use crate::analysis::symmetry::Symmetry;
 use crate::encode::domains::{Lit, Quota};
 
@@ -12,9 +12,12 @@ const MOST_ORBITS: usize = 64;
 /// Among groups with at least this share of the best gain, the smallest is the better first choice.
 const NEARLY_BEST: f64 = 0.8;
 
-/// For the exactly-one group that gains most from `symmetries`, which keep the rules: one literal of each orbit, and
-/// the orbit's size. `None` if no group gains.
-pub fn orbits(root: &Propagation, symmetries: &[Symmetry]) -> Option<Vec<(Lit, u32)>> {
+/// One literal of each orbit of an exactly-one group, and the orbit's size.
+pub type Orbits = Vec<(Lit, u32)>;
+
+/// For each group that gains from `symmetries`, which keep the rules; the most promising first. Of each orbit, the
+/// literal of least `rank` stands for it.
+pub fn orbits(root: &Propagation, symmetries: &[Symmetry], rank: impl Fn(Lit) -> Option<Branch>) -> Vec<Orbits> {
     let network = root.network();
     let visible = network.all_atoms().filter(|(atom, ..)| atom.boolean() < network.visible);
     let meanings: AHashMap<Lit, _> = visible.map(|(atom, var, value)| (atom, (var, value))).collect();
@@ -29,7 +32,7 @@ pub fn orbits(root: &Propagation, symmetries: &[Symmetry]) -> Option<Vec<(Lit, u
         // Any grouping is right in which each member is an image of the one that stands for it.
         let mut is_taken = vec![false; lits.len()];
         let mut orbits = Vec::new();
-        for at in 0..lits.len() {
+        for at in (0..lits.len()).sorted_by_key(|&at| rank(lits[at])) {
             if !is_taken[at] {
                 let members = permutations.iter().map(|images| images[at]).chain([at]);
                 let size = members.filter(|&member| !std::mem::replace(&mut is_taken[member], true)).count();
@@ -43,5 +46,6 @@ pub fn orbits(root: &Propagation, symmetries: &[Symmetry]) -> Option<Vec<(Lit, u
         splits.filter(|(options, orbits)| orbits.len() < *options && orbits.len() <= MOST_ORBITS).collect_vec();
     let gain = |(options, orbits): &(usize, Vec<_>)| *options as f64 / orbits.len() as f64;
     let best = useful.iter().map(gain).fold(0.0, f64::max);
-    useful.into_iter().filter(|split| gain(split) >= NEARLY_BEST * best).map(|(_, orbits)| orbits).min_by_key(Vec::len)
+    let promising = useful.into_iter().sorted_by_key(|split| (gain(split) < NEARLY_BEST * best, split.1.len()));
+    promising.map(|(_, orbits)| orbits).collect()
 }

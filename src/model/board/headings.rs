@@ -24,19 +24,23 @@ fn sliced<const FIRST: usize, const SECOND: usize>(cube: Pos) -> (i64, i64) {
     (strips[FIRST], (strips[SECOND] << 24).saturating_add(strips[3 - FIRST - SECOND]))
 }
 
-const ROWS: Heading = straight("row by row", |pos| (pos.row, pos.col));
-
 const OF_SQUARES: &[Heading] = &[
-    ROWS,
+    straight("row by row", |pos| (pos.row, pos.col)),
     straight("column by column", |pos| (pos.col, pos.row)),
     slanting("by diagonals, from the top left", |pos| (pos.row.saturating_add(pos.col), pos.col)),
     slanting("by diagonals, from the top right", |pos| (pos.row.saturating_sub(pos.col), pos.row)),
 ];
 
+/// A cell's place is measured straight along its line, so that the cells of two lines interleave as they touch.
+fn along<const STRIP: usize, const DOWN: i64, const ACROSS: i64>(cell: Pos) -> (i64, i64) {
+    let (y, x) = cell.middle_site();
+    (cell.strips()[STRIP], y.wrapping_mul(DOWN).wrapping_add(x.wrapping_mul(ACROSS)))
+}
+
 const OF_HEXAGONS_AND_TRIANGLES: &[Heading] = &[
-    ROWS,
-    straight("line by line, down to the right", |pos| (pos.strips()[1], pos.middle_site().0)),
-    straight("line by line, down to the left", |pos| (pos.strips()[2], pos.middle_site().0)),
+    straight("row by row", along::<0, 0, 1>),
+    straight("line by line, down to the right", along::<1, 1, 1>),
+    straight("line by line, down to the left", along::<2, 1, -1>),
     straight("column by column", |pos| (pos.col, pos.row)),
 ];
 

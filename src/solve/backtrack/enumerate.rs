@@ -23,6 +23,10 @@ const MANY: Threshold<u64> = Threshold { usual: 100, lowered: 1 };
 /// An exact cover that looks smaller than this, about a second's work, is walked without more scouting.
 const SMALL_COVER: f64 = 2e8;
 
+/// A walk of more work than this is worth sampling for each of so many groups that symmetries could be broken in.
+const LONG_WALK: Threshold<f64> = Threshold { usual: SMALL_COVER, lowered: 0.0 };
+const MOST_GROUPS: usize = 16;
+
 /// Nodes of each level, to tell the size of a tree within a small factor.
 const SAMPLE: usize = 16;
 
@@ -109,23 +113,19 @@ impl Backtracker<'_> {
         key: HistogramKey,
     ) -> Result<PartialCount, Stop> {
         let key = (!part.terms.is_empty()).then_some(key);
-        let orbits = || {
-            let symmetries =
-                if self.control.allows(Technique::SymmetryBreaking) { self.analysis.symmetries()? } else { &[] };
-            Ok::<_, Stop>(self.control.attempt(Technique::SymmetryBreaking, || orbits(portfolio.root(), symmetries)))
-        };
         let watched = self.model.exprs.support(part.terms.iter().map(|&(_, term)| term));
         let multiplies = self.control.allows(Technique::FreeVariables);
         match walk {
-            AnyTree::ExactCover(cover) => self
-                .walk(representatives(cover, orbits()?, ExactCover::choice_of), |forest| forest.count(key, self.pacer)),
+            AnyTree::ExactCover(cover) => {
+                let roots = self.representatives(cover, portfolio.root(), ExactCover::choice_of)?;
+                self.walk(roots, |forest| forest.count(key, self.pacer))
+            }
             AnyTree::Propagation(mut root) => {
                 if multiplies {
                     root.multiply_out(&watched);
                 }
-                self.walk(representatives(*root, orbits()?, Propagation::choice_of), |forest| {
-                    forest.count(key, self.pacer)
-                })
+                let roots = self.representatives(*root, portfolio.root(), Propagation::choice_of)?;
+                self.walk(roots, |forest| forest.count(key, self.pacer))
             }
             AnyTree::Bisection(mut boxes) => {
                 if multiplies {
@@ -151,18 +151,38 @@ impl Backtracker<'_> {
         self.add_states(forest.nodes());
         Ok(result)
     }
-}
 
-/// A tree for each orbit, with the orbit's size; or else the whole tree.
-fn representatives<T: Tree>(
-    root: T,
-    orbits: Option<Vec<(Lit, u32)>>,
-    choice_of: fn(&T, Lit) -> Option<Branch>,
-) -> Vec<(T, u32)> {
-    let Some(orbits) = orbits else { return vec![(root, 1)] };
-    let branch = |(lit, size): (Lit, u32)| {
-        let mut tree = root.clone();
-        tree.enter(choice_of(&root, lit)?).then_some((tree, size))
-    };
-    orbits.into_iter().filter_map(branch).collect()
+    /// A tree for each orbit of one group, with the orbit's size; or else the whole tree.
+    fn representatives<T: Tree>(
+        &self,
+        tree: T,
+        root: &Propagation,
+        choice_of: fn(&T, Lit) -> Option<Branch>,
+    ) -> Result<Vec<(T, u32)>, Stop> {
+        let symmetries =
+            if self.control.allows(Technique::SymmetryBreaking) { self.analysis.symmetries()? } else { &[] };
+        let branch = |(lit, size): (Lit, u32)| {
+            let mut below = tree.clone();
+            below.enter(choice_of(&tree, lit)?).then_some((below, size))
+        };
+        let groups = orbits(root, symmetries, |lit| choice_of(&tree, lit)).into_iter().take(MOST_GROUPS);
+        let mut forests = groups.map(|orbits| orbits.into_iter().filter_map(branch).collect_vec()).peekable();
+        let Some(mut best) = forests.next() else { return Ok(vec![(tree.clone(), 1)]) };
+        self.control.record(Technique::SymmetryBreaking);
+        // The group that gains most need not leave the least to do, since some choices bind the others more.
+        let size = |trees: &[(T, u32)]| -> Result<f64, Stop> {
+            trees.iter().map(|(tree, _)| tree_size::estimate(tree, SAMPLE, self.control)).sum()
+        };
+        let first = &best[..best.len().min(usize::from(forests.peek().is_some()))];
+        if size(first)? * best.len() as f64 > self.control.threshold(LONG_WALK) {
+            let mut least = size(&best)?;
+            for forest in forests {
+                let work = size(&forest)?;
+                if work < least {
+                    (best, least) = (forest, work);
+                }
+            }
+        }
+        Ok(best)
+    }
 }

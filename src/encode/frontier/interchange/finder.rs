@@ -54,8 +54,9 @@ impl<'a> Finder<'a> {
                     let renaming = self.renaming(&axis, [classes[at].0, member]);
                     if let Some(swap) = self.test(renaming, &subjects, diagrams)? {
                         size += classes.remove(at).1;
-                        found.bits += f64::from(size).log2();
-                        found.swaps.push(swap);
+                        let bits = f64::from(size).log2();
+                        found.bits += bits;
+                        found.swaps.push(Swap { bits, ..swap });
                         break;
                     }
                 }
@@ -133,7 +134,8 @@ impl<'a> Finder<'a> {
                 }
             }
         }
-        let mut swap = Swap { parted: parted(&renaming), renaming, automata, shapes: Vec::new(), from };
+        let (parted, shapes) = (parted(&renaming), Vec::new());
+        let mut swap = Swap { parted, renaming, automata, shapes, from, bits: 0.0, has_acted: false };
         self.carry_shapes(&mut swap, latest, diagrams)?;
         Ok((swap.from <= latest).then_some(swap))
     }

@@ -34,6 +34,9 @@ pub struct Interchanges {
 /// An exchange of two values or two indices. A *layer* is given by the number of turns before it.
 struct Swap {
     renaming: Renaming,
+    /// What it adds to the bits of the group, and whether it has changed a state.
+    bits: f64,
+    has_acted: bool,
     /// Each automaton that it changes, and the one that takes its place.
     automata: AHashMap<usize, usize>,
     /// The shapes that change places.
@@ -61,6 +64,11 @@ impl Interchanges {
         self.swaps.is_empty()
     }
 
+    /// Like `bits`, but only of those that have changed a state. Others hold only once their slices are swept.
+    pub fn active_bits(&self) -> f64 {
+        self.swaps.iter().filter(|swap| swap.has_acted).map(|swap| swap.bits).sum()
+    }
+
     /// Whether some exchange puts another automaton in its place.
     pub fn displaces(&self, automaton: usize) -> bool {
         self.swaps.iter().any(|swap| swap.automata.get(&automaton).is_some_and(|&other| other != automaton))
@@ -71,7 +79,9 @@ impl Interchanges {
         let mut exchanges = Vec::new();
         for swap in self.swaps.iter_mut().filter(|swap| swap.holds_at(view.layer)) {
             diagrams.spend(1 + view.active.len() / 8)?;
-            exchanges.extend(swap.exchange(view, diagrams)?);
+            let exchange = swap.exchange(view, diagrams)?;
+            swap.has_acted |= exchange.is_some();
+            exchanges.extend(exchange);
         }
         Ok(exchanges)
     }
