@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "tests may do I/O")]
 
 mod answers;
+mod boards;
 mod commands;
 mod diagnostics;
 mod each;

@@ -56,6 +56,30 @@ fn arrows_play_and_u_undoes() {
 }
 
 #[test]
+fn the_keys_reach_every_direction_of_hexagons_and_cubes() {
+    let [home, page_up, page_down] = ["\x1b[H", "\x1b[5~", "\x1b[6~"];
+    let walks = [
+        (
+            "3 by 3 of hexagons",
+            [page_down, page_down, home, page_up],
+            "go(down_right) go(down_right) go(up_left) go(up_right)",
+        ),
+        ("2 by 2 by 3", [page_down, page_down, page_up, DOWN], "go(back) go(back) go(front) go(down)"),
+    ];
+    for (grid, keys, moves) in walks {
+        let folder = folder::with(&[]);
+        folder.write(
+            "a.puz",
+            format!("grid {grid}\nvar at: cells = cells[1]\nmove go(d in dirs) {{ at = at + d }}\nexplore"),
+        );
+        let mut game = Terminal::new(folder.command("play a.puz"));
+        game.shows("q quit").press(&keys.concat()).shows(": 4 moves");
+        let farewell = game.press("q").shows(LEAVE_SCREEN).exits(0);
+        assert!(farewell.contains(moves), "{farewell}");
+    }
+}
+
+#[test]
 fn a_hint_and_the_solution_start_from_the_present_position() {
     let folder = folder::with(&["river"]);
     let mut game = Terminal::new(folder.command("play river.puz"));

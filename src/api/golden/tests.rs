@@ -8,7 +8,7 @@ use crate::control::Control;
 use crate::diagnostic::Source;
 use crate::model::EngineName::{self, Bfs, Dfs, Idastar, Transfer};
 use crate::model::{Checked, Outcome, Status};
-use crate::testing::random::{moves, structured};
+use crate::testing::random::{boards, moves, structured};
 use crate::testing::{self, Author, Dice, StateGraph, brute};
 
 /// `None` if the program is at fault, or the engine refuses it.
@@ -48,8 +48,11 @@ fn arrangement(seed: u64) -> (String, String) {
         "show c: if c in cells and lit[c] then right else \".\"",
         "show c: if c in cells and c has twin then \"o\" else \".\"",
     ];
-    let (text, measure) =
-        if seed.is_multiple_of(2) { Author::new(seed, &[]).arrangement() } else { structured::puzzle(seed / 2) };
+    let (text, measure) = match seed % 3 {
+        0 => Author::new(seed, &[]).arrangement(),
+        1 => structured::puzzle(seed / 3),
+        _ => boards::puzzle(seed / 3),
+    };
     let is_declared =
         |extra: &&&str| ["lit", "twin"].iter().all(|name| !extra.contains(name) || text.contains(&format!(" {name}")));
     let extra = Dice::new(seed).pick(&EXTRAS.iter().filter(is_declared).collect_vec());
@@ -59,7 +62,7 @@ fn arrangement(seed: u64) -> (String, String) {
 #[test]
 fn another_engines_arrangements_pass() {
     testing::on_threads(1, || {
-        let alternatives = testing::seeds(300).map(|seed| {
+        let alternatives = testing::seeds(390).map(|seed| {
             let (text, measure) = arrangement(seed);
             let is_small =
                 run(&text, "count", Transfer, 1).is_some_and(|it| it.answer.outcome.value < Some(100.into()));

@@ -48,6 +48,8 @@ fn turns_keep_neighbours_together() {
         assert_eq!(tiling.turns(true, false).len(), count);
         assert_eq!(tiling.turns(true, true).into_iter().unique().count(), 2 * count);
         for (turn, cell) in iproduct!(tiling.turns(true, true), patch(tiling).positions().collect_vec()) {
+            // Well clear of where a step through a tip leads, wherever it is turned.
+            let cell = cell.with(cell.row + 20, cell.col);
             let star = [cell].into_iter().chain(cell.neighbours()).collect_vec();
             let image = turn.shape(&star).collect_vec();
             assert!(image[0].neighbours().sorted().eq(image[1..].iter().copied().sorted()), "{turn:?} {cell:?}");
@@ -70,6 +72,9 @@ fn regular_boards_have_their_cells_and_their_symmetries() {
             assert_eq!(board.margin(), board.holes);
         }
     }
+    let zigzag = Board::full(Tiling::Triangles, [4, 2, 1]);
+    let zigzag = Board { holes: zigzag.positions().map(|pos| !pos.points_down()).collect(), ..zigzag };
+    assert_eq!(zigzag.symmetries().count(), 0);
     for (size, symmetries) in [([3, 3, 3], 48), ([2, 3, 2], 16), ([3, 4, 5], 8)] {
         assert_eq!(Board::full(Tiling::Cubes, size).symmetries().count() + 1, symmetries);
     }

@@ -129,9 +129,11 @@ impl Board {
             Isometry { turn, tiling: self.tiling, shift: [0, 1, 2].map(|axis| origin[axis] - image[axis]) }
         });
         placed.filter(|isometry| {
+            // The middles of triangles can match though the triangles are turned upside down.
+            let upturns = !self.tiling.slides() && isometry.turn.reverses[0];
             self.cells().all(|cell| {
                 let image = isometry.cell(cell);
-                self.is_cell(image) && middle(image) == isometry.moved(middle(cell))
+                self.is_cell(image) && image.points_down() == (cell.points_down() != upturns)
             })
         })
     }

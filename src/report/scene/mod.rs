@@ -145,9 +145,10 @@ impl Scene {
             cells[0].tiling == Tiling::Hexagons && in_row_of(cells[0]) > in_row_of(cells[cells.len() - 1]);
         let turned =
             if *class.copies.end() > 1 { (0..3).map(extent).sum::<usize>() + usize::from(is_top_heavy) } else { 0 };
+        let stride = if cells[0].tiling == Tiling::Squares { 5 } else { 7 };
         for at in placement.cells.iter().filter_map(|&cell| self.grid.position_index(cell)) {
             let tile = &mut self.tiles[at];
-            (tile.piece, tile.colour) = (Some(placement.cells.clone()), Some(number + 5 * turned));
+            (tile.piece, tile.colour) = (Some(placement.cells.clone()), Some(number + stride * turned));
             tile.is_initial = class.label.is_none() && tile.symbol == class.symbol();
             tile.arrow = tile.arrow.filter(|_| tile.symbol != class.symbol());
         }

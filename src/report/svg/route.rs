@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{BLUE, Panel, along, board, centre, lines};
+use super::{BLUE, Panel, along, board, centre, ground, lines};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Dynamics, OperatorId, Pos};
 use crate::report::scene::{SceneLayout, offset};
@@ -30,9 +30,12 @@ pub fn panel(layout: &SceneLayout, dynamics: &Dynamics, moves: &[OperatorId]) ->
     }
     let (grid, centre) = (&first.grid, |cell| centre(&first.grid, cell));
     let steps = cells.iter().tuple_windows().map(|(&from, &to)| (from, offset(grid, from, to), to));
+    let (through_layers, steps): (Vec<_>, Vec<_>) =
+        steps.partition(|(_, step, _)| step.depth != 0 && step.dir_name().is_some());
+    let joints = through_layers.into_iter().map(|(from, _, to)| [from.min(to), from.max(to)]);
     // A straight run is one arrow. One that crosses a rim which wraps is two halves.
     let is_across = |(from, step, to): (Pos, Pos, Pos)| from.plus(step) != Some(to);
-    let halves = steps.flat_map(|walk @ (from, step, to)| match is_across(walk) {
+    let halves = steps.into_iter().flat_map(|walk @ (from, step, to)| match is_across(walk) {
         true => vec![
             (centre(from), step, along(centre(from), step, 0.5)),
             (along(centre(to), step, -0.5), step, centre(to)),
@@ -43,6 +46,6 @@ pub fn panel(layout: &SceneLayout, dynamics: &Dynamics, moves: &[OperatorId]) ->
     let runs = halves
         .coalesce(|a, b| if (a.1, a.2) == (b.1, b.0) && is_straight(a.1) { Ok((a.0, a.1, b.2)) } else { Err((a, b)) });
     let mut panel = board::draw(&first, &lines(runs.flat_map(|(from, _, to)| board::arrow(from, to, 6.0)), BLUE, 2.5));
-    panel.body += &board::tokens(layout, &dynamics.start);
+    panel.body += &(ground::joints(grid, joints, BLUE) + &board::tokens(layout, &dynamics.start));
     Ok(Some(panel))
 }

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Dice;
+use super::{Dice, boards};
 
 const FAMILIES: [fn(&mut Dice) -> String; 6] = [twists, tubes, warehouse, terrain, crowd, pairs];
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> String {
-    FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed))
+    boards::retiled(FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed)), seed)
 }
 
 /// Pieces in one array and their twists in another, scrambled by `start`.

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::Dice;
 use super::structured::Writer;
+use super::{Dice, boards};
 
 const FAMILIES: [Writer; 7] = [shaded, partitions, networks, colours, orientations, successors, numbered];
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> (String, String) {
-    FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed))
+    boards::both_retiled(FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed)), seed)
 }
 
 /// In these, `$P` is the list of all parts and `$R(c)` the part of `c`; `$c` is a cell, `$n` a small number and `$=` a

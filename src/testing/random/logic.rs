@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::Dice;
 use super::structured::Writer;
+use super::{Dice, boards};
 
 const FAMILIES: [Writer; 7] = [two_colours, islands, plots, sights, rooms, linkings, rectangles];
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> (String, String) {
-    FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed))
+    boards::both_retiled(FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed)), seed)
 }
 
 impl Dice {

@@ -1,9 +1,11 @@
 //! Small random programs of both families, as text.
 //!
 //! `Author` writes anything that the language allows. The families in `moves`, `structured`, `repetitive`, `graphs` and
-//! `arrangements` aim at the analyses, and `ugly` spoils their programs.
+//! `arrangements` aim at the analyses, `boards` moves their programs to other cells than squares, and `ugly` spoils
+//! them.
 
 mod arrangements;
+pub mod boards;
 mod dice;
 mod expressions;
 pub mod games;
@@ -129,7 +131,8 @@ impl<'a> Author<'a> {
         if self.roll(12) == 0 {
             text += &self.fill("clues map[$c]: if $B then $N else none\n", 3);
         }
-        (text, self.fill("$N", 3))
+        let measure = self.fill("$N", 3);
+        boards::both_retiled((text, measure), self.dice.upto(u32::MAX).into())
     }
 
     /// A move puzzle with no query.
@@ -157,6 +160,7 @@ impl<'a> Author<'a> {
         if self.roll(5) == 0 {
             text += &self.fill("rule $B or $B\n", 3);
         }
-        text + &self.fill("goal $B\n", 3)
+        text += &self.fill("goal $B\n", 3);
+        boards::retiled(text, self.dice.upto(u32::MAX).into())
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Dice;
+use super::{Dice, boards};
 
 const FAMILIES: [fn(&mut Dice) -> String; 12] = [
     tiles,
@@ -21,7 +21,7 @@ const FAMILIES: [fn(&mut Dice) -> String; 12] = [
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> String {
-    FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed))
+    boards::retiled(FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed)), seed)
 }
 
 /// The families with structure that is rare among the others: twins, mirror images, parity and moves that use up.

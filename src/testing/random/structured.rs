@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::Dice;
+use super::{Dice, boards};
 
 pub type Writer = fn(&mut Dice) -> (String, String);
 
@@ -27,7 +27,7 @@ const FAMILIES: [Writer; 15] = [
 
 /// The families take turns.
 pub fn puzzle(seed: u64) -> (String, String) {
-    FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed))
+    boards::both_retiled(FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed)), seed)
 }
 
 impl Dice {
