@@ -46,6 +46,8 @@ named_enum! {
         Rephasing "rephasing",
         ExactCover "exact-cover",
         BatchedCover "batched-cover",
+        SharedRules "shared-rules",
+        SlicedCover "sliced-cover",
         DomainSplitting "domain-splitting",
         WideDomains "wide-domains",
         IntervalPropagation "interval-propagation",

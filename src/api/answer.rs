@@ -3,7 +3,7 @@
 use super::Inputs;
 use crate::compile::Compiled;
 use crate::diagnostic::Diagnostic;
-use crate::model::{self, Checked, Model, Status};
+use crate::model::{self, Checked, Knowledge, Model, Status};
 use crate::report::{self, Circumstances, JsonWriter};
 use crate::runtime::WatchedRun;
 
@@ -33,8 +33,9 @@ impl Answer {
         run: &WatchedRun,
     ) -> Result<Self, Diagnostic> {
         let (model, outcome) = (compiled.map(|compiled| &compiled.model), &answer.outcome);
-        let solutions =
-            model.iter().flat_map(|model| outcome.solutions.iter().map(|found| Solution::new(model, found)));
+        let solutions = model.iter().flat_map(|model| {
+            outcome.solutions.iter().map(|found| Solution::new(model, found, outcome.forced.as_deref()))
+        });
         let (params, seconds) = (&inputs.params(compiled), run.began.elapsed().as_secs_f64());
         let (solutions, value) = (solutions.collect::<Result<_, _>>()?, outcome.value_text());
         let json = JsonWriter::default().answer(model, answer, &Circumstances { params, seconds, ..<_>::default() })?;
@@ -64,12 +65,12 @@ impl Answer {
 }
 
 impl Solution {
-    pub(super) fn new(model: &Model, solution: &Checked) -> Result<Self, Diagnostic> {
+    pub(super) fn new(model: &Model, solution: &Checked, known: Option<&Knowledge>) -> Result<Self, Diagnostic> {
         let printed = model.families.iter().filter(|family| !family.hidden);
         let entries =
             |family: &model::Family| model.entries(family, &solution.state).iter().map(ToString::to_string).collect();
         Ok(Self {
-            board: model.board(&solution.state)?,
+            board: model.board_knowing(&solution.state, known)?,
             variables: printed.map(|family| (family.name.to_string(), entries(family))).collect(),
             moves: report::calls(model, solution),
         })

@@ -163,7 +163,12 @@ fn compare(model: &Model, first: &Testimony, second: &Testimony) -> Opinion {
         |found: &Outcome<Checked>, best: &Outcome<Checked>| !model.query.prefers(&found.value, &best.value);
     let agree = match (a.status, b.status) {
         (Status::Unsolvable, other) | (other, Status::Unsolvable) => other == Status::Unsolvable,
-        (Status::Solved, Status::Solved) => true,
+        (Status::Solved, Status::Solved) => {
+            let shared = |outcome: &Outcome<Checked>| {
+                outcome.forced.clone().map(|it| (it.values, it.part_numbers, it.open_symbols))
+            };
+            shared(a) == shared(b)
+        }
         (Status::Solved, _) => is_no_better(a, b),
         (_, Status::Solved) => is_no_better(b, a),
         (one, other) => {

@@ -8,7 +8,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::{Compiled, Inputs, Puzzle};
 use crate::control::{Control, Halt};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Checked, Conflict, Dynamics, EngineName, Fact, Model, Outcome, Query, State};
+use crate::model::{Answer, Checked, Conflict, Dynamics, EngineName, Fact, Model, Outcome, Query, State, Value};
 use crate::report::{MOST_PANELS, SceneLayout, svg};
 use crate::runtime::{Watch, WatchedRun};
 use crate::solve::{self, Job, Overrides};
@@ -32,12 +32,18 @@ impl Puzzle {
 impl Compiled {
     pub fn layout(&self) -> SceneLayout<'_> {
         SceneLayout::new(&self.model, &self.pictures)
+            .with_clues(self.genre.pictures.iter().map(|it| &*it.shown).collect())
     }
 }
 
 impl Instance<'_> {
     pub fn model(&self) -> &Model {
         &self.compiled.model
+    }
+
+    /// What the flags gave.
+    pub fn params(&self) -> Vec<(String, Value)> {
+        self.inputs.params(Some(&self.compiled))
     }
 
     pub(super) fn job<'a>(&'a self, control: &'a Control) -> Job<'a> {

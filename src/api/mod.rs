@@ -4,6 +4,7 @@
 //! `runtime::watch::Watch` keeps the limits.
 
 mod answer;
+mod batch;
 mod collection;
 pub mod cross_check;
 mod error;
@@ -16,9 +17,11 @@ mod origin;
 mod param_arg;
 mod puzzle;
 mod series;
+mod setter;
 mod verify;
 
 pub use answer::{Answer, Solution};
+pub use batch::Served;
 pub use error::Error;
 pub use inputs::{EngineChoice, Inputs};
 pub use instance::Instance;
@@ -26,6 +29,7 @@ pub use options::Options;
 pub use param_arg::{Given, ParamArg};
 pub use puzzle::Puzzle;
 pub use series::{Series, SeriesItem};
+pub use setter::{Made, Order, Reduction, Shortfall};
 pub use verify::Verification;
 
 pub use crate::compile::Compiled;

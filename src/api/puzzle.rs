@@ -76,7 +76,7 @@ impl Puzzle {
                     kept.push(found);
                     return Ok(ControlFlow::Continue(()));
                 };
-                Solution::new(instance.model(), &found).map(take)
+                Solution::new(instance.model(), &found, None).map(take)
             })?;
             answer.outcome.solutions.extend(kept);
             Ok(Answer::new(Some(&instance.compiled), &answer, inputs, &run)?)

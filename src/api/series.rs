@@ -98,6 +98,11 @@ impl Series {
         Ok(Self { count: count.ok_or_else(|| Diagnostic::error("there are too many runs"))?, base, axes })
     }
 
+    /// How many settings every run has, before its own.
+    pub fn shared_settings(&self) -> usize {
+        self.base.request.settings.len()
+    }
+
     /// Whether there is one `--each`, over whole numbers.
     pub fn is_sequence(&self) -> bool {
         let is_number = |value: &Value| matches!(value, Value::Int(_));

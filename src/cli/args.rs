@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::input_args::{InputArgs, assignment};
 use crate::api::{EngineChoice, Inputs, ParamArg};
-use crate::model::EngineName;
+use crate::model::{EngineName, Size};
 use crate::runtime::Resources;
 use crate::technique::{Technique, Techniques};
 
@@ -44,6 +44,16 @@ const VERIFY_EXAMPLES: &str = "\
 Examples:
   echo 'slide(3, right) slide(2, down)' | puz verify eight.puz -
   puz run sudoku.puz --json > found.json && puz verify sudoku.puz found.json";
+
+const GENERATE_EXAMPLES: &str = "\
+Examples:
+  puz generate sudoku.puz --count 6 --symmetric --svg sheet.svg
+  puz generate slitherlink.puz --size 10x10 --count 100 --seed 7 > many.txt
+  puz run slitherlink.puz --each clue=@many.txt";
+
+const STEPS_EXAMPLES: &str = "\
+Examples:
+  puz steps sudoku.puz --set given=@mine.txt --svg steps.svg";
 
 const NEW_EXAMPLES: &str = "\
 Examples:
@@ -80,6 +90,14 @@ pub enum Command {
     /// Check a solution, and name the first statement or rule that fails
     #[command(after_help = VERIFY_EXAMPLES)]
     Verify(VerifyArgs),
+    /// Make puzzles for a file's `clues`, each with one solution and no clue to spare
+    #[command(after_help = GENERATE_EXAMPLES)]
+    Generate(GenerateArgs),
+    /// List the clues that could go, and print the puzzle with none to spare
+    Reduce(SetterArgs),
+    /// Solve by deductions, simplest first, and rate the difficulty
+    #[command(after_help = STEPS_EXAMPLES)]
+    Steps(SetterArgs),
     /// Start a puzzle file from a bundled one
     #[command(after_help = NEW_EXAMPLES)]
     New(NewArgs),
@@ -125,7 +143,7 @@ pub struct EngineAndPuzzleArgs {
     /// Use this engine in place of the file's. Its options may follow, as in 'astar, weight = 2'
     #[arg(long, value_name = "NAME", value_parser = EngineParser)]
     pub engine: Option<EngineChoice>,
-    /// Seed the random numbers of ga and `sample` [default: the file's, or 1]
+    /// Seed the random numbers of ga, `sample` and `solve random` [default: the file's, or 1]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Switch off these techniques, as `explain` names them, or `all`. No proven answer depends on them
@@ -152,6 +170,9 @@ pub struct RunArgs {
     /// Draw the solutions, the moves or the histogram in this SVG file
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, help_heading = "Output")]
     pub svg: Option<PathBuf>,
+    /// With --svg, draw the puzzle without its answer
+    #[arg(long, requires = "svg", help_heading = "Output")]
+    pub unsolved: bool,
     /// Draw the first few hundred states of a move puzzle's search as a tree, in this SVG file
     #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, conflicts_with = "each", help_heading = "Output")]
     pub svg_search: Option<PathBuf>,
@@ -159,6 +180,44 @@ pub struct RunArgs {
     #[arg(long, value_name = "LINES", value_parser = line_count, help_heading = "Output")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "200")]
     pub trace: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct SetterArgs {
+    /// The .puz file
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub inputs: InputArgs,
+    /// Print one JSON object on one line for each puzzle
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Draw it in this SVG file
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath, help_heading = "Output")]
+    pub svg: Option<PathBuf>,
+    #[command(flatten)]
+    pub limits: LimitArgs,
+}
+
+#[derive(Args)]
+pub struct GenerateArgs {
+    #[command(flatten)]
+    pub setter: SetterArgs,
+    /// The rows and columns of the clues, such as 10x10 [default: those of the grid]
+    #[arg(long, value_name = "RxC", value_parser = board_size, help_heading = None)]
+    pub size: Option<Size>,
+    /// How many to make
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..), help_heading = None)]
+    pub count: u32,
+    /// Give clues in pairs of opposite cells
+    #[arg(long, help_heading = None)]
+    pub symmetric: bool,
+    /// Another seed gives other puzzles [default: 1]
+    #[arg(long, value_name = "N", help_heading = None)]
+    pub seed: Option<u64>,
+    /// With --svg, leave out the pages of solutions
+    #[arg(long, requires = "svg", help_heading = "Output")]
+    pub unsolved: bool,
 }
 
 #[derive(Args)]
@@ -260,6 +319,15 @@ fn size(text: &str) -> Result<u64, &'static str> {
     let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit).ok_or(ADVICE)?;
     let bytes = number.trim().parse::<f64>().map_err(|_| ADVICE)? * 1024f64.powi(power as i32);
     Some(bytes as u64).filter(|&bytes| bytes >= 1 << 20).ok_or(ADVICE)
+}
+
+fn board_size(text: &str) -> Result<Size, &'static str> {
+    let sides = text.split(['x', 'X', '×']).map(|side| side.trim().parse::<u32>().ok().filter(|&side| side > 0));
+    match sides.map(|side| side.map(i64::from)).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[rows, cols]) => Ok([rows, cols, 1]),
+        Some(&[rows, cols, layers]) => Ok([rows, cols, layers]),
+        _ => Err("write rows and columns, such as 10x10; or for cubes layers too, such as 4x4x3"),
+    }
 }
 
 fn line_count(text: &str) -> Result<u64, &'static str> {

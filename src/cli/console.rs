@@ -14,7 +14,7 @@ const BUFFER_BYTES: usize = 64 << 10;
 pub struct Console {
     pub colour: bool,
     pub error_colour: bool,
-    is_terminal: bool,
+    pub is_terminal: bool,
     state: Mutex<ConsoleState>,
 }
 

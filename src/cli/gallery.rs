@@ -27,6 +27,7 @@ pub fn check_path(flag: &str, path: &Path, inputs: &[PathBuf]) -> Result<(), Dia
 pub struct Gallery<'a> {
     path: &'a Path,
     sweep: &'a Series,
+    is_unsolved: bool,
     contents: Mutex<Contents>,
 }
 
@@ -40,8 +41,8 @@ struct Contents {
 }
 
 impl<'a> Gallery<'a> {
-    pub fn new(path: &'a Path, sweep: &'a Series) -> Self {
-        Self { path, sweep, contents: Mutex::default() }
+    pub fn new(path: &'a Path, sweep: &'a Series, is_unsolved: bool) -> Self {
+        Self { path, sweep, is_unsolved, contents: Mutex::default() }
     }
 
     /// `streamed` are the run's first solutions, if it streams them.
@@ -55,10 +56,19 @@ impl<'a> Gallery<'a> {
         let layout = compiled.layout();
         let solutions = [streamed, outcome.solutions.clone()].concat();
         if item.keys.is_empty() {
-            let page = svg::answer(&layout, outcome, &solutions)?;
+            let page = if self.is_unsolved {
+                svg::unsolved(&layout, solutions.first())?
+            } else {
+                svg::answer(&layout, outcome, &solutions)?
+            };
             lock(&self.contents).page = Some(page);
         } else if item.index < MOST_PANELS {
-            let snapshot = Snapshot::new(&layout, &item.keys.join(", "), outcome, solutions.first())?;
+            let (key, first) = (item.keys.join(", "), solutions.first());
+            let snapshot = if self.is_unsolved {
+                Snapshot::unsolved(&layout, &key, first)?
+            } else {
+                Snapshot::new(&layout, &key, outcome, first)?
+            };
             let term = item.keys[0].parse().ok().filter(|_| self.sweep.is_sequence());
             let mut contents = lock(&self.contents);
             contents.title.clone_from(&compiled.model.title);

@@ -16,6 +16,7 @@ mod printer;
 mod progress;
 mod run;
 mod session;
+mod setter;
 mod signals;
 mod test;
 mod trace;
@@ -75,6 +76,13 @@ fn dispatch(command: &Command, console: &Arc<Console>) -> Result<Exit, Halt> {
         Command::Verify(args) => {
             CliSession::run(console, args.puzzle.limits.limits(), |session| verify::verify(args, session))
         }
+        Command::Generate(args) => {
+            CliSession::run(console, args.setter.limits.limits(), |session| setter::generate(args, session))
+        }
+        Command::Reduce(args) => {
+            CliSession::run(console, args.limits.limits(), |session| setter::reduce(args, session))
+        }
+        Command::Steps(args) => CliSession::run(console, args.limits.limits(), |session| setter::steps(args, session)),
         Command::New(args) => Ok(new::new(args, console).map(|()| Exit::Answer)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -53,7 +53,11 @@ impl<'a> Printer<'a> {
             (Format::Text { .. }, None) => Ok(verdict::summary(None, &answer.outcome).join("\n") + "\n"),
             (Format::Json, _) => {
                 let params = &self.item.inputs.params(self.compiled);
-                self.json.answer(model, answer, &Circumstances { params, line: self.item.line, seconds, cross_check })
+                self.json.answer(
+                    model,
+                    answer,
+                    &Circumstances { params, line: self.item.line, seconds, cross_check, more: Vec::new() },
+                )
             }
             (Format::Table(table), _) => table.answer(&self.item.keys, model, &answer.outcome),
             (Format::BFile(_), _) => Ok(String::new()),

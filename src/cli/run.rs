@@ -16,16 +16,16 @@ use super::printer::{Format, Printer};
 use super::session::{CliSession, OutputTurn};
 use super::trace::Trace;
 use crate::api::cross_check::{self, Fingerprint, Opinion, Question, Testimony};
-use crate::api::{Instance, ParamArg, Puzzle, Series, SeriesItem};
+use crate::api::{Instance, ParamArg, Puzzle, Series, SeriesItem, Served};
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, warning};
 use crate::model::{Answer, EngineName, Outcome, Status};
 use crate::report::{BFileTerm, MOST_PANELS, RunTable, plural, printable, thousands, verdict};
-use crate::runtime::{RunGuard, WatchedRun, lock};
+use crate::runtime::{RunGuard, lock};
 use crate::technique::Techniques;
 
 /// For finding the rules that conflict, after the verdict is out.
-const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
+pub const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
 
 /// Bad runs of a sweep beyond this many get one line each, and further warnings none.
 const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
@@ -37,13 +37,13 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     let (puzzle, sweep) = session.open_sweep(&args.job, &args.each)?;
     let format = format(args, &sweep, session)?;
     check_pictures(args, &puzzle)?;
-    let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep));
+    let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep, args.unsolved));
     if let Format::Table(table) = &format {
         session.console.out(table.heading());
     }
     let runner = RunCommand { args, session, puzzle, sweep: &sweep, format, gallery, tally: Mutex::default() };
     // Traces of several runs at once could not be read.
-    let made = session.in_order(sweep.items(), sweep.count, args.trace.is_none(), |item, turn| runner.run(&item, turn));
+    let made = session.in_shares(sweep.items(), sweep.count, args.trace.is_none(), |share| runner.run_all(share));
 
     runner.gallery.as_ref().map(Gallery::write).transpose()?;
     let tally = lock(&runner.tally);
@@ -138,14 +138,43 @@ fn effort(count: u64, unit: &str, time: Duration) -> String {
 }
 
 impl RunCommand<'_> {
-    fn run(&self, item: &SeriesItem, turn: &OutputTurn) {
+    fn run_all<'t>(&self, share: &mut dyn Iterator<Item = (SeriesItem, OutputTurn<'t>)>) {
+        let RunArgs { trace, cross_check, .. } = self.args;
+        if trace.is_some() || *cross_check {
+            return share.for_each(|(item, turn)| self.run(&item, None, &turn));
+        }
+        self.puzzle.serve(share, self.sweep.shared_settings(), &self.session.watch, &mut |(item, turn), served| {
+            match served {
+                Some(Served { compiled, answer, time })
+                    if self.gallery.is_none() && !compiled.genre.is_drawn_from_clues =>
+                {
+                    let printer = Printer::new(&self.format, &item, Some(compiled));
+                    let printed = self.print(&item, &answer, None, time, &printer, &turn);
+                    printed.unwrap_or_else(|mistake| self.report(&[item.inputs.locate(mistake)], &item, &turn));
+                }
+                served => self.run(&item, served.map(|served| served.answer), &turn),
+            }
+        });
+    }
+
+    /// `known` is its answer, if it has one already.
+    fn run(&self, item: &SeriesItem, known: Option<Answer>, turn: &OutputTurn) {
         let trace = self.args.trace.map(|most_lines| Trace::new(&self.session.console, most_lines));
         let run = self.session.watch.start(trace.as_ref().map(Trace::sink));
         let instance = self.guarded(&run, || self.puzzle.instance(&item.inputs, &run.control));
         let mut printer = Printer::new(&self.format, item, instance.as_ref().ok().map(|instance| &instance.compiled));
         let result = match &instance {
+            Ok(instance) if let Some(answer) = known => {
+                self.warn(&instance.compiled.warnings, turn);
+                let printed = self.print(item, &answer, None, run.began.elapsed(), &printer, turn);
+                printed.and_then(|()| {
+                    self.gallery.iter().try_for_each(|it| it.add(item, &instance.compiled, &answer.outcome, Vec::new()))
+                })
+            }
             Ok(instance) => self.answer(item, instance, &run, trace.as_deref(), &mut printer, turn),
-            Err(Halt::Stopped(stop)) => self.print(item, &item.inputs.uncompiled(*stop), None, &run, &printer, turn),
+            Err(Halt::Stopped(stop)) => {
+                self.print(item, &item.inputs.uncompiled(*stop), None, run.began.elapsed(), &printer, turn)
+            }
             Err(Halt::Errors(errors)) => return self.report(errors, item, turn),
         };
         if let Err(mistake) = result {
@@ -199,7 +228,7 @@ impl RunCommand<'_> {
         let question = Question { instance, watch: &self.session.watch, run };
         let ask_again = || question.second_opinion(&Testimony::new(model, &run.control, answer.clone(), fingerprint));
         let mut opinion = (self.args.cross_check && self.args.json).then(ask_again);
-        self.print(item, &answer, opinion.as_ref(), run, printer, turn)?;
+        self.print(item, &answer, opinion.as_ref(), run.began.elapsed(), printer, turn)?;
         if let Some(gallery) = &self.gallery {
             if self.args.each.is_empty() && to_draw.is_empty() {
                 to_draw = instance.behind_count(&answer.outcome, &self.session.watch, run);
@@ -231,11 +260,11 @@ impl RunCommand<'_> {
         item: &SeriesItem,
         answer: &Answer,
         opinion: Option<&Opinion>,
-        run: &WatchedRun,
+        time: Duration,
         printer: &Printer,
         turn: &OutputTurn,
     ) -> Result<(), Diagnostic> {
-        let (outcome, time) = (&answer.outcome, run.began.elapsed());
+        let outcome = &answer.outcome;
         turn.out(printer.answer(answer, time.as_secs_f64(), opinion.map(Opinion::summary))?);
         self.add_term(item, || BFileTerm::of(outcome), turn);
         if self.args.each.is_empty() && !self.args.json && self.session.console.flush() {

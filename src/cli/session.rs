@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Once};
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use super::args::{EngineAndPuzzleArgs, PuzzleArgs};
 use super::backstop::{Backstop, GuardedStage};
 use super::console::Console;
 use super::exit::Exit;
+use super::input_args::InputArgs;
 use super::progress::MeterReading;
 use super::signals;
 use crate::api::{Inputs, Instance, ParamArg, Puzzle, Series};
@@ -90,15 +92,20 @@ impl CliSession {
     /// The puzzle and what the flags change in it. Its warnings have been shown.
     pub fn open(&self, args: &PuzzleArgs) -> Result<(Puzzle, Inputs), Halt> {
         let [set, _] = args.inputs.apply(&[])?;
-        self.open_with(args, [&set, &[]])
+        self.open_with(&args.file, args.query.as_deref(), [&set, &[]])
     }
 
-    fn open_with(&self, args: &PuzzleArgs, flags: [&[ParamArg]; 2]) -> Result<(Puzzle, Inputs), Halt> {
+    /// The same, for a command that has its own question.
+    pub fn open_file(&self, file: &Path, inputs: &InputArgs) -> Result<(Puzzle, Inputs), Halt> {
+        self.open_with(file, None, [&inputs.apply(&[])?[0], &[]])
+    }
+
+    fn open_with(&self, file: &Path, query: Option<&str>, flags: [&[ParamArg]; 2]) -> Result<(Puzzle, Inputs), Halt> {
         let warn = &|warning| self.warn(warning);
         self.backstop.guard(&self.watch.start(None), GuardedStage::Reading, || {
-            let puzzle = Puzzle::load(&args.file, warn)?;
+            let puzzle = Puzzle::load(file, warn)?;
             puzzle.warnings().iter().cloned().for_each(warn);
-            let inputs = Inputs::read(&puzzle, flags, args.query.as_deref(), &self.watch, warn)?;
+            let inputs = Inputs::read(&puzzle, flags, query, &self.watch, warn)?;
             Ok((puzzle, inputs))
         })
     }
@@ -110,7 +117,7 @@ impl CliSession {
     /// The puzzle, and the runs that `--each` asks for.
     pub fn open_sweep(&self, args: &EngineAndPuzzleArgs, each: &[ParamArg]) -> Result<(Puzzle, Series), Halt> {
         let [set, each] = args.puzzle.inputs.apply(each)?;
-        let (puzzle, inputs) = self.open_with(&args.puzzle, [&set, &each])?;
+        let (puzzle, inputs) = self.open_with(&args.puzzle.file, args.puzzle.query.as_deref(), [&set, &each])?;
         let sweep = self.backstop.guard(&self.watch.start_within(None, None), GuardedStage::Reading, || {
             Series::read(&puzzle, args.steer(inputs), [&set, &each], &self.watch, &|warning| self.warn(warning))
         })?;
@@ -133,16 +140,24 @@ impl CliSession {
         in_parallel: bool,
         work: impl Fn(T, &OutputTurn) + Sync,
     ) -> usize {
+        self.in_shares(items, count, in_parallel, |share| share.for_each(|(item, turn)| work(item, &turn)))
+    }
+
+    /// The same, with one call for each thread, which takes items as it comes to them. A turn ends when it is dropped.
+    pub fn in_shares<T>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        count: usize,
+        in_parallel: bool,
+        work: impl Fn(&mut dyn Iterator<Item = (T, OutputTurn)>) + Sync,
+    ) -> usize {
         self.runs_planned.store(count, Ordering::Relaxed);
         let (items, queue) = (Mutex::new(items.fuse().enumerate()), Mutex::default());
         let take_turns = || {
-            while !self.watch.is_cancelled() {
-                let Some((index, item)) = lock(&items).next() else { break };
-                let turn = OutputTurn { index, queue: &queue, console: &self.console };
-                work(item, &turn);
-                turn.finish();
-                self.runs_done.fetch_add(1, Ordering::Relaxed);
-            }
+            work(&mut std::iter::from_fn(|| {
+                let (index, item) = lock(&items).next().filter(|_| !self.watch.is_cancelled())?;
+                Some((item, OutputTurn { index, queue: &queue, console: &self.console, done: &self.runs_done }))
+            }))
         };
         // One loop to a thread, and no job for each call: a thread that waits inside one call must not take up
         // another. A thread whose loop has ended helps with the calls that remain.
@@ -160,6 +175,7 @@ pub struct OutputTurn<'a> {
     index: usize,
     queue: &'a Mutex<Queue>,
     console: &'a Console,
+    done: &'a AtomicUsize,
 }
 
 #[derive(Default)]
@@ -199,8 +215,11 @@ impl OutputTurn<'_> {
             queue.held.entry(self.index).or_default().output.push(Box::new(writing));
         }
     }
+}
 
-    fn finish(self) {
+impl Drop for OutputTurn<'_> {
+    fn drop(&mut self) {
+        self.done.fetch_add(1, Ordering::Relaxed);
         let queue = &mut *lock(self.queue);
         queue.held.entry(self.index).or_default().is_done = true;
         while let Some(held) = queue.held.remove(&queue.head) {

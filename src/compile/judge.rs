@@ -21,11 +21,13 @@ impl Program {
             let verdict = |state: &State| {
                 let (known, mut broken) = (compiler.fixed(state), Vec::new());
                 compiler.begin_run(Detail::Joined, &known);
-                for item in self.declarations.iter().map(|declaration| &declaration.item) {
+                for (id, item) in self.declarations.iter().map(|declaration| &declaration.item).enumerate() {
                     let mut constraints = Vec::new();
                     match &item.kind {
                         ItemKind::Rule(rule) => compiler.rule(rule, &item.span, &mut constraints)?,
-                        ItemKind::Clues(clues) => compiler.clues(clues, &item.span, &mut constraints)?,
+                        ItemKind::Clues(clues) => {
+                            compiler.clues(id, clues, &mut constraints, &mut Default::default())?
+                        }
                         _ => continue,
                     }
                     let fails = constraints.iter().any(|rule| compiler.settle(rule.holds) != true.into());

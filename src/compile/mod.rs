@@ -7,6 +7,7 @@ mod alphabet;
 mod builtins;
 mod declare;
 mod eval;
+mod genre;
 #[cfg(any(test, fuzzing))]
 mod judge;
 mod moves;
@@ -19,6 +20,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use alphabet::place_of;
+pub use genre::{CluePicture, Genre};
 pub use picture::UNLIKELY_WIDTH;
 pub use program::Program;
 pub use request::{Compiled, Expectation, Expected, Loader, Parameter, Request, Setting, SettingValue};

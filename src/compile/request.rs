@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Genre;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::model::{Model, Picture, Status, Value};
 use crate::syntax::ast::{self, Symbols};
@@ -20,6 +21,8 @@ pub struct Request {
     pub query: Option<Arc<Source>>,
     /// Replaces what the file's `@engine` has in its brackets.
     pub engine: Option<Arc<Source>>,
+    /// The rules come without their clues, and with the slots where those can stand.
+    pub leaves_clues_open: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +65,7 @@ pub struct Compiled {
     pub settings: Vec<(String, Value)>,
     /// The pictures that parameters and `let`s name, for drawing clues.
     pub pictures: Vec<(Arc<str>, Arc<Picture>)>,
+    pub genre: Genre,
 }
 
 /// An `expect` line.

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::{EngineName, OperatorId, Origin, State};
+use super::{EngineName, Knowledge, OperatorId, Origin, State};
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::util::named_enum;
@@ -78,6 +78,8 @@ pub struct Outcome<S = Solution> {
     pub histogram: Option<Vec<(i64, BigUint)>>,
     /// Two if `Multiple`; for `explore`, the way to a farthest state. `solve all` and `sample` stream theirs instead.
     pub solutions: Vec<S>,
+    /// For `solve forced`, what all solutions share.
+    pub forced: Option<Box<Knowledge>>,
     /// The genetic algorithm's best attempt, if it found no solution.
     pub nearest_miss: Option<S>,
     /// The limit that cut the run short, whatever the status.
@@ -100,6 +102,7 @@ impl<S> Outcome<S> {
             objective: None,
             histogram: None,
             solutions: Vec::new(),
+            forced: None,
             nearest_miss: None,
             stopped: None,
             bound: None,
@@ -156,6 +159,7 @@ impl<S> Outcome<S> {
         Ok(Outcome {
             solutions: self.solutions.into_iter().map(&mut solution).collect::<Result<_, _>>()?,
             nearest_miss: self.nearest_miss.map(miss).transpose()?,
+            forced: self.forced,
             status: self.status,
             value: self.value,
             denominator: self.denominator,

@@ -1,6 +1,6 @@
 //! The symbols that a state shows on the board.
 
-use super::{Board, Evaluator, Expr, Model, Pos, Tiling, Value};
+use super::{Board, Evaluator, Expr, Exprs, Model, Pos, Tiling, Value, VarId};
 use crate::diagnostic::{Diagnostic, Span, error};
 
 const HOLE: &str = "#";
@@ -26,31 +26,91 @@ impl Board {
     }
 }
 
+impl Symbol {
+    pub fn number(&self) -> Option<Expr> {
+        if let Symbol::Number(number) = *self { Some(number) } else { None }
+    }
+}
+
 impl Model {
     /// What each position shows, row by row through all layers; `None` with no grid.
     pub fn board(&self, state: &[u32]) -> Result<Option<Vec<Vec<String>>>, Diagnostic> {
         let Some(grid) = &self.grid else { return Ok(None) };
-        let symbols = match &self.drawing {
-            Some(drawing) => self.shown_symbols(grid, drawing, state)?,
-            None => self.default_symbols(grid, state),
-        };
-        Ok(Some(symbols.chunks(grid.cols as usize).map(<[String]>::to_vec).collect()))
+        let mut symbols = self.symbols(state).into_iter().zip(grid.positions());
+        let mut row = || symbols.by_ref().take(grid.cols as usize).map(|(symbol, pos)| symbol.ok_or(pos)).collect();
+        let rows = (0..grid.rows * grid.layers).map(|_| row()).collect::<Result<_, Pos>>();
+        rows.map(Some).map_err(|pos| {
+            let error = error!("`show` has no value at {}", Value::Cell(pos));
+            let error =
+                self.drawing.iter().fold(error, |error, it| error.label(&it.span, "undefined in this solution"));
+            error.hint(
+                "it uses an index that is not there, divides by zero or computes with `none`; guard that with `if`",
+            )
+        })
     }
 
-    fn shown_symbols(&self, grid: &Board, drawing: &Drawing, state: &[u32]) -> Result<Vec<String>, Diagnostic> {
+    /// For each position; `None` where the `show` is undefined.
+    pub fn symbols(&self, state: &[u32]) -> Vec<Option<String>> {
+        let Some(grid) = &self.grid else { return Vec::new() };
+        let Some(drawing) = &self.drawing else {
+            return self.default_symbols(grid, state).into_iter().map(Some).collect();
+        };
         let mut evaluator = Evaluator::new(&self.exprs, state);
         let draw = |(pos, cases): (_, &Vec<(Expr, Symbol)>)| match cases.iter().find(|(when, _)| evaluator.holds(*when))
         {
-            Some((_, Symbol::Fixed(value))) => Ok(value.symbol()),
-            Some((_, Symbol::Number(number))) => Ok(evaluator.value(*number).to_string()),
-            None if !grid.needs_symbol(pos) => Ok(HOLE.into()),
-            None => Err(error!("`show` has no value at {}", Value::Cell(pos))
-                .label(&drawing.span, "undefined in this solution")
-                .hint(
-                    "it uses an index that is not there, divides by zero or computes with `none`; guard that with `if`",
-                )),
+            Some((_, Symbol::Fixed(value))) => Some(value.symbol()),
+            Some((_, Symbol::Number(number))) => Some(evaluator.value(*number).to_string()),
+            None => (!grid.needs_symbol(pos)).then(|| HOLE.into()),
         };
         grid.positions().zip(&drawing.positions).map(draw).collect()
+    }
+
+    /// For each position, the truth that it shows its symbol of `board`. `numbers` are those of the parts of the
+    /// `drawn_family`, if that is a partition.
+    pub fn shows(&self, exprs: &mut Exprs, board: &[String], numbers: &[Expr]) -> Vec<Expr> {
+        let Some(grid) = self.grid.as_ref().filter(|_| !board.is_empty()) else { return Vec::new() };
+        let mut cases = self.drawing.as_ref().map_or_else(|| vec![Vec::new(); board.len()], |it| it.positions.clone());
+        if self.drawing.is_none() {
+            self.add_default_cases(exprs, grid, numbers, &mut cases);
+        }
+        let shows = |(cases, symbol): (Vec<(Expr, Symbol)>, &String)| {
+            let bare = if self.drawing.is_some() || cases.is_empty() { HOLE } else { "." };
+            let last = Expr::from(cases.is_empty() || symbol == bare);
+            cases.iter().rev().fold(last, |otherwise, (when, case)| {
+                let fits = match (case, symbol.parse()) {
+                    (Symbol::Fixed(value), _) => (value.symbol() == *symbol).into(),
+                    (Symbol::Number(number), Ok(shown)) => exprs.within(*number, shown, shown),
+                    (Symbol::Number(_), Err(_)) => Expr::FALSE,
+                };
+                let (here, elsewhere) = (exprs.and([*when, fits]), exprs.not(*when));
+                let later = exprs.and([elsewhere, otherwise]);
+                exprs.or([here, later])
+            })
+        };
+        cases.into_iter().zip(board).map(shows).collect()
+    }
+
+    /// `default_symbols`, as the cases of a `show`.
+    fn add_default_cases(&self, exprs: &mut Exprs, grid: &Board, numbers: &[Expr], cases: &mut [Vec<(Expr, Symbol)>]) {
+        let index = |cell: Pos| grid.position_index(cell).filter(|_| grid.is_cell(cell));
+        for (class, placement) in
+            self.pieces.iter().flat_map(|class| class.placements.iter().map(move |it| (class, it)))
+        {
+            let case = (exprs.is(placement.var, placement.value), Symbol::Fixed(Value::text(&class.symbol())));
+            placement.cells.iter().filter_map(|&cell| index(cell)).for_each(|at| cases[at].push(case.clone()));
+        }
+        let Some(family) = self.drawn_family() else { return };
+        for (entry, at) in
+            family.keys().iter().enumerate().filter_map(|(entry, key)| Some((entry, index(key.as_cell()?)?)))
+        {
+            if family.is_partition() {
+                cases[at].push((Expr::TRUE, Symbol::Number(numbers[entry])));
+                continue;
+            }
+            let var = VarId(family.first.0 + entry as u32);
+            let values = self.variables[var.index()].domain.iter().zip(0..);
+            cases[at].extend(values.map(|(value, position)| (exprs.is(var, position), Symbol::Fixed(value.clone()))));
+        }
     }
 
     fn default_symbols(&self, grid: &Board, state: &[u32]) -> Vec<String> {

@@ -92,6 +92,11 @@ impl Family {
 }
 
 impl Model {
+    /// The printed ones.
+    pub fn partitions(&self) -> impl Iterator<Item = &Family> {
+        self.families.iter().filter(|family| family.is_partition() && !family.hidden)
+    }
+
     /// The value of each entry.
     pub fn entries(&self, family: &Family, state: &[u32]) -> Vec<Value> {
         match family.is_partition() {

@@ -6,11 +6,13 @@ mod answer;
 mod arithmetic;
 mod board;
 mod check;
+mod clues;
 mod drawing;
 mod eval;
 mod expr;
 mod family;
 mod graph;
+mod knowledge;
 mod logic;
 mod mark;
 mod moves;
@@ -27,11 +29,13 @@ use itertools::Itertools;
 pub use answer::{Answer, Bound, Checked, Conflict, Fact, FitnessPoint, Outcome, Solution, Status};
 pub use board::{Board, Heading, Isometry, Point, Pos, Regular, Side, Size, Tiling, size_in_words};
 pub use check::Violation;
+pub use clues::ClueSlot;
 pub use drawing::{Drawing, Symbol};
 pub use eval::{Evaluator, divide};
 pub use expr::{Bounds, Expr, Exprs, Linear, Node, Reads, VarId};
 pub use family::{Family, FamilyKind};
 pub use graph::{Combine, Directed, DrawnGraph, Edge, Graph, Shape, Weighing};
+pub use knowledge::{Deduction, Derivation, Knowledge, OPEN, Step};
 pub use mark::{Colour, End, Figure, Mark};
 pub use moves::{Body, Call, Dynamics, Goals, Loop, Operator, OperatorId, Store};
 pub use pieces::{PieceClass, Placement};
@@ -98,16 +102,17 @@ impl Origin {
     pub fn unnamed(span: &Span) -> Self {
         Self { name: None, span: span.clone(), bindings: Box::default() }
     }
+
+    /// Its name, or else its line.
+    pub fn title(&self) -> String {
+        self.name.as_ref().map_or_else(|| format!("line {}", self.span.line()), ToString::to_string)
+    }
 }
 
 impl std::fmt::Display for Origin {
     /// As in "givens, c = r8c8".
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        if let Some(name) = &self.name {
-            write!(f, "{name}")?
-        } else {
-            write!(f, "line {}", self.span.line())?
-        }
+        write!(f, "{}", self.title())?;
         self.bindings.iter().try_for_each(|(name, value)| write!(f, ", {name} = {}", value.brief()))
     }
 }

@@ -10,7 +10,11 @@ pub enum Query {
     SolveUnique,
     SolveAll,
     Count,
-    /// This and the next six belong to arrangements.
+    /// This and the next nine belong to arrangements.
+    SolveForced,
+    SolveRandom,
+    /// Whether these truths can hold, in combinations that are yet to come. No program asks it.
+    Assuming(Vec<Expr>),
     CountUpToSymmetry,
     /// This and the next four read no hidden variable.
     CountBy(Measure),
@@ -31,7 +35,9 @@ pub enum Query {
 impl Query {
     pub fn name(&self) -> &'static str {
         match self {
-            Query::Solve => "solve",
+            Query::Solve | Query::Assuming(_) => "solve",
+            Query::SolveForced => "solve forced",
+            Query::SolveRandom => "solve random",
             Query::SolveAny => "solve any",
             Query::SolveUnique => "solve unique",
             Query::SolveAll => "solve all",
@@ -90,6 +96,7 @@ impl Query {
             Query::Total(Weight { measure, factors }) | Query::Mean(Weight { measure, factors }) => {
                 [&mut measure.value, &mut measure.defined].into_iter().chain(factors).collect()
             }
+            Query::Assuming(truths) => truths.iter_mut().collect(),
             _ => Vec::new(),
         }
     }

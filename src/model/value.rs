@@ -51,6 +51,14 @@ impl Picture {
         pos.index_in(self.size()).map(|at| &self.symbols[at])
     }
 
+    /// On one line. Its symbols stand apart if some are long, or if they `are_words`.
+    pub fn spelled(&self, are_words: bool) -> String {
+        let are_apart = are_words || self.symbols.iter().any(|symbol| symbol.to_string().chars().count() > 1);
+        let row = |row: &[Value]| row.iter().join(if are_apart { " " } else { "" });
+        let layer = |layer: &[Value]| layer.chunks(self.cols).map(row).join("/");
+        self.symbols.chunks(self.rows * self.cols).map(layer).join("//")
+    }
+
     pub fn entries(&self, tiling: Tiling) -> impl Iterator<Item = (Pos, &Value)> {
         tiling.positions(self.size()).zip(self.symbols.iter())
     }
@@ -132,12 +140,7 @@ impl fmt::Display for Value {
             &Value::Dir(Pos { row, col, .. }) => write!(f, "dir({row}, {col})"),
             Value::Tuple(parts) => write!(f, "({})", parts.iter().join(", ")),
             Value::List(items) => write!(f, "[{}]", items.iter().join(", ")),
-            Value::Picture(picture) => {
-                let wide = picture.symbols.iter().any(|symbol| symbol.to_string().chars().count() > 1);
-                let row = |row: &[Value]| row.iter().join(if wide { " " } else { "" });
-                let layer = |layer: &[Value]| layer.chunks(picture.cols).map(row).join("/");
-                write!(f, "{}", picture.symbols.chunks(picture.rows * picture.cols).map(layer).join("//"))
-            }
+            Value::Picture(picture) => write!(f, "{}", picture.spelled(false)),
             Value::Piece(piece) => write!(f, "{}", piece.text),
         }
     }

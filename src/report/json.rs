@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json, json};
 use super::verdict;
 use super::words::is_unsafe;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Bound, Checked, EngineName, Family, Model, PieceClass, Placement, Query, Value};
+use crate::model::{Answer, Bound, Checked, EngineName, Family, Knowledge, Model, PieceClass, Placement, Query, Value};
 
 /// What the object says besides the answer.
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub struct Circumstances<'a> {
     pub line: Option<usize>,
     pub seconds: f64,
     pub cross_check: Option<CrossCheck>,
+    /// The fields of a command other than `run`.
+    pub more: Vec<(&'static str, Json)>,
 }
 
 #[derive(Clone)]
@@ -35,7 +37,7 @@ pub struct JsonWriter {
 
 impl JsonWriter {
     pub fn streamed(&mut self, model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
-        let solution = to_text(&self::solution(model, solution)?.into());
+        let solution = to_text(&self::solution(model, solution, None)?.into());
         let before = if std::mem::replace(&mut self.is_open, true) { "," } else { "{\"solutions\":[" };
         Ok(format!("{before}{solution}"))
     }
@@ -44,10 +46,13 @@ impl JsonWriter {
     pub fn answer(&self, model: Option<&Model>, answer: &Answer, about: &Circumstances) -> Result<String, Diagnostic> {
         let outcome = &answer.outcome;
         let text = |number: &BigInt| Json::from(number.to_string());
-        let solutions = model.iter().flat_map(|model| outcome.solutions.iter().map(|one| solution(model, one)));
+        let solutions = model
+            .iter()
+            .flat_map(|model| outcome.solutions.iter().map(|one| solution(model, one, outcome.forced.as_deref())));
         let nearest_miss = model.zip(outcome.nearest_miss.as_ref()).map(|(model, miss)| {
             let fails = verdict::unmet(model, miss).iter().map(ToString::to_string).collect();
-            solution(model, miss).map(|attempt| Json::from_iter(attempt.into_iter().chain([("fails".into(), fails)])))
+            solution(model, miss, None)
+                .map(|attempt| Json::from_iter(attempt.into_iter().chain([("fails".into(), fails)])))
         });
         let bar = |(key, count): &(i64, BigUint)| {
             json!([model.map(|model| value(&model.query.key(*key))), count.to_string()])
@@ -68,6 +73,7 @@ impl JsonWriter {
             ("line", about.line.map(Json::from)),
             ("histogram", outcome.histogram.as_ref().map(|bars| bars.iter().map(bar).collect())),
             ("solutions", (!self.is_open).then(|| solutions.collect()).transpose()?),
+            ("candidates", model.zip(outcome.forced.as_deref()).map(|(model, known)| candidates(model, known))),
             ("nearest_miss", nearest_miss.transpose()?),
             ("stopped", outcome.stopped.map(|stop| stop.name().into())),
             ("bound", outcome.bound.as_ref().map(bound)),
@@ -75,7 +81,8 @@ impl JsonWriter {
             ("cross_check", about.cross_check.as_ref().map(cross_check)),
             ("stats", Some(json!({ "seconds": (about.seconds * 1e6).round() / 1e6, "states": outcome.states }))),
         ];
-        let object = to_text(&fields.into_iter().filter_map(|(name, field)| Some((name, field?))).collect());
+        let fields = fields.into_iter().filter_map(|(name, field)| Some((name, field?)));
+        let object = to_text(&fields.chain(about.more.iter().cloned()).collect());
         Ok(if self.is_open { format!("],{}\n", &object[1..]) } else { object + "\n" })
     }
 
@@ -102,6 +109,16 @@ pub fn entries(model: &Model, family: &Family, state: &[u32]) -> Json {
     if family.arity == 0 { value(&entries[0]) } else { entries.iter().map(value).collect() }
 }
 
+/// Like `vars`, with a list in place of each value.
+fn candidates(model: &Model, known: &Knowledge) -> Json {
+    let of = |family: &Family| {
+        let mut entries =
+            known.candidates(model, family).into_iter().map(|values| values.iter().map(value).collect::<Json>());
+        if family.arity == 0 { entries.next().unwrap_or_default() } else { entries.collect() }
+    };
+    model.families.iter().filter(|family| !family.hidden).map(|family| (&*family.name, of(family))).collect()
+}
+
 /// JSON reaches terminals too, so unsafe characters are written as escapes.
 fn to_text(object: &Json) -> String {
     let text = serde_json::to_string(object).expect("every key is a string");
@@ -111,14 +128,14 @@ fn to_text(object: &Json) -> String {
     text.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
 }
 
-fn solution(model: &Model, solution: &Checked) -> Result<Map<String, Json>, Diagnostic> {
+fn solution(model: &Model, solution: &Checked, known: Option<&Knowledge>) -> Result<Map<String, Json>, Diagnostic> {
     let printed = model.families.iter().filter(|family| !family.hidden);
     let piece = |(class, placement): (&PieceClass, &Placement)| {
         let cells: Json = placement.cells.iter().map(|&cell| value(&Value::Cell(cell))).collect();
         json!({ "kind": *class.kind, "label": class.label.as_ref().map(value), "cells": cells })
     };
     Ok(Map::from_iter([
-        ("board".into(), model.board(&solution.state)?.into()),
+        ("board".into(), model.board_knowing(&solution.state, known)?.into()),
         ("vars".into(), printed.map(|family| (&*family.name, entries(model, family, &solution.state))).collect()),
         ("pieces".into(), model.placed(&solution.state).map(piece).collect()),
         ("moves".into(), super::calls(model, solution).into()),

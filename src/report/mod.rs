@@ -1,6 +1,7 @@
 //! Answers as text, JSON and SVG. Knows nothing of engines.
 
 mod b_file;
+pub mod deductions;
 mod diagnostic;
 pub mod facts;
 pub mod json;

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use super::deductions;
 use super::scene::SceneLayout;
 use super::words::{padding, printable};
 use super::{variables, verdict};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Checked, Model, Outcome, Value};
+use crate::model::{Checked, Knowledge, Model, Outcome, Value};
 
 const STATUS_WIDTH: usize = "unsolvable".len();
 
@@ -43,7 +44,13 @@ impl RunTable {
             let bar = |(key, count): &(i64, _)| format!("{}:{count}", model.query.key(*key));
             parts.extend(outcome.histogram.as_ref().map(|histogram| histogram.iter().map(bar).join(" ")));
             for solution in outcome.solutions.iter().filter(|_| outcome.value.is_none()) {
-                parts.push(one_line(model, solution)?);
+                parts.push(match outcome.forced.as_deref() {
+                    Some(known) => {
+                        let board = board_line(model, solution, Some(known))?;
+                        board.into_iter().chain([deductions::share_forced(model, known)]).join("  ")
+                    }
+                    None => one_line(model, solution)?,
+                });
             }
             parts.extend(outcome.bound.as_ref().map(|bound| verdict::bound(model, bound)));
         }
@@ -67,17 +74,21 @@ impl RunTable {
     }
 }
 
-/// The moves; or the board, with `/` between its rows and `//` between its layers, and whatever its symbols leave out.
+/// With `/` between its rows, and `//` between its layers.
+fn board_line(model: &Model, solution: &Checked, known: Option<&Knowledge>) -> Result<Option<String>, Diagnostic> {
+    Ok(model.board_knowing(&solution.state, known)?.zip(model.grid.as_ref()).map(|(board, grid)| {
+        let gap = if board.iter().flatten().all(|symbol| symbol.chars().count() == 1) { "" } else { " " };
+        let layer = |rows: &[Vec<String>]| rows.iter().map(|row| row.join(gap)).join("/");
+        board.chunks(grid.rows as usize).map(layer).join("//")
+    }))
+}
+
+/// The moves; or the board, and whatever its symbols leave out.
 fn one_line(model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
     if let (Some(dynamics), Some(moves)) = (&model.dynamics, &solution.moves) {
         return Ok(moves.iter().map(|&id| dynamics.call(id)).join(" "));
     }
-    let mut parts = Vec::new();
-    if let Some((board, grid)) = model.board(&solution.state)?.zip(model.grid.as_ref()) {
-        let gap = if board.iter().flatten().all(|symbol| symbol.chars().count() == 1) { "" } else { " " };
-        let layer = |rows: &[Vec<String>]| rows.iter().map(|row| row.join(gap)).join("/");
-        parts.push(board.chunks(grid.rows as usize).map(layer).join("//"));
-    }
+    let mut parts = Vec::from_iter(board_line(model, solution, None)?);
     for family in SceneLayout::new(model, &[]).beyond_symbols() {
         parts.push(variables::lines(model, family, &solution.state).iter().map(|line| line.trim()).join(" "));
     }

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use super::scene::SceneLayout;
 use super::terminal::{TextBlock, Viewport, draw, plain, styled};
 use super::words::{LINE_WIDTH, columns, flow, plural, printable};
-use super::{variables, verdict};
+use super::{deductions, variables, verdict};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Checked, Family, Outcome, Pos, Query, Status, Value};
 
@@ -31,6 +31,11 @@ impl<'a> TextReport<'a> {
         paragraphs.extend(outcome.histogram.as_deref().map(|histogram| self.histogram(histogram)));
         match &outcome.solutions[..] {
             [one, other] if outcome.status == Status::Multiple => paragraphs.extend(self.comparison(one, other)?),
+            [one] if let Some(known) = &outcome.forced => {
+                let scene = self.layout.scene_knowing(&one.state, Some(known))?;
+                paragraphs.extend(scene.map(|scene| draw(&scene, self.colour, Viewport::UNBOUNDED).lines));
+                paragraphs.extend(deductions::open_values(&self.layout, known));
+            }
             solutions => {
                 for solution in solutions {
                     paragraphs.extend(matches!(model.query, Query::Explore).then(|| vec!["a farthest state:".into()]));

@@ -64,7 +64,11 @@ impl<'a> ListingForm<'a> {
 
 /// The values of one `var`.
 pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
-    let values = model.entries(family, state);
+    listing(model, family, &model.entries(family, state))
+}
+
+/// With these for its entries.
+pub fn listing(model: &Model, family: &Family, values: &[Value]) -> Vec<String> {
     match ListingForm::of(model, family) {
         ListingForm::List { opening, closing } => flow(&opening, values.iter().map(ToString::to_string), closing),
         ListingForm::Board(grid) => {
@@ -80,7 +84,7 @@ pub fn lines(model: &Model, family: &Family, state: &[u32]) -> Vec<String> {
             let size = [rows.len() as i64 + 1, cols.len() as i64 + 1, 1];
             drawn(family, plain(Tiling::Squares, size, heading.chain(body).collect(), false))
         }
-        ListingForm::Scattered => by_value(family, &values).unwrap_or_else(|| {
+        ListingForm::Scattered => by_value(family, values).unwrap_or_else(|| {
             let entry = |(offset, value)| format!("{} = {value}", family.entry_name(offset));
             columns(&values.iter().enumerate().map(entry).collect_vec())
         }),

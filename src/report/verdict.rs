@@ -4,10 +4,11 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{Signed, Zero};
 
+use super::deductions;
 use super::words::{plural, printable};
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Bound, Checked, Conflict, Model, Origin, Outcome, Query, Status};
+use crate::model::{Bound, Checked, Conflict, Model, Origin, Outcome, Query, State, Status};
 
 /// Rules beyond this many are counted, not named.
 const MOST_RULES_NAMED: usize = 60;
@@ -44,6 +45,8 @@ fn found(model: &Model, outcome: &Outcome<Checked>) -> String {
             format!("{}, the farthest {} from the start", plural(value, "state"), plural(farthest, "move"))
         }
         (Query::Sample(count), Status::Solved, _) => plural(count, "random solution"),
+        _ if let Some(known) = &outcome.forced => deductions::share_forced(model, known),
+        (Query::SolveRandom, ..) => "here is a random solution".into(),
         (Query::Mean(_), ..) => format!("the mean is {value}{}", decimals(outcome).unwrap_or_default()),
         (query, ..) if let Some(best) = &outcome.objective => {
             let which = if matches!(query, Query::AllMinimizing(_)) { "minimum" } else { "maximum" };
@@ -146,4 +149,22 @@ pub fn conflict(conflict: &Conflict) -> Diagnostic {
         diagnostic = diagnostic.label(&first.span, text);
     }
     diagnostic
+}
+
+/// Why no puzzle was made: the clues of the first solution leave the second too.
+pub fn twins(model: &Model, [one, other]: &[State; 2], is_proven: bool, is_symmetric: bool) -> Diagnostic {
+    const MOST_NAMED: usize = 6;
+    let title = match is_proven {
+        true => "these rules allow no puzzle: even with all its clues, no solution is the only one",
+        false => "no puzzle was found: even with all its clues, none of the solutions tried was the only one",
+    };
+    let differing =
+        model.vars().filter(|var| !model.variables[var.index()].hidden && one[var.index()] != other[var.index()]);
+    let (differing, pairs) = (differing.collect_vec(), if is_symmetric { ", or leave out `--symmetric`" } else { "" });
+    let more = differing.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{more} more"));
+    let names = differing.iter().take(MOST_NAMED).map(|&var| model.var_name(var)).chain(more).join(", ");
+    Diagnostic::error(title).note(format!("the last and its twin differ at {names}")).hint(format!(
+        "add a rule that tells such twins apart, let the clues say more or `of` list more symbols, make the variables \
+        `hidden` if they are no part of the answer{pairs}"
+    ))
 }

@@ -10,6 +10,7 @@ pub mod watch;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use clock::Stopwatch;
 pub use files::Warn;
 pub use threads::with_ample_stack;
 pub use watch::{Resources, RunGuard, Watch, WatchedRun};

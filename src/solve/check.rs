@@ -64,7 +64,7 @@ pub fn outcome(model: &Model, outcome: Outcome) -> Result<Outcome<Checked>, Diag
     Ok(outcome)
 }
 
-fn checked(model: &Model, solution: &Solution) -> Result<Checked, Diagnostic> {
+pub fn checked(model: &Model, solution: &Solution) -> Result<Checked, Diagnostic> {
     if let (Query::Explore, Solution::Moves(_)) = (&model.query, solution) {
         return model.replay(solution).map_err(rejected);
     }

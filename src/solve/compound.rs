@@ -1,12 +1,12 @@
-//! The queries that are answered by asking two others.
+//! The queries that start from the answer to another.
 
 use std::ops::ControlFlow;
 
 use num_bigint::BigInt;
 
-use super::{Job, Stream, plan, solve};
+use super::{Job, Stream, checked, incremental, plan, solve};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Constraint, Measure, Model, Origin, Outcome, Query, Status};
+use crate::model::{Answer, Constraint, Measure, Model, Origin, Outcome, Query, Solution, Status};
 
 /// The one that is asked first, and is most of the work.
 pub fn first_query(query: &Query) -> Option<Query> {
@@ -14,6 +14,7 @@ pub fn first_query(query: &Query) -> Option<Query> {
         Query::Mean(weight) => Some(Query::Total(weight.clone())),
         Query::AllMinimizing(measure) => Some(Query::Minimize(measure.clone())),
         Query::AllMaximizing(measure) => Some(Query::Maximize(measure.clone())),
+        Query::SolveForced | Query::SolveRandom => Some(Query::Solve),
         _ => None,
     }
 }
@@ -22,6 +23,9 @@ pub fn answer(job: Job, first: Query, stream: Stream) -> Result<Answer, Diagnost
     let job = plan::with_able_engine(job)?;
     let mut model = Model { query: first, ..job.model.clone() };
     let first = solve(Job { model: &model, ..job }, &mut |_| ControlFlow::Continue(()))?;
+    if matches!(model.query, Query::Solve) {
+        return from_one_solution(job, first);
+    }
     let (engine, Outcome { stopped, states, notes, warnings, .. }) = (first.engine, first.outcome.clone());
     let ended = |outcome| Ok(Answer { engine, outcome: Outcome { stopped, states, notes, warnings, ..outcome } });
     let value = match first.outcome.value {
@@ -46,6 +50,26 @@ pub fn answer(job: Job, first: Query, stream: Stream) -> Result<Answer, Diagnost
         Some(count) => Outcome { warnings: second.outcome.warnings, ..Outcome::ratio(value, count) },
     };
     Ok(Answer { engine, outcome: Outcome { states, ..outcome } })
+}
+
+fn from_one_solution(job: Job, Answer { engine, mut outcome }: Answer) -> Result<Answer, Diagnostic> {
+    let Job { model, control, .. } = job;
+    let Some(first) = outcome.solutions.first_mut() else { return Ok(Answer { engine, outcome }) };
+    let finished = match model.query {
+        Query::SolveForced => {
+            incremental::forced(model, &first.state, control).map(|it| outcome.forced = Some(it.into()))
+        }
+        _ => match incremental::scattered(model, first.state.clone(), job.seed(), control) {
+            Ok(state) => {
+                *first = checked(model, &Solution::Arrangement(state))?;
+                Ok(())
+            }
+            Err(stop) => Err(stop),
+        },
+    };
+    let Err(stop) = finished else { return Ok(Answer { engine, outcome }) };
+    let (states, notes) = (outcome.states, vec!["the puzzle has a solution".into()]);
+    Ok(Answer { engine, outcome: Outcome { states, notes, ..Outcome::stopped(stop) } })
 }
 
 /// Asks for all the solutions in which the measure has this value.

@@ -5,6 +5,7 @@ mod burnside;
 mod check;
 mod compound;
 mod evolve;
+mod incremental;
 mod plan;
 mod portfolio;
 mod search;
@@ -18,6 +19,8 @@ use std::ops::ControlFlow;
 use num_integer::Integer;
 
 pub use crate::engine::search::heuristics::PdbCache;
+pub use check::checked;
+pub use incremental::{Attempt, Premises, Setter, SharedRules, Trimmed, derive, trim};
 use plan::{Driver, Plan};
 use portfolio::Prior;
 
@@ -200,7 +203,7 @@ pub fn search_tree(job: Job) -> Result<(EngineName, SearchTree), Halt> {
 
 /// Why an unsolvable puzzle is so, where rules alone are to blame. It works until `job.control` stops it.
 pub fn conflict(job: Job) -> Option<Conflict> {
-    let Some(dynamics) = &job.model.dynamics else { return backtrack::conflict(job) };
+    let Some(dynamics) = &job.model.dynamics else { return incremental::conflict(job.model, job.control) };
     let broken = job.model.broken(&job.model.constraints, &dynamics.start).next()?;
     Some(Conflict { rules: vec![broken.origin.clone()], minimal: true })
 }

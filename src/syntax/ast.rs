@@ -220,6 +220,8 @@ pub struct QueryDecl {
 pub enum QueryKind {
     Solve,
     SolveAny,
+    SolveForced,
+    SolveRandom,
     SolveUnique,
     SolveAll,
     Count,

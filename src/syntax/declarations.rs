@@ -56,6 +56,8 @@ pub fn query(node: &Match) -> Parsed<QueryDecl> {
     let kind = match (node.first().rule(), node.children().nth(1).map(|second| second.rule())) {
         (_, Some(Rule::UNIQUE)) => QueryKind::SolveUnique,
         (_, Some(Rule::ANY_WORD)) => QueryKind::SolveAny,
+        (_, Some(Rule::FORCED)) => QueryKind::SolveForced,
+        (_, Some(Rule::RANDOM)) => QueryKind::SolveRandom,
         _ if node.has(Rule::MINIMIZING) => QueryKind::AllMinimizing(expression_in(node)?),
         _ if node.has(Rule::MAXIMIZING) => QueryKind::AllMaximizing(expression_in(node)?),
         (_, Some(Rule::ALL)) => QueryKind::SolveAll,

@@ -50,6 +50,7 @@ pub fn request(settings: &[(&str, &str)], query: Option<&str>) -> Request {
         value: SettingValue::Text(Source::new("--set", text)),
     };
     Request {
+        leaves_clues_open: false,
         settings: settings.iter().map(setting).collect(),
         query: query.map(|query| Source::new("--query", query)),
         engine: None,

@@ -20,6 +20,7 @@ mod manual;
 mod puzzles;
 mod regions;
 mod run;
+mod setter;
 mod svg;
 #[cfg(unix)]
 mod terminal;

@@ -30,6 +30,7 @@ impl<'a> Transcript<'a> {
 
         let numbered = |number: usize| format!("solution {number}:");
         let (facts, solutions) = match status {
+            _ if matches!(query, Query::SolveForced) => (rest, Vec::new()),
             _ if is_streamed => split_at_headings(rest, numbered),
             // Before the two stands only where they differ.
             Status::Multiple => (Vec::new(), split_at_headings(rest, numbered).1),

@@ -163,6 +163,7 @@ impl Referee<'_> {
         };
         let shows_hidden = model.drawing.is_some() && model.variables.iter().any(|variable| variable.hidden);
         if let (Some(said), Some(board)) = (claim.board.as_ref().filter(|_| !shows_hidden), model.board(&valid.state)?)
+            && self.claimed.candidates.is_none()
             && symbols(said.iter().map(|row| row.iter().map(claim::symbol).collect()).collect()) != symbols(board)
         {
             return Ok(Some("its `board` is not the one that the rest of it gives".into()));

@@ -16,6 +16,8 @@ use crate::technique::Technique;
 #[derive(Default)]
 pub struct Geometry {
     pub grid: Option<Rc<Board>>,
+    /// Those of the grid's `without`.
+    pub hole_symbols: Vec<Value>,
     pub tiling: Option<Tiling>,
     /// While the grid's picture is read to find the tiling, and whether something could not wait for that.
     pub is_reading_picture: bool,

@@ -29,7 +29,13 @@ impl Compiler<'_> {
         Ok(Some(Drawing { positions, span: symbol.span.clone() }))
     }
 
-    fn symbol_cases(&mut self, when: Expr, val: &Val, span: &Span, cases: &mut Vec<(Expr, Symbol)>) -> Eval<()> {
+    pub(super) fn symbol_cases(
+        &mut self,
+        when: Expr,
+        val: &Val,
+        span: &Span,
+        cases: &mut Vec<(Expr, Symbol)>,
+    ) -> Eval<()> {
         match val {
             Val::Number(number) => cases.push((when, Symbol::Number(*number))),
             Val::Choice(choice) => {

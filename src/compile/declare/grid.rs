@@ -64,6 +64,7 @@ impl Compiler<'_> {
             left_out.extend(self.symbols(&value.into(), &picture, &symbols.span)?);
         }
         let holes = picture.symbols.iter().map(|symbol| left_out.contains(symbol)).collect();
+        self.board.hole_symbols = left_out.into_iter().collect();
         Ok(Board { holes, ..Board::full(tiling, picture.size()) })
     }
 

@@ -17,8 +17,8 @@ use std::sync::Arc;
 
 pub use variables::wrong_size;
 
-use super::Compiled;
 use super::eval::{Compiler, Declared, Escape, Eval, Val};
+use super::{Compiled, Genre, genre};
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{
@@ -34,6 +34,7 @@ pub struct Parts {
     strategy: Strategy,
     drawing: Option<Drawing>,
     marks: Vec<(Option<Expr>, Mark)>,
+    genre: Genre,
 }
 
 impl From<Escape> for Halt {
@@ -105,6 +106,7 @@ impl Compiler<'_> {
         self.indexes.forget_expressions();
 
         let (mut constraints, mut goals, mut marks) = (Vec::new(), Goals::default(), Vec::new());
+        let mut genre = Genre::default();
         for (id, kind) in program.kinds() {
             let span = &program.declarations[id].item.span;
             let result = match kind {
@@ -112,7 +114,7 @@ impl Compiler<'_> {
                 ItemKind::Piece(piece) if !program.has_moves() => self.count_copies(id, piece, span, &mut constraints),
                 ItemKind::Rule(rule) => self.rule(rule, span, &mut constraints),
                 ItemKind::Partition(_) => self.keep_parts_apart(id, span, &mut constraints),
-                ItemKind::Clues(clues) => self.clues(clues, span, &mut constraints),
+                ItemKind::Clues(clues) => self.clues(id, clues, &mut constraints, &mut genre),
                 ItemKind::Goal(goal) => self.goal(goal, span, &mut goals),
                 ItemKind::Draw(draw) => self.draw(draw, span, &mut marks),
                 _ => Ok(()),
@@ -144,13 +146,16 @@ impl Compiler<'_> {
             }
         }
         errors.check()?;
+        if self.request.leaves_clues_open && genre.pictures.is_empty() {
+            return Err(genre::no_clues().into());
+        }
         dynamics.stand_ins = self.scratch.stand_ins();
         if let Some(id) = program.start {
             dynamics.start = self.scramble(&program.declarations[id].item)?;
         }
         let (asked, strategy) = query.zip(strategy).ok_or(Escape::Reported)?;
         let dynamics = program.has_moves().then_some(dynamics);
-        Ok(Parts { constraints, dynamics, asked, strategy, drawing: drawing.flatten(), marks })
+        Ok(Parts { constraints, dynamics, asked, strategy, drawing: drawing.flatten(), marks, genre })
     }
 
     /// Declares what another declaration needs before its turn.
@@ -244,7 +249,7 @@ impl Compiler<'_> {
             marks: parts.marks.into(),
         };
         reject_endless_first_moves(&model)?;
-        Ok(Compiled { model, warnings: self.warnings, settings, pictures })
+        Ok(Compiled { model, warnings: self.warnings, settings, pictures, genre: parts.genre })
     }
 }
 

@@ -22,6 +22,8 @@ impl Compiler<'_> {
         let query = match asked.as_ref().map_or(&QueryKind::Solve, |asked| &asked.kind) {
             QueryKind::SolveAny if self.program.has_moves() => Query::SolveAny,
             QueryKind::Solve | QueryKind::SolveAny => Query::Solve,
+            QueryKind::SolveForced => Query::SolveForced,
+            QueryKind::SolveRandom => Query::SolveRandom,
             QueryKind::SolveUnique => Query::SolveUnique,
             QueryKind::SolveAll => Query::SolveAll,
             QueryKind::Count => Query::Count,
@@ -97,7 +99,10 @@ impl Compiler<'_> {
                 Some(error!("`{name}` is for puzzles with moves").hint("`count` counts the solutions"))
             }
             (Minimize(_) | Maximize(_), true) => None,
-            (_, true) if query.measure().is_some() || matches!(query, CountUpToSymmetry | Sample(_)) => {
+            (_, true)
+                if query.measure().is_some()
+                    || matches!(query, CountUpToSymmetry | Sample(_) | SolveForced | SolveRandom) =>
+            {
                 Some(error!("`{name}` is for puzzles with no moves").hint(
                     "a move puzzle takes `solve`, `solve any`, `solve unique`, `solve all`, `minimize`, `maximize`, \
                     `count`, `count after N` and `explore`",

@@ -79,16 +79,21 @@ impl Splicer<'_> {
         if matches!(item.kind, ItemKind::Expect { .. }) && self.open.len() > 1 {
             return;
         }
-        let mut declaration = Declaration { item, bound: None, domain_varies: false, start_varies: false };
+        let (bound, domain_varies, start_varies, reads, reads_own_clue) = Default::default();
+        let mut declaration = Declaration { item, bound, domain_varies, start_varies, reads, reads_own_clue };
         let mut resolver = Resolver::new(&self.program.declarations, &self.program.scope, ahead);
         resolver.declaration(&mut declaration);
-        self.used.extend(resolver.used);
+        self.used.extend(&resolver.used);
+        declaration.reads = resolver.used;
         self.errors.extend(resolver.errors);
         if self.program.grid.is_none() && !matches!(declaration.item.kind, ItemKind::Expect { .. }) {
             self.program.early_direction = self.program.early_direction.take().or(resolver.direction);
         }
         match declaration.item.kind {
-            ItemKind::Use { path, with } => self.splice(&path, with),
+            ItemKind::Use { path, with } => {
+                self.program.passed_on.extend(declaration.reads.iter().map(|&id| (id, declaration.item.span.clone())));
+                self.splice(&path, with)
+            }
             ItemKind::Expect { answer, with } => self.expect(declaration.item.span, answer, with),
             _ => self.declare(declaration),
         }

@@ -1,6 +1,7 @@
 //! A file and those it uses, as one list of declarations with their names resolved.
 
 mod load;
+mod readers;
 mod resolve;
 mod statements;
 
@@ -28,6 +29,8 @@ pub struct Program {
     pub(super) standing: IndexMap<Arc<str>, usize>,
     /// Where the grounding of each move begins. Only tests ask for less than the most.
     pub(super) detail: Detail,
+    /// The globals that `use ... with` reads, and where.
+    passed_on: Vec<(usize, Span)>,
     /// The names in sight at the end of the file.
     scope: Scope,
     pub expectations: Vec<Expectation>,
@@ -43,6 +46,10 @@ pub struct Declaration {
     /// Whether a variable's domain uses its index names.
     pub domain_varies: bool,
     pub start_varies: bool,
+    /// The globals that it names, once for each time.
+    reads: Vec<usize>,
+    /// Whether `clues` read the symbol at their own cell.
+    pub reads_own_clue: bool,
 }
 
 impl Item {

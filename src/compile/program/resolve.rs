@@ -56,6 +56,9 @@ pub struct Resolver<'a> {
     pub(super) may_call_moves: bool,
     /// The name of the declaration at hand.
     own: Option<Arc<str>>,
+    /// In `clues`, their picture; and whether they read its symbol at their own cell, which `used` leaves out.
+    clue_picture: Option<Binding>,
+    reads_own_clue: bool,
     pub used: Vec<usize>,
     /// Where a built-in first gives directions.
     pub direction: Option<Span>,
@@ -66,7 +69,7 @@ impl<'a> Resolver<'a> {
     pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
         let (locals, locals_read, used, errors) = Default::default();
         let (is_in_program, may_call_moves) = (false, false);
-        let (own, direction) = (None, None);
+        let (own, direction, clue_picture, reads_own_clue) = Default::default();
         Self {
             declarations,
             scope,
@@ -76,6 +79,8 @@ impl<'a> Resolver<'a> {
             is_in_program,
             may_call_moves,
             own,
+            clue_picture,
+            reads_own_clue,
             used,
             direction,
             errors,
@@ -125,7 +130,9 @@ impl<'a> Resolver<'a> {
             ItemKind::Clues(clues) => {
                 self.value(&mut clues.picture);
                 self.introduce(vec![&clues.cell]);
+                self.clue_picture = Some(clues.picture.binding);
                 self.expr(&mut clues.says);
+                declaration.reads_own_clue = self.reads_own_clue;
             }
             ItemKind::Piece(piece) => {
                 for (clause, _) in &mut piece.clauses {
@@ -173,7 +180,8 @@ impl<'a> Resolver<'a> {
         match &mut query.kind {
             CountBy(value) | CountAfter(value) | Total(value) | Mean(value) | Sample(value) => self.expr(value),
             Minimize(value) | Maximize(value) | AllMinimizing(value) | AllMaximizing(value) => self.expr(value),
-            Solve | SolveAny | SolveUnique | SolveAll | Count | CountUpToSymmetry | Explore => {}
+            Solve | SolveAny | SolveForced | SolveRandom | SolveUnique | SolveAll => {}
+            Count | CountUpToSymmetry | Explore => {}
         }
         query.modulus.iter_mut().for_each(|modulus| self.expr(modulus));
     }
@@ -254,6 +262,15 @@ impl<'a> Resolver<'a> {
             ExprKind::Index(target, indices) => {
                 self.expr(target);
                 self.exprs(indices);
+                if let (ExprKind::Name(picture), [ExprTree { kind: ExprKind::Name(cell), .. }]) =
+                    (&target.kind, &indices[..])
+                    && let (Some(Binding::Global(own)), Binding::Global(id), Binding::Local(0)) =
+                        (self.clue_picture, picture.binding, cell.binding)
+                    && own == id
+                {
+                    self.used.pop();
+                    self.reads_own_clue = true;
+                }
             }
             ExprKind::Call(function, args) => {
                 if let Some(FunctionDecl { body: FunctionBody::Statements(_), name, .. }) =

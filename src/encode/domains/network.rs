@@ -77,6 +77,8 @@ pub struct Network<'m> {
     pub(super) atoms: Lists<Lit>,
     /// The Booleans below this are the atoms of visible variables.
     pub visible: usize,
+    /// Those below this are atoms, and the others helpers.
+    pub atom_count: usize,
     /// The groups below this say that a variable has one value.
     pub domain_groups: usize,
     /// For each Boolean, a constant if it is among the `facts`, and otherwise itself.
@@ -109,6 +111,7 @@ impl<'m> Network<'m> {
             confinements: Vec::new(),
             atoms: Lists::with_capacity(vars.len(), allowed.len()),
             visible: 0,
+            atom_count: 0,
             domain_groups: 0,
             known: Vec::with_capacity(allowed.len() + 1),
             facts: Vec::new(),
@@ -129,7 +132,7 @@ impl<'m> Network<'m> {
             }
         }
         spans.iter().for_each(|span| network.atoms.push(atoms[span.clone()].iter().copied()));
-        network.domain_groups = network.groups.len();
+        (network.atom_count, network.domain_groups) = (network.booleans(), network.groups.len());
         network
     }
 

@@ -21,9 +21,9 @@ use crate::util::Lists;
 const MOST_BITS: usize = 1 << 14;
 
 /// The groups of a network that is an exact cover, before its items have an order.
-struct CoverProblem {
-    items: Vec<Vec<Lit>>,
-    at_most_one: Vec<Vec<Lit>>,
+pub(super) struct CoverProblem {
+    pub items: Vec<Vec<Lit>>,
+    pub at_most_one: Vec<Vec<Lit>>,
 }
 
 struct CoverMatrix<'n> {
@@ -50,7 +50,7 @@ pub struct ExactCover<'n> {
 }
 
 impl CoverProblem {
-    fn of(root: &Propagation) -> Option<Self> {
+    pub fn of(root: &Propagation) -> Option<Self> {
         let network = root.network();
         let is_open = |&boolean: &usize| root.value(Lit::positive(boolean)).is_none();
         let open = (0..network.booleans()).filter(is_open).collect_vec();

@@ -11,6 +11,7 @@ mod intervals;
 mod portfolio;
 mod propagation;
 mod propagators;
+mod sliced_cover;
 mod subtrees;
 mod symmetry_breaking;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub use cdcl::{Cdcl, Satisfiability};
 pub use exact_cover::ExactCover;
 pub use portfolio::{AnyTree, Portfolio, PortfolioEvent};
 pub use propagation::Propagation;
+pub use sliced_cover::SlicedCover;
 pub use subtrees::{Histogram, HistogramKey, PartialCount, Subtrees};
 pub use symmetry_breaking::orbits;
 use tree::Fork;

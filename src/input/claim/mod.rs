@@ -18,6 +18,8 @@ use crate::model::Model;
 pub struct ClaimedRun {
     pub status: Option<String>,
     pub value: Option<Json>,
+    /// With these, a board shows `?` where solutions differ.
+    pub candidates: Option<Json>,
     pub objective: Option<Json>,
     pub params: serde_json::Map<String, Json>,
     pub solutions: Vec<ClaimedSolution>,

@@ -150,6 +150,11 @@ impl Isometry {
         Self { turn, tiling, shift: [0, 1, 2].map(|axis| to[axis] - turned[axis]) }
     }
 
+    /// Whether it takes each cell to the one opposite, through the centre.
+    pub fn reverses_all(self) -> bool {
+        self.turn == Turn { reverses: [true, true, self.tiling != Tiling::Squares], ..Turn::NONE }
+    }
+
     fn moved(self, vector: Vector) -> Vector {
         let turned = self.turn.apply(vector);
         [0, 1, 2].map(|axis| turned[axis].wrapping_add(self.shift[axis]))

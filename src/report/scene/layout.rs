@@ -9,7 +9,7 @@ use super::Scene;
 use super::segment::{Segment, arrow, line_between, line_for, strokes};
 use crate::diagnostic::Diagnostic;
 use crate::model::{
-    Board, Evaluator, Family, FamilyKind, Model, Picture, PieceClass, Pos, Symbol, Tiling, Value, VarId,
+    Board, Evaluator, Family, FamilyKind, Knowledge, Model, Picture, PieceClass, Pos, Symbol, Tiling, Value, VarId,
 };
 use crate::report::markings;
 
@@ -20,6 +20,8 @@ pub struct SceneLayout<'a> {
     pub model: &'a Model,
     /// The parameters that are pictures.
     pub pictures: &'a [(Arc<str>, Arc<Picture>)],
+    /// Those that `clues` declare.
+    pub(super) clues: Vec<&'a Picture>,
     pub(in crate::report) links: Option<&'a Family>,
     pub(in crate::report) edges: Option<&'a Family>,
     /// The one that is drawn as borders.
@@ -89,7 +91,22 @@ impl<'a> SceneLayout<'a> {
             is(shown_links) || is(model.drawn_family()) && symbols_show(model, grid, family)
         };
         let unshown = printed().filter(|family| !is_shown(family)).collect();
-        Self { model, pictures, links, edges, partition, needs_outlines, unshown, targets, borders: OnceLock::new() }
+        Self {
+            model,
+            pictures,
+            clues: Vec::new(),
+            links,
+            edges,
+            partition,
+            needs_outlines,
+            unshown,
+            targets,
+            borders: OnceLock::new(),
+        }
+    }
+
+    pub fn with_clues(self, clues: Vec<&'a Picture>) -> Self {
+        Self { clues, ..self }
     }
 
     /// Whether lines are drawn round the cells.
@@ -126,7 +143,12 @@ impl<'a> SceneLayout<'a> {
 
     /// `None` with no grid.
     pub fn scene(&self, state: &[u32]) -> Result<Option<Scene>, Diagnostic> {
-        let model = self.model;
+        self.scene_knowing(state, None)
+    }
+
+    /// With only as much of the state as is known.
+    pub fn scene_knowing(&self, state: &[u32], known: Option<&Knowledge>) -> Result<Option<Scene>, Diagnostic> {
+        let (model, is_known) = (self.model, |var: VarId| known.is_none_or(|known| !known.is_open(var)));
         let (Some(grid), Some(board)) = (&model.grid, model.board(state)?) else { return Ok(None) };
         let mut scene = Scene::of_symbols(grid.clone(), board.into_iter().flatten());
         self.add_clues(&mut scene);
@@ -134,19 +156,21 @@ impl<'a> SceneLayout<'a> {
         self.add_parts(&mut scene, state);
         self.targets.iter().filter_map(|&pos| grid.position_index(pos)).for_each(|at| scene.tiles[at].is_target = true);
         for (number, class) in model.pieces.iter().enumerate() {
-            for placement in class.placements.iter().filter(|placement| placement.is_taken(state)) {
+            for placement in class.placements.iter().filter(|it| it.is_taken(state) && is_known(it.var)) {
                 scene.add_piece(class, number, placement);
             }
         }
         scene.has_rim = self.has_rim();
         let mut evaluator = Evaluator::new(&model.exprs, state);
-        let marks = model.marks.iter().filter(|(when, _)| when.is_none_or(|when| evaluator.holds(when)));
+        let marks = model.marks.iter().enumerate().filter(|(at, _)| known.is_none_or(|known| !known.open_marks[*at]));
+        let marks = marks.map(|(_, mark)| mark).filter(|(when, _)| when.is_none_or(|when| evaluator.holds(when)));
         scene.marks = marks.map(|(when, mark)| (mark.clone(), when.is_none())).collect();
         let lines = |family: &Family| {
-            let entries = family.indices.iter().zip(family.vars());
+            let entries = family.indices.iter().zip(family.vars()).filter(|&(_, var)| is_known(var));
             entries.filter_map(|(index, var)| line_for(grid, family, index, model.value(var, state))).collect()
         };
         (scene.links, scene.edges) = (self.links.map(lines), self.edges.map(lines));
+        known.inspect(|known| self.veil(&mut scene, known));
         Ok(Some(scene))
     }
 

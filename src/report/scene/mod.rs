@@ -2,6 +2,7 @@
 
 mod layout;
 mod segment;
+mod veil;
 
 use itertools::Itertools;
 
@@ -19,6 +20,8 @@ pub struct Scene {
     pub links: Option<Vec<Segment>>,
     /// Lines between corners, if a variable stands for those.
     pub edges: Option<Vec<Segment>>,
+    /// The borders of a partition that is known only in part.
+    pub walls: Option<Vec<Segment>>,
     /// Lines are drawn round the cells: the `edges`, or with none the outlines of the parts or the pieces.
     pub has_rim: bool,
     /// What `draw` adds, each with whether it is part of the puzzle and not of its answer.
@@ -47,7 +50,7 @@ pub struct Tile {
 impl Scene {
     pub fn of_symbols(grid: Board, symbols: impl IntoIterator<Item = String>) -> Self {
         let tiles = symbols.into_iter().map(|symbol| Tile { symbol, ..Tile::default() }).collect();
-        Self { grid, tiles, links: None, edges: None, has_rim: false, marks: Vec::new() }
+        Self { grid, tiles, links: None, edges: None, walls: None, has_rim: false, marks: Vec::new() }
     }
 
     pub fn of_picture(picture: &Picture, tiling: Tiling) -> Self {
@@ -88,6 +91,7 @@ impl Scene {
     /// The sides of cells at which a part ends, or with no partition a piece.
     pub fn outlines(&self) -> Vec<Segment> {
         match self.tiles.iter().any(|tile| tile.part.is_some()) {
+            _ if let Some(walls) = &self.walls => walls.clone(),
             true => self.sides_between(|pos| self.part_at(pos)),
             false => self.sides_between(|pos| self.piece_at(pos)),
         }
@@ -95,8 +99,12 @@ impl Scene {
 
     /// The sides across which `owner` changes, in reading order.
     pub fn sides_between<T: PartialEq>(&self, owner: impl Fn(Pos) -> T) -> Vec<Segment> {
+        self.sides_where(|pos, across| owner(pos) != owner(across))
+    }
+
+    fn sides_where(&self, divides: impl Fn(Pos, Pos) -> bool) -> Vec<Segment> {
         let sides = self.grid.positions().flat_map(|pos| pos.sides().map(move |side| (pos, side)));
-        let dividing = sides.filter(|(pos, side)| owner(*pos) != owner(side.across));
+        let dividing = sides.filter(|(pos, side)| divides(*pos, side.across));
         dividing.map(|(_, side)| side.ends).sorted().dedup().map(Segment::between).collect()
     }
 
@@ -108,7 +116,7 @@ impl Scene {
 
     /// Those of a partition.
     pub fn borders(&self) -> Option<Vec<Segment>> {
-        self.tiles.iter().any(|tile| tile.part.is_some()).then(|| self.outlines())
+        (self.walls.is_some() || self.tiles.iter().any(|tile| tile.part.is_some())).then(|| self.outlines())
     }
 
     pub fn mark(&mut self, cells: impl IntoIterator<Item = Pos>) {

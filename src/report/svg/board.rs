@@ -7,10 +7,10 @@ use super::{
     solid, text, text_width,
 };
 use crate::diagnostic::Diagnostic;
-use crate::model::{Board, Mark, Picture, Pos, Tiling};
+use crate::model::{Board, Knowledge, Mark, Picture, Pos, Tiling};
 use crate::report::scene::{Scene, SceneLayout, Segment, Tile};
 use crate::report::terminal::arrow_glyph;
-use crate::report::variables;
+use crate::report::{deductions, variables};
 
 /// The hues of the terminal's backgrounds, in the same order.
 pub const FILLS: [&str; 12] = [
@@ -26,13 +26,37 @@ const MOST_VARIABLE_LINES: usize = 24;
 pub fn state(layout: &SceneLayout, state: &[u32], marked: &[Pos]) -> Result<Panel, Diagnostic> {
     let Some(mut scene) = layout.scene(state)? else { return Ok(listing(layout, state)) };
     scene.mark(marked.iter().copied());
-    let mut panel = draw(&scene, "");
+    layout.add_declared_clues(&mut scene);
+    let mut panel = decorated(layout, &scene, "");
+    panel.body += &tokens(layout, state);
+    Ok(panel)
+}
+
+/// What all solutions share with this one.
+pub fn shared(layout: &SceneLayout, state: &[u32], known: &Knowledge) -> Result<Panel, Diagnostic> {
+    let Some(mut scene) = layout.scene_knowing(state, Some(known))? else {
+        return Ok(listing_of(deductions::open_values(layout, known).concat()));
+    };
+    layout.add_declared_clues(&mut scene);
+    Ok(decorated(layout, &scene, ""))
+}
+
+/// The puzzle without its answer.
+pub fn unsolved(layout: &SceneLayout, solution: Option<&[u32]>) -> Result<Panel, Diagnostic> {
+    let no_board = || Diagnostic::error("`--unsolved` draws a board, and the puzzle has no grid");
+    let mut panel = decorated(layout, &layout.unsolved(solution)?.ok_or_else(no_board)?, "");
+    panel.body.extend(layout.model.dynamics.as_ref().map(|dynamics| tokens(layout, &dynamics.start)));
+    Ok(panel)
+}
+
+/// With the borders that its rules imply, and if it is of cubes as a solid too.
+pub fn decorated(layout: &SceneLayout, scene: &Scene, underlay: &str) -> Panel {
+    let mut panel = draw(scene, underlay);
     if !scene.marks.iter().any(|(mark, _)| matches!(mark, Mark::Border(_))) {
         panel.body += &ground::sides(&scene.grid, layout.borders(), HOLE, 2.0);
     }
-    panel.body += &tokens(layout, state);
-    let solid = (scene.grid.tiling == Tiling::Cubes).then(|| solid::panel(&scene)).flatten();
-    Ok(solid.into_iter().fold(panel, Panel::beside))
+    let solid = (scene.grid.tiling == Tiling::Cubes).then(|| solid::panel(scene)).flatten();
+    solid.into_iter().fold(panel, Panel::beside)
 }
 
 pub fn picture(layout: &SceneLayout, picture: &Picture) -> Panel {
@@ -52,8 +76,11 @@ fn ring((x, y): Point, style: &str) -> String {
 }
 
 pub fn listing(layout: &SceneLayout, state: &[u32]) -> Panel {
+    listing_of(variables::unshown(layout, state))
+}
+
+pub fn listing_of(rows: Vec<String>) -> Panel {
     const SIZE: f64 = 13.0;
-    let rows = variables::unshown(layout, state);
     let rows =
         rows.iter().map(String::as_str).take(MOST_VARIABLE_LINES).chain(rows.get(MOST_VARIABLE_LINES).map(|_| "…"));
     let rows = rows.collect_vec();

@@ -5,7 +5,9 @@ mod ground;
 mod marks;
 mod plot;
 mod route;
+mod sheet;
 mod solid;
+mod steps;
 mod story;
 mod tree;
 
@@ -13,6 +15,8 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use unicode_width::UnicodeWidthStr;
 
+pub use sheet::{Exercise, sheet};
+pub use steps::steps;
 pub use tree::search;
 
 use super::scene::SceneLayout;
@@ -108,6 +112,8 @@ pub fn answer(layout: &SceneLayout, outcome: &Outcome<Checked>, solutions: &[Che
                 None => page.add(&heading, &story::frames(layout, dynamics, moves)?),
             }
         }
+    } else if let ([one], Some(known)) = (solutions, &outcome.forced) {
+        page.add("", &[board::shared(layout, &one.state, known)?]);
     } else {
         let marked = match solutions {
             [one, other] if outcome.status == Status::Multiple => super::differing_cells(layout, one, other)?,
@@ -137,6 +143,13 @@ pub fn answer(layout: &SceneLayout, outcome: &Outcome<Checked>, solutions: &[Che
     Ok(page.finish())
 }
 
+/// The puzzle, with no word of its answer.
+pub fn unsolved(layout: &SceneLayout, solution: Option<&Checked>) -> Result<String, Diagnostic> {
+    let mut page = Page::new(layout.model.title.as_deref(), "");
+    page.add("", &[board::unsolved(layout, solution.map(|it| &it.state[..]))?]);
+    Ok(page.finish())
+}
+
 /// A heading, unless the solutions that are drawn are all that the answer speaks of.
 fn share_shown(model: &Model, outcome: &Outcome<Checked>, shown: usize) -> String {
     let is_part = match (&model.query, outcome.status) {
@@ -157,6 +170,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn unsolved(layout: &SceneLayout, key: &str, solution: Option<&Checked>) -> Result<Self, Diagnostic> {
+        Ok(Self { value: None, panel: Some(board::unsolved(layout, solution.map(|it| &it.state[..]))?.captioned(key)) })
+    }
+
     pub fn new(
         layout: &SceneLayout,
         key: &str,
@@ -167,7 +184,11 @@ impl Snapshot {
         // All the runs of a move puzzle may end alike, so it is the start that tells them apart.
         let start = layout.model.dynamics.as_ref().map(|dynamics| &dynamics.start);
         let state = first.map(|solution| start.unwrap_or(&solution.state));
-        let panel = state.map(|state| board::state(layout, state, &[])).transpose()?;
+        let draw = |state: &Vec<u32>| match &outcome.forced {
+            Some(known) => board::shared(layout, state, known),
+            None => board::state(layout, state, &[]),
+        };
+        let panel = state.map(draw).transpose()?;
         // A plot is of whole numbers.
         let value = outcome.value.clone().filter(|_| !matches!(layout.model.query, Query::Mean(_)));
         Ok(Self { value, panel: panel.map(|panel| panel.captioned(format!("{key}: {answer}"))) })

@@ -1,7 +1,6 @@
 //! Arrangements on `dfs`.
 
 mod boxes;
-mod conflict;
 mod count;
 mod enumerate;
 mod explain;
@@ -15,7 +14,6 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigInt;
 
-pub use conflict::conflict;
 pub use explain::explain;
 
 use super::{Job, Sink};
@@ -69,6 +67,7 @@ impl<'a> Backtracker<'a> {
             Query::Maximize(measure) => self.optimize(measure.value, optimize::Goal::Greatest),
             Query::Total(weight) => self.total(weight),
             Query::Mean(_) | Query::AllMinimizing(_) | Query::AllMaximizing(_) => unreachable!("asked as two others"),
+            Query::SolveForced | Query::SolveRandom | Query::Assuming(_) => unreachable!("asked under assumptions"),
             Query::CountAfter(_) | Query::Explore => unreachable!("the compiler refuses these of an arrangement"),
         }
     }

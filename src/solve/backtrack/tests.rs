@@ -11,7 +11,7 @@ use crate::diagnostic::{Source, Span};
 use crate::engine::Alone;
 use crate::model::{Bound, EngineName, Expr, Measure, Model, Status};
 use crate::solve::{Job, PdbCache};
-use crate::testing::{self, Oracle, RandomModels, brute};
+use crate::testing::{self, Oracle, RandomModels};
 
 fn value(model: &Model, threads: usize) -> String {
     testing::run(model, EngineName::Dfs, threads).unwrap().outcome.value.unwrap().to_string()
@@ -116,30 +116,6 @@ fn a_stopped_count_is_a_lower_bound() {
     let outcome = testing::on_threads(1, || super::run(job, &analysis, &Alone, &mut stop_at_once));
     assert_eq!((outcome.status, outcome.value), (Status::Unknown, None));
     assert_eq!((outcome.stopped, outcome.bound), (Some(Stop::Timeout), Some(Bound::AtLeast(1.into()))));
-}
-
-#[test]
-fn a_conflict_is_minimal() {
-    let random =
-        (2000..2300).map(|seed| RandomModels::new(seed).model).filter(|model| brute::solutions(model).is_empty());
-    let pigeons = testing::model(
-        "grid 3 by 3\npiece rook: copies 4\nrule for line in rows + cols: count(c has rook for c in line) <= 1",
-    );
-    for mut model in random.chain([pigeons]) {
-        for (number, constraint) in model.constraints.iter_mut().enumerate() {
-            constraint.origin.name = Some(number.to_string().into());
-        }
-        let conflict =
-            super::conflict(Job::new(&model, EngineName::Dfs, &Control::default(), &PdbCache::default())).unwrap();
-        assert!(conflict.minimal);
-        let named = |rule: &crate::model::Origin| {
-            model.constraints[rule.to_string().split(',').next().unwrap().parse::<usize>().unwrap()].clone()
-        };
-        let rules = conflict.rules.iter().map(named).collect_vec();
-        let is_solvable = |constraints| !brute::solutions(&Model { constraints, ..model.clone() }).is_empty();
-        assert!(!is_solvable(rules.clone()));
-        assert!(rules.iter().cloned().combinations(rules.len() - 1).all(is_solvable));
-    }
 }
 
 #[test]

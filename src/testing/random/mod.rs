@@ -9,6 +9,7 @@ pub mod boards;
 mod dice;
 mod expressions;
 pub mod games;
+pub mod genres;
 pub mod graphs;
 pub mod logic;
 pub mod models;

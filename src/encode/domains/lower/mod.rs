@@ -92,11 +92,18 @@ impl<'m> Lowering<'m> {
         Ok(lowering)
     }
 
-    /// A new literal that makes `truth` hold.
-    pub fn switch_for(&mut self, truth: Expr) -> Result<Lit, Stop> {
-        let switch = self.network.fresh();
-        self.imply(switch, truth, true);
-        self.finished().map(|()| switch)
+    /// For each truth, a literal that makes it hold: an atom if one will do, and otherwise a new one.
+    pub fn switches_for(&mut self, truths: &[Expr]) -> Result<Vec<Lit>, Stop> {
+        let mut switch_for = |&truth: &Expr| {
+            let constant = self.exprs.as_const(truth).map(|holds| Lit::TRUE ^ (holds == 0));
+            constant.or(self.as_atom(truth)).unwrap_or_else(|| {
+                let switch = self.network.fresh();
+                self.imply(switch, truth, true);
+                switch
+            })
+        };
+        let switches = truths.iter().map(&mut switch_for).collect();
+        self.finished().map(|()| switches)
     }
 
     /// Keeps `number` in `range` when `when` is true.

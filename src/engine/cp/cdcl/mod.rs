@@ -102,6 +102,25 @@ impl<'c> Cdcl<'c> {
         self.add(Quota::AtLeastOne, lits.iter().map(|&lit| !lit));
     }
 
+    /// The next decision on its Boolean makes it true.
+    pub fn prefer(&mut self, lit: Lit) {
+        self.order.prefer(lit);
+    }
+
+    /// What propagation alone adds to what is known when this holds, as it can.
+    pub fn consequences(&mut self, network: &Network, lit: Lit) -> Result<Vec<Lit>, Stop> {
+        let mut implied = Vec::new();
+        if self.propagate(network, u64::MAX).is_ok() && self.trail.value(lit).is_none() {
+            self.trail.begin_level();
+            self.decide(lit);
+            if self.propagate(network, u64::MAX).is_ok() {
+                implied.extend(self.trail.above(0));
+            }
+            self.undo(0);
+        }
+        self.control.check().map(|()| implied)
+    }
+
     /// The literals are of different Booleans.
     fn add(&mut self, quota: Quota, lits: impl IntoIterator<Item = Lit>) {
         let mut open = std::mem::take(&mut self.buffer);

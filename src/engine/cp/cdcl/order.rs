@@ -53,6 +53,11 @@ impl DecisionOrder {
         }
     }
 
+    #[inline]
+    pub fn prefer(&mut self, lit: Lit) {
+        self.phases[lit.boolean()] = lit;
+    }
+
     pub fn forget_phases(&mut self) {
         self.phases.iter_mut().for_each(|phase| *phase = !Lit::positive(phase.boolean()));
     }

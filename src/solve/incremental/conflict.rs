@@ -1,25 +1,18 @@
-//! A minimal unsatisfiable set of rules, by deletion (Marques-Silva, "Minimal Unsatisfiability: Models, Algorithms and
-//! Applications", 2010).
-//!
-//! Each rule gets a switch. The CDCL solver's proof names the switches that it used; each of those is then turned off
-//! in turn, and stays off if the rest still conflict.
+//! A minimal set of rules that cannot all hold.
 
-use ahash::AHashSet;
 use itertools::Itertools;
 
-use super::Job;
+use super::{Premises, Reasoner};
 use crate::analysis::{self, Analysis};
 use crate::control::{Control, Stop};
-use crate::encode::domains::{Lit, Lowering};
-use crate::engine::cp::{Cdcl, Satisfiability};
 use crate::model::{Conflict, Expr, Model};
 
-/// Rules of an unsolvable arrangement that conflict. When `job.control` stops, the smallest set so far.
-pub fn conflict(job: Job) -> Option<Conflict> {
-    let model = analysis::restated_rule_by_rule(job.model, job.control).ok()?;
+/// Rules of an unsolvable arrangement that conflict. When `control` stops, the smallest set so far.
+pub fn conflict(model: &Model, control: &Control) -> Option<Conflict> {
+    let model = analysis::restated_rule_by_rule(model, control).ok()?;
     let constraints = &model.constraints;
     let mut suspects = (0..constraints.len()).collect_vec();
-    let minimal = narrow(&model, &mut suspects, job.control).is_ok_and(|conflicts| conflicts);
+    let minimal = narrow(&model, &mut suspects, control).is_ok_and(|conflicts| conflicts);
     let rules = suspects.iter().map(|&rule| constraints[rule].origin.clone()).collect_vec();
     (minimal || rules.len() < constraints.len()).then_some(Conflict { rules, minimal })
 }
@@ -31,29 +24,21 @@ fn narrow(model: &Model, suspects: &mut Vec<usize>, control: &Control) -> Result
         return Ok(true);
     }
     let overflows = narrow_by_counting(model, suspects, control)?;
-    let vars = model.vars().collect_vec();
-    let mut lowering = Lowering::new(model, &vars, &[], control)?;
-    let mut switches = vec![Lit::TRUE; model.constraints.len()];
-    for &rule in suspects.iter() {
-        switches[rule] = lowering.switch_for(model.constraints[rule].holds)?;
-    }
-    let mut cdcl = Cdcl::new(control);
-    let mut core_of = |rules: &[usize]| {
-        let assumed = rules.iter().map(|&rule| switches[rule]).collect_vec();
-        let Satisfiability::Refuted(used) = cdcl.solve(&lowering.network, &assumed, u64::MAX)? else { return Ok(None) };
-        let used = AHashSet::from_iter(used);
-        Ok(Some(rules.iter().copied().filter(|&rule| used.contains(&switches[rule])).collect_vec()))
-    };
+    let some = suspects.iter().map(|&rule| model.constraints[rule].clone()).collect();
+    let premises = Premises::of_rules(&Model { constraints: some, ..model.clone() }, control)?;
+    let mut reasoner = Reasoner::new(&premises, control)?;
+    let (groups, mut needed) = ((0..suspects.len()).map(|rule| vec![rule]).collect_vec(), Vec::new());
+    let mut open = (0..suspects.len()).collect_vec();
     if !overflows {
-        let Some(core) = core_of(suspects)? else { return Ok(false) };
-        *suspects = core;
+        let Err(core) = reasoner.solve(&reasoner.switches.clone())? else { return Ok(false) };
+        let core = core.into_iter().sorted().collect_vec();
+        open.retain(|&rule| core.binary_search(&reasoner.switches[rule]).is_ok());
     }
-    // A rule that is needed is in every core from then on, so the first `needed` never change.
-    let mut needed = 0;
-    while needed < suspects.len() {
-        if let Some(core) = core_of(&without(suspects, needed..needed + 1))? { *suspects = core } else { needed += 1 }
-    }
-    Ok(true)
+    // Earlier rules are tried first.
+    open.reverse();
+    let shrunk = reasoner.shrink(&groups, &mut open, &mut needed, &[]);
+    *suspects = needed.into_iter().chain(open).sorted().map(|rule| suspects[rule]).collect();
+    shrunk.map(|()| true)
 }
 
 /// Clause learning cannot count. So if the rules ask for more than there is room for, this drops those that the
