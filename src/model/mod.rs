@@ -110,7 +110,7 @@ impl Origin {
 }
 
 impl std::fmt::Display for Origin {
-    /// As in "givens, c = r8c8".
+    /// As in "clue, c = r8c8".
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}", self.title())?;
         self.bindings.iter().try_for_each(|(name, value)| write!(f, ", {name} = {}", value.brief()))

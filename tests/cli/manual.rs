@@ -8,6 +8,7 @@ fn the_examples_keep_their_expect_lines() {
         include_str!("../../README.md"),
         include_str!("../../docs/tutorial.md"),
         include_str!("../../docs/language.md"),
+        include_str!("../../docs/setting.md"),
     ];
     for page in pages {
         let examples: Vec<&str> = page.split("```puz\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();

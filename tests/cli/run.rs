@@ -125,7 +125,7 @@ fn one_seed_gives_one_output_on_any_number_of_threads() {
 fn unsolvable_comes_with_the_rules_that_conflict_and_the_board_as_it_was_read() {
     let ran = folder::with(&["sudoku"]).puz(&format!("run sudoku.puz --set given={CLASH}")).exits(1);
     let ran = ran.says("given, as it was read:\n5 5 . . . . . . .\n").tells("these 3 rules cannot all hold");
-    ran.tells("givens, c = r1c1").tells("givens, c = r1c2").tells("no repeats").tells("sudoku.puz:");
+    ran.tells("clue, c = r1c1").tells("clue, c = r1c2").tells("no repeats").tells("sudoku.puz:");
 }
 
 #[test]

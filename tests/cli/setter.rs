@@ -49,11 +49,14 @@ fn a_collection_may_mix_sizes_verdicts_and_mistakes() {
 }
 
 #[test]
-fn made_loops_cover_the_board() {
-    let made = folder::with(&["slitherlink"]).puz("generate slitherlink.puz --size 8x8 --count 10 --json");
-    for puzzle in made.objects() {
-        let fences = puzzle["solutions"][0]["vars"]["fence"].as_object().unwrap().values();
-        assert!(fences.filter(|&fence| fence == true).count() > 40, "{}", puzzle["params"]);
+fn made_solutions_spread_over_the_board() {
+    for (name, variable, flags, least) in
+        [("slitherlink", "fence", "--size 8x8", 40), ("ponds", "water", "--size 5x5 --symmetric", 3)]
+    {
+        for puzzle in folder::with(&[name]).puz(&format!("generate {name}.puz {flags} --count 20 --json")).objects() {
+            let entries = puzzle["solutions"][0]["vars"][variable].as_array().unwrap();
+            assert!(entries.iter().filter(|&entry| entry == true).count() > least, "{}", puzzle["params"]);
+        }
     }
 }
 
@@ -95,7 +98,7 @@ fn forced_values_are_shown_and_the_others_listed() {
     let (folder, line) = (folder::with(&["sudoku"]), format!("run {SMALL}=.3../2.../..../...1 --query 'solve forced'"));
     folder.puz(&line).exits(0).says("? 3 ? ?\n2 ? ? ?").says("digit[r1c1] in [1, 4]");
     let answer = folder.puz(&format!("{line} --json")).object();
-    assert_eq!(answer["candidates"]["digit"]["r1c1"], json!([1, 4]));
+    assert_eq!(answer["candidates"]["digit"][0], json!([1, 4]));
     assert_eq!(answer["solutions"][0]["board"][0], json!(["?", "3", "?", "?"]));
 }
 

@@ -1,7 +1,7 @@
 //! Makes a puzzle from the rules alone: a random solution, all the clues that it allows, and then as few as will do.
 //!
 //! Where even all the clues leave a second solution, the part of the board round the difference is drawn again (Moser
-//! and Tardos, "A Constructive Proof of the General Lovász Local Lemma", 2010), with as many clues as it can have.
+//! and Tardos, "A Constructive Proof of the General Lovász Local Lemma", 2010), with more room for clues each time.
 
 use itertools::Itertools;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -18,6 +18,8 @@ use crate::model::{ClueSlot, Evaluator, Expr, Model, Pos, State, Value, VarId};
 const MOST_SOLUTIONS: [usize; 2] = [300, 3];
 /// What is drawn again reaches this many cells from a difference, and one more for each toss of a coin in a row.
 const LEAST_REACH: u64 = 2;
+/// By this round half of its cells are asked to allow a clue. To ask all at once would favour a bare solution.
+const ROUNDS_TO_HALF: usize = 30;
 
 pub enum Attempt {
     /// A clue or none for each slot, and the only solution that they leave.
@@ -67,8 +69,8 @@ impl<'a> Setter<'a> {
     pub fn make(&self, seed: u64, number: u64) -> Result<Attempt, Stop> {
         let mut random = Random::seed_from_u64(Random::seed_from_u64(seed).random::<u64>().wrapping_add(number));
         let (mut sampler, mut twins) = (Reasoner::new(&self.premises, self.control)?, None);
-        for _ in 0..MOST_SOLUTIONS[0] + MOST_SOLUTIONS[1] * self.slots.len() {
-            let Some(solution) = self.draw(&mut sampler, twins.as_ref(), &mut random)? else {
+        for round in 0..MOST_SOLUTIONS[0] + MOST_SOLUTIONS[1] * self.slots.len() {
+            let Some(solution) = self.draw(&mut sampler, twins.as_ref(), round, &mut random)? else {
                 return Ok(twins.map_or(Attempt::Unsolvable, |twins| Attempt::Ambiguous { twins, is_proven: true }));
             };
             match self.set(&solution, &mut random)? {
@@ -87,6 +89,7 @@ impl<'a> Setter<'a> {
         &self,
         sampler: &mut Reasoner,
         twins: Option<&[State; 2]>,
+        round: usize,
         random: &mut Random,
     ) -> Result<Option<State>, Stop> {
         let model = &self.model;
@@ -116,11 +119,11 @@ impl<'a> Setter<'a> {
                 start
             }
         };
-        let is_wanted =
-            |&group: &usize| twins.is_some() && self.groups[group].iter().any(|&slot| is_near(&self.slots[slot].cell));
+        let is_wanted = |&group: &usize| self.groups[group].iter().any(|&slot| is_near(&self.slots[slot].cell));
         let mut all =
             (0..self.groups.len()).filter(is_wanted).map(|group| Wish::Truth(group, self.offers[group])).collect_vec();
         all.shuffle(random);
+        all.truncate(all.len() * round / (round + ROUNDS_TO_HALF));
         all.extend(wishes(model, model.vars().filter(is_free), random));
         sampler.grant(model, start, kept, &all, u64::MAX).map(Some)
     }
