@@ -171,5 +171,5 @@ fn not_one(collection: &Collection, count: usize, arg: &ParamArg) -> Diagnostic 
     let second = collection.entries().nth(1).map(|second| second.place).unwrap_or_default();
     error!("{name} holds {count} puzzles, not one")
         .label(&Span::new(&collection.source, second.bytes), "the second")
-        .hint(format!("`--each {names}{value}` runs them all; if they are one, remove what parts them"))
+        .hint(format!("`puz run` takes them all with `--each {names}{value}`; if they are one, remove what parts them"))
 }

@@ -14,7 +14,7 @@ use crate::limits;
 use crate::model::{
     Answer, Board, ClueSlot, Derivation, EngineName, Outcome, Picture, Pos, Size, Solution, State, Value, size_in_words,
 };
-use crate::report::verdict;
+use crate::report::{plural, verdict};
 use crate::solve::{self, Attempt, Setter, Trimmed};
 use crate::util::parallel;
 
@@ -85,15 +85,11 @@ impl Puzzle {
         control: &Control,
         mut take: impl FnMut(Made) -> Result<(), Diagnostic>,
     ) -> Result<Option<Shortfall>, Halt> {
-        let inputs = &self.sized(inputs.asking_if_unique(), order.size)?;
+        let (inputs, own_size) = &self.sized(inputs.asking_if_unique(), order.size, control)?;
         let genre = self.genre(inputs, control)?;
         let (grid, slots) = (grid_of(&genre), &genre.genre.slots);
-        if let Some(size) = order.size.filter(|&size| size != grid.size()) {
-            let error = error!("the grid is {}, whatever the size of its clues", size_in_words(grid.size()));
-            return Err(error
-                .hint(format!("make it {} with `--set`, and leave out `--size`", size_in_words(size)))
-                .into());
-        }
+        order.size.map(|size| check_resized(&genre, inputs, size, *own_size)).transpose()?;
+        genre.genre.check_spelling()?;
         let groups =
             if order.is_symmetric { opposites(slots, grid)? } else { (0..slots.len()).map(|it| vec![it]).collect() };
         let may_show = &|slot: &ClueSlot, clue: &Value| genre.genre.pictures[slot.picture].may_show(clue);
@@ -131,17 +127,25 @@ impl Puzzle {
         Ok(stopped)
     }
 
-    fn sized(&self, mut inputs: Inputs, size: Option<Size>) -> Result<Inputs, Diagnostic> {
-        let Some([rows, cols, layers]) = size.map(|size| size.map(|it| it as usize)) else { return Ok(inputs) };
+    /// With the size that the pictures of clues had.
+    fn sized(&self, mut inputs: Inputs, size: Option<Size>, control: &Control) -> Result<(Inputs, Option<Size>), Halt> {
+        let Some([rows, cols, layers]) = size.map(|size| size.map(|it| it as usize)) else { return Ok((inputs, None)) };
         let positions = rows.saturating_mul(cols).saturating_mul(layers);
         if positions > limits::GRID.most {
-            return Err(Diagnostic::error(limits::GRID.refusal()));
+            return Err(Diagnostic::error(limits::GRID.refusal()).into());
         }
         let blank = Arc::new(Picture { rows, cols, layers, symbols: vec![Value::text("."); positions].into() });
+        let mut own_size = None;
         for name in self.program.clue_params() {
-            inputs.replace(name, SettingValue::Value(Value::Picture(blank.clone())));
+            if let Value::Picture(default) = self.program.parameter(name, &inputs.request, control)?.default {
+                own_size = Some(default.size());
+            }
+            // At its own size it keeps its holes.
+            if own_size != size || inputs.is_set(name) {
+                inputs.replace(name, SettingValue::Value(Value::Picture(blank.clone())));
+            }
         }
-        Ok(inputs)
+        Ok((inputs, own_size))
     }
 
     /// The checker sees the solution in the puzzle as a user would read it in.
@@ -167,7 +171,8 @@ impl Puzzle {
             );
             texts.push(text);
         }
-        let compiled = inputs.compile(&self.program, control)?;
+        let mut compiled = inputs.compile(&self.program, control)?;
+        compiled.warnings.extend(genre.genre.warning.clone());
         let solution = solve::checked(&compiled.model, &Solution::Arrangement(solution))?;
         compiled.model.board(&solution.state)?;
         let answer = Answer { engine: EngineName::Dfs, outcome: Outcome::found(vec![solution], 2) };
@@ -179,9 +184,25 @@ fn grid_of(genre: &Compiled) -> &Board {
     genre.model.grid.as_ref().expect("clues have a grid")
 }
 
+/// Whether all that had the clues' `own` size has followed them to the new one.
+fn check_resized(genre: &Compiled, inputs: &Inputs, size: Size, own: Option<Size>) -> Result<(), Diagnostic> {
+    let (has, wanted, clues) = (grid_of(genre).size(), size_in_words(size), &genre.genre.pictures[0].name);
+    if has != size {
+        return Err(error!("the grid is {}, whatever the size of its clues", size_in_words(has))
+            .hint(format!("write `grid like {clues}`; or make the grid {wanted}, and leave out `--size`")));
+    }
+    let is_left = |picture: &Picture| own == Some(picture.size()) && own != Some(size);
+    match genre.pictures.iter().find(|(name, picture)| is_left(picture) && !inputs.is_set(name)) {
+        Some((name, left)) => Err(error!("`{name}` is still {}, and the grid is {wanted}", size_in_words(left.size()))
+            .hint(format!("`--size` changes only the clues; give `{name}` a picture of the new size"))),
+        None => Ok(()),
+    }
+}
+
 fn opposites(slots: &[ClueSlot], grid: &Board) -> Result<Vec<Vec<usize>>, Diagnostic> {
     let half_turn = grid.symmetries().find(|isometry| isometry.reverses_all()).ok_or_else(|| {
-        Diagnostic::error("this board has no centre, so its cells have no opposites").hint("leave out `--symmetric`")
+        Diagnostic::error("this board has no centre, so its cells have no opposites")
+            .hint("try another size, or leave out `--symmetric`")
     })?;
     let pair = |&slot: &usize| (slots[slot].picture, slots[slot].cell.min(half_turn.cell(slots[slot].cell)));
     let sorted = (0..slots.len()).sorted_by_key(pair).collect_vec();
@@ -198,7 +219,7 @@ fn no_solution(genre: &Compiled, control: &Control) -> Diagnostic {
 }
 
 fn no_more(made: usize) -> Diagnostic {
-    error!("after {made} different puzzles, the next {MOST_REPEATS} were repeats").hint("a larger `--size` has more")
+    error!("after {}, the next {MOST_REPEATS} were repeats", plural(made, "puzzle")).hint("a larger `--size` has more")
 }
 
 impl Instance<'_> {

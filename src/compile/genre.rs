@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Parameter, SettingValue, Symbols, alphabet, picture};
 use crate::diagnostic::{Diagnostic, Span, error};
-use crate::model::{Board, ClueSlot, Picture, Value};
+use crate::model::{Board, ClueSlot, Picture, Symbol, Value};
 
 #[derive(Default)]
 pub struct Genre {
@@ -14,6 +14,8 @@ pub struct Genre {
     pub slots: Vec<ClueSlot>,
     /// Something besides the rules reads the clues, such as a `show`, so each puzzle must be compiled to be drawn.
     pub is_drawn_from_clues: bool,
+    /// For whoever makes puzzles.
+    pub warning: Option<Diagnostic>,
 }
 
 pub struct CluePicture {
@@ -24,6 +26,26 @@ pub struct CluePicture {
     pub(super) parameter: Option<Parameter>,
     /// The symbols that make holes, if the grid is like this picture.
     pub(super) hole_symbols: Option<Vec<Value>>,
+}
+
+impl Genre {
+    /// A clue that no picture could hold would never be given, and the user would not know why.
+    pub fn check_spelling(&self) -> Result<(), Diagnostic> {
+        let said = self.slots.iter().flat_map(|slot| slot.says.iter().map(move |(_, said)| (slot, said)));
+        for (slot, said) in said.filter(|(slot, _)| self.pictures[slot.picture].allowed().is_none()) {
+            if let Symbol::Fixed(Value::Text(text)) = said
+                && text.contains(parts_symbols)
+            {
+                let error = error!("a picture cannot hold the clue \"{text}\"").at(&self.pictures[slot.picture].span);
+                return Err(error.hint("spaces and `/` part its symbols and rows, so use another sign, such as `,`"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parts_symbols(c: char) -> bool {
+    c.is_whitespace() || c == '/'
 }
 
 impl CluePicture {
@@ -42,7 +64,7 @@ impl CluePicture {
 
     /// Whether a clue could be written in it, and would be read as itself.
     pub fn may_show(&self, clue: &Value) -> bool {
-        let is_word = |word: &str| !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c == '/');
+        let is_word = |word: &str| !word.is_empty() && !word.contains(parts_symbols);
         let word = clue.to_string();
         is_word(&word)
             && picture::symbol(&word) == *clue
@@ -75,7 +97,7 @@ impl CluePicture {
             (SettingValue::Value(Value::Picture(picture)), _) => (picture.clone(), self.span.clone()),
             (SettingValue::Text(source), Value::Picture(default)) => {
                 let whole = Span::whole(source);
-                let picture = picture::from_lines(&whole, parameter.symbols, default).ok()?;
+                let picture = picture::from_lines(&whole, parameter, default).ok()?;
                 (Some(picture).filter(|it| it.rows * it.layers > 1 || default.rows * default.layers == 1)?, whole)
             }
             _ => return None,

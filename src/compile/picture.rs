@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::Parameter;
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::limits;
 use crate::model::{Board, Picture, Pos, Tiling, Value, size_in_words};
@@ -32,8 +33,8 @@ pub fn from_text(text: &str, symbols: Symbols, span: &Span) -> Read {
 }
 
 /// What the command line gives: rows on lines, or one line as `from_line` reads it.
-pub fn from_lines(text: &Span, symbols: Symbols, default: &Picture) -> Read {
-    let mut start = text.bytes().start;
+pub fn from_lines(text: &Span, parameter: &Parameter, default: &Picture) -> Read {
+    let (symbols, mut start) = (parameter.symbols, text.bytes().start);
     let line = |line: &str| {
         let bytes = start..start + line.len();
         start = bytes.end + 1;
@@ -43,7 +44,10 @@ pub fn from_lines(text: &Span, symbols: Symbols, default: &Picture) -> Read {
     let mut lines = text.text().split('\n').map(line).skip_while(is_blank).collect_vec();
     while lines.pop_if(|line| is_blank(line)).is_some() {}
     let is_copied_from_a_file = lines.iter().all(|line| line.text().trim_start().starts_with('|'));
-    if is_copied_from_a_file && !default.symbols.iter().any(|symbol| symbol.is_text("|")) {
+    if is_copied_from_a_file
+        && !parameter.punctuation.contains('|')
+        && !default.symbols.iter().any(|symbol| symbol.is_text("|"))
+    {
         for line in &mut lines {
             let bar = line.bytes().start + line.text().find('|').unwrap_or(0);
             *line = Span::new(&text.source, bar + 1..line.bytes().end);

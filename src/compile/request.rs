@@ -48,12 +48,14 @@ pub struct Parameter {
     pub symbols: Symbols,
     /// The symbols that `of` lists.
     pub allowed: Option<Vec<Value>>,
+    /// The punctuation that `of` lists, or with no `of` that its `clues` write.
+    pub punctuation: String,
 }
 
 impl Parameter {
     /// One that declares nothing but its default.
     pub fn like(default: Value) -> Self {
-        Self { default, symbols: Symbols::Inferred, allowed: None }
+        Self { default, symbols: Symbols::Inferred, allowed: None, punctuation: String::new() }
     }
 }
 

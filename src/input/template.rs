@@ -1,6 +1,7 @@
 //! What a parameter's default picture tells about the files that may replace it.
 //!
-//! No character that the default draws, or that `of` lists, is ever taken for a separator, a ruled line or a comment.
+//! No character that the default draws, that `of` lists or that `clues` write is ever taken for a separator, a ruled
+//! line or a comment.
 
 use ahash::AHashSet;
 use itertools::Itertools;
@@ -44,6 +45,7 @@ impl Template {
         let declared = parameter.allowed.as_ref().map(|symbols| AHashSet::from_iter(symbols.iter().join("").chars()));
         let mut drawn: AHashSet<char> = symbols.iter().flat_map(|symbol| symbol.chars()).collect();
         drawn.extend(declared.iter().flatten().filter(|c| !c.is_alphanumeric()));
+        drawn.extend(parameter.punctuation.chars());
         Some(Self {
             rows: picture.rows * picture.layers,
             has_layers: picture.layers > 1,

@@ -25,7 +25,7 @@ pub enum End {
     Corner(Pos),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Figure {
     Fill,
     Circle,

@@ -91,7 +91,7 @@ fn what_has_no_meaning_on_a_board_says_what_to_use() {
 
 #[test]
 fn layers_come_from_files_in_every_spelling() {
-    let folder = with("param map = \"../..//../..\"\ngrid like map\nvar x: cells\nshow c: map[c]");
+    let folder = with("param map =\n  | ..\n  | ..\n  |\n  | ..\n  | ..\ngrid like map\nvar x: cells\nshow c: map[c]");
     let spellings =
         ["ab/cd//ef/gh", "a b / c d // e f / g h // a remark", "abcdefgh", "ab\ncd\n//\nef\ngh", "ab\ncd\n\nef\ngh"];
     for text in spellings {

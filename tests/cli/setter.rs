@@ -14,12 +14,9 @@ fn without_effort(mut answers: Vec<Json>) -> Vec<Json> {
 
 #[test]
 fn made_puzzles_are_read_back_as_unique() {
-    for (name, param, size) in [
-        ("sudoku", "given", "9x9"),
-        ("slitherlink", "clue", "5x6"),
-        ("cave", "given", "6x6"),
-        ("masyu", "pearl", "6x6"),
-    ] {
+    for (name, param, size) in
+        [("sudoku", "given", "9x9"), ("slitherlink", "clue", "5x6"), ("cave", "clue", "6x6"), ("masyu", "pearl", "6x6")]
+    {
         let (folder, line) = (folder::with(&[name]), format!("generate {name}.puz --size {size} --count 12"));
         let made = folder.puz(&format!("{line} --threads 1")).exits(0).tells("12 puzzles in").out;
         folder.puz(&format!("{line} --threads 2")).prints(&made);
@@ -64,7 +61,7 @@ fn made_solutions_spread_over_the_board() {
 fn generate_says_what_stands_in_its_way() {
     folder::with(&["queens"]).puz("generate queens.puz").exits(2).tells("the puzzle has no `clues`");
     let with_rules = |rules: &str| {
-        folder::with_program(&format!("param given = \"../..\"\ngrid like given\nvar lit[cells]: bool\n{rules}"))
+        folder::with_program(&format!("param given: chars = \"../..\"\ngrid like given\nvar lit[cells]: bool\n{rules}"))
     };
     let never = with_rules("rule \"five\": count(lit) == 5\nclues given[c]: if lit[c] then 1 else 0");
     never.puz("generate p.puz").exits(1).tells("no solution on 2 by 2").tells("five");
@@ -72,6 +69,48 @@ fn generate_says_what_stands_in_its_way() {
     with_rules("rule count(lit) == 1\nclues given[c]: count(lit)").puz("generate p.puz").exits(1).tells("clues");
     let two = with_rules("rule count(lit) in [0, 4]\nclues given[c]: if lit[c] then 1 else 0");
     assert_eq!(two.puz("generate p.puz --count 9").exits(3).tells("repeats").out.lines().count(), 8);
+}
+
+const SHADING: &str = "param given: words = \". . . ./. . . ./. . . ./. . . .\"\ngrid like given\nvar lit[cells]: bool\nrule connected(lit)\n";
+
+#[test]
+fn clues_may_be_signs_that_would_part_or_comment_a_file() {
+    for sign in ["#", ";", ",", "|", "%"] {
+        let says = format!("if lit[c] then \"{sign}\" else join([\"{sign}\", count(lit[neighbors(c)])])");
+        let folder = folder::with_program(&format!("{SHADING}clues given[c]: {says}\nsolve unique"));
+        folder.write("made.txt", folder.puz("generate p.puz --count 12").exits(0).out);
+        folder.puz("run p.puz --each given=@made.txt").exits(0).tells("12 runs (12 unique)");
+    }
+}
+
+#[test]
+fn clues_that_cannot_be_given_are_named() {
+    for (rest, flags, message) in [
+        ("clues given[c]: lit[c]", "", "a number, a text or `none`"),
+        ("clues given[c]: if lit[c] then \"1/2\" else 1", "", "cannot hold the clue \"1/2\""),
+        ("clues given[c]: 1\nclues given[c]: 2", "", "`given` has `clues` twice"),
+        ("param map: chars = \"aabb/aabb/ccdd/ccdd\"\nclues given[c]: 1", "--size 6x6", "is still 4 by 4"),
+    ] {
+        folder::with_program(&format!("{SHADING}{rest}"))
+            .puz(&format!("generate p.puz {flags}"))
+            .exits(2)
+            .tells(message);
+    }
+    let at_the_rim = folder::with_program(&format!("{SHADING}clues given[c]: count([lit[c], lit[c + right]])"));
+    at_the_rim.puz("generate p.puz").exits(0).tells("no clue can stand at r1c4");
+}
+
+#[test]
+fn a_sheet_shows_each_clue_once_whatever_else_is_drawn() {
+    let head = "param given =\n  | 7.\n  | ..\nparam other =\n  | 8.\n  | .8\ngrid like given\nvar lit[cells]: bool\n\
+        clues given[c]: 6 + count([lit[c]])\nclues other[c]: 7 + count([lit[c]])\n";
+    for mark in ["", "draw circle(cell(1, 1), \"white\")", "draw text(cell(1, 1), given[cell(1, 1)], up + left)"] {
+        let folder = folder::with_program(&format!("{head}{mark}"));
+        for flag in ["", "--unsolved"] {
+            folder.puz(&format!("run p.puz --svg a.svg {flag}")).exits(0);
+            assert_eq!([">7<", ">8<"].map(|clue| folder.read("a.svg").matches(clue).count()), [1, 2], "{mark} {flag}");
+        }
+    }
 }
 
 #[test]

@@ -6,12 +6,13 @@ use itertools::Itertools;
 
 use crate::compile::eval::{Compiler, Declared, Escape, Eval, FaultKind, Val};
 use crate::compile::{CluePicture, Genre, picture};
-use crate::diagnostic::{Diagnostic, error};
+use crate::diagnostic::{Diagnostic, error, warning};
 use crate::limits;
 use crate::model::{ClueSlot, Constraint, Expr, Origin, Picture, Pos, Symbol, Value};
 use crate::syntax::ast::{Binding, CluesDecl, ItemKind, Name, Pattern};
 
-const HINT: &str = "write what a clue here would show, or `none`, as in `if black[c] then \"#\" else none`";
+const HINT: &str = "write what a clue here would show, or `none`, as in `if black[c] then \"#\" else none`; `join` makes \
+    one text of a list";
 
 impl Compiler<'_> {
     /// One constraint for each cell that has a clue; or, if the clues are left open, a slot for each cell.
@@ -66,7 +67,7 @@ impl Compiler<'_> {
         limits::LIST.check(grid.holes.len() * own_symbols.len(), span)?;
         let blank = genre.pictures[number].blank(&grid);
         self.fill_picture(param, &blank, &Value::text(picture::BLANK));
-        let mut slots: Vec<_> = grid.cells().map(|cell| self.slot(clues, number, cell)).try_collect()?;
+        let mut slots: Vec<_> = grid.cells().map(|cell| self.slot(clues, cell, genre)).try_collect()?;
         for symbol in own_symbols {
             self.fill_picture(param, &blank, &symbol);
             for slot in &mut slots {
@@ -88,21 +89,29 @@ impl Compiler<'_> {
         self.indexes.forget_expressions();
     }
 
-    fn slot(&mut self, clues: &CluesDecl, picture: usize, cell: Pos) -> Eval<ClueSlot> {
+    fn slot(&mut self, clues: &CluesDecl, cell: Pos, genre: &mut Genre) -> Eval<ClueSlot> {
         let (pattern, span, mut cases) = (Pattern::Name(clues.cell.clone()), &clues.says.span, Vec::new());
         let said = self.isolated(|this| {
             let said = this.bound(&pattern, Value::Cell(cell).into(), |this| this.eval(&clues.says))?;
             // It is a mistake here if it would be one beside any clue.
-            this.equal(&said, &Val::int(0), span).map_err(|escape| escape.hint(HINT))?;
+            this.equal(&said, &Val::int(0), span).map_err(|escape| match escape.kind() {
+                Some(FaultKind::WrongType) => Escape::expected("a number, a text or `none`", &said, span).hint(HINT),
+                _ => escape,
+            })?;
             this.symbol_cases(Expr::TRUE, &said, span, &mut cases)
         });
         let (_, defined) = match said {
-            Err(escape) if escape.kind() == Some(FaultKind::Undefined) => (None, Expr::FALSE),
+            Err(escape) if escape.kind() == Some(FaultKind::Undefined) => {
+                let warning =
+                    warning!("no clue can stand at {}", Value::Cell(cell)).label(span, "this is undefined there");
+                genre.warning.get_or_insert(warning.hint("if that is meant, write `none` for such cells"));
+                (None, Expr::FALSE)
+            }
             other => other?,
         };
         cases.retain(|(_, said)| !matches!(said, Symbol::Fixed(Value::None)));
         let says = cases.into_iter().map(|(when, said)| (self.exprs.and([defined, when]), said)).collect();
-        Ok(ClueSlot { picture, cell, says, demands: Vec::new() })
+        Ok(ClueSlot { picture: genre.pictures.len() - 1, cell, says, demands: Vec::new() })
     }
 
     fn demand(&mut self, clues: &CluesDecl, cell: Pos, symbol: &Value) -> Eval<Expr> {

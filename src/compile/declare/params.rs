@@ -28,7 +28,14 @@ impl Compiler<'_> {
             (Value::Text(text), _) => Value::Picture(picture::from_text(&text, symbols, &default.span)?),
             (other, _) => return Err(Escape::expected("a picture", &other.into(), &default.span)),
         };
-        Ok(Parameter { default, symbols, allowed: allowed.as_ref().map(|list| self.allowed(list)).transpose()? })
+        let allowed = allowed.as_ref().map(|list| self.allowed(list)).transpose()?;
+        let punctuation = match &allowed {
+            Some(listed) => {
+                listed.iter().filter(|it| matches!(it, Value::Text(_))).join("").replace(char::is_alphanumeric, "")
+            }
+            None => self.program.clue_punctuation(id),
+        };
+        Ok(Parameter { default, symbols, allowed, punctuation })
     }
 
     fn allowed(&mut self, list: &ast::ExprTree) -> Eval<Vec<Value>> {
@@ -94,7 +101,7 @@ impl Compiler<'_> {
     fn typed_value(&mut self, id: usize, source: &Arc<Source>, parameter: &Parameter) -> Eval<Value> {
         let whole = Span::whole(source);
         if let Value::Picture(default) = &parameter.default {
-            let given = picture::from_lines(&whole, parameter.symbols, default)?;
+            let given = picture::from_lines(&whole, parameter, default)?;
             if given.rows * given.layers == 1
                 && default.rows * default.layers > 1
                 && !source.text.trim_end_matches(['"', ' ', '\n']).ends_with('/')

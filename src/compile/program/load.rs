@@ -79,12 +79,12 @@ impl Splicer<'_> {
         if matches!(item.kind, ItemKind::Expect { .. }) && self.open.len() > 1 {
             return;
         }
-        let (bound, domain_varies, start_varies, reads, reads_own_clue) = Default::default();
-        let mut declaration = Declaration { item, bound, domain_varies, start_varies, reads, reads_own_clue };
+        let (bound, domain_varies, start_varies, reads, texts, reads_own_clue) = Default::default();
+        let mut declaration = Declaration { item, bound, domain_varies, start_varies, reads, texts, reads_own_clue };
         let mut resolver = Resolver::new(&self.program.declarations, &self.program.scope, ahead);
         resolver.declaration(&mut declaration);
         self.used.extend(&resolver.used);
-        declaration.reads = resolver.used;
+        (declaration.reads, declaration.texts) = (resolver.used, resolver.texts);
         self.errors.extend(resolver.errors);
         if self.program.grid.is_none() && !matches!(declaration.item.kind, ItemKind::Expect { .. }) {
             self.program.early_direction = self.program.early_direction.take().or(resolver.direction);

@@ -48,6 +48,8 @@ pub struct Declaration {
     pub start_varies: bool,
     /// The globals that it names, once for each time.
     reads: Vec<usize>,
+    /// All that it has in quotes.
+    texts: String,
     /// Whether `clues` read the symbol at their own cell.
     pub reads_own_clue: bool,
 }

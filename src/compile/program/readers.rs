@@ -1,5 +1,7 @@
 //! What reads a picture of clues. Rules that do not are the same for every picture.
 
+use ahash::AHashSet;
+
 use super::Program;
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::syntax::ast::{Binding, ExprKind, GridSize, ItemKind, Name};
@@ -11,6 +13,23 @@ impl Program {
             .kinds()
             .filter_map(|(_, kind)| if let ItemKind::Clues(it) = kind { Some(&*it.picture.text) } else { None });
         pictures.filter(|name| self.param(name).is_ok())
+    }
+
+    /// The punctuation that the parameter's `clues` have in quotes, or the functions and constants that they use.
+    pub(in crate::compile) fn clue_punctuation(&self, param: usize) -> String {
+        let (mut used, mut marks) = (AHashSet::new(), String::new());
+        for (id, declaration) in self.declarations.iter().enumerate().rev() {
+            let has_a_say = match &declaration.item.kind {
+                ItemKind::Clues(clues) => clues.picture.binding == Binding::Global(param),
+                ItemKind::Let { .. } | ItemKind::Function(_) => used.contains(&id),
+                _ => false,
+            };
+            if has_a_say {
+                used.extend(declaration.reads.iter().copied());
+                marks.extend(declaration.texts.chars().filter(|&c| !c.is_alphanumeric() && !matches!(c, ' ' | '/')));
+            }
+        }
+        marks
     }
 
     /// Whether the grid is `like` this parameter, as it stands.
@@ -41,6 +60,10 @@ impl Program {
                 ItemKind::Let { .. } | ItemKind::Function(_) | ItemKind::Param { .. } => tainted.push(id),
                 ItemKind::Grid(_) if reads == 1 && self.is_grid_like(param) => {}
                 ItemKind::Clues(_) if reads == 1 && item.span == *clues => {}
+                ItemKind::Clues(other) if item.span != *clues && other.picture.binding == Binding::Global(param) => {
+                    let error = error!("`{name}` has `clues` twice").at(&item.span);
+                    return Err(error.hint("a cell shows one symbol, so join them with `if`, or give each a picture"));
+                }
                 ItemKind::Show { .. }
                 | ItemKind::Draw(_)
                 | ItemKind::Require { .. }

@@ -60,6 +60,7 @@ pub struct Resolver<'a> {
     clue_picture: Option<Binding>,
     reads_own_clue: bool,
     pub used: Vec<usize>,
+    pub texts: String,
     /// Where a built-in first gives directions.
     pub direction: Option<Span>,
     pub errors: Vec<Diagnostic>,
@@ -67,7 +68,7 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
-        let (locals, locals_read, used, errors) = Default::default();
+        let (locals, locals_read, used, texts, errors) = Default::default();
         let (is_in_program, may_call_moves) = (false, false);
         let (own, direction, clue_picture, reads_own_clue) = Default::default();
         Self {
@@ -82,6 +83,7 @@ impl<'a> Resolver<'a> {
             clue_picture,
             reads_own_clue,
             used,
+            texts,
             direction,
             errors,
         }
@@ -245,7 +247,8 @@ impl<'a> Resolver<'a> {
 
     fn parts(&mut self, expr: &mut ExprTree) {
         with_stack(|| match &mut expr.kind {
-            ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::None | ExprKind::Text(_) | ExprKind::Picture(_) => {}
+            ExprKind::Int(_) | ExprKind::Bool(_) | ExprKind::None | ExprKind::Picture(_) => {}
+            ExprKind::Text(text) => self.texts.push_str(text),
             ExprKind::Name(name) => self.value(name),
             ExprKind::Tuple(items) | ExprKind::List(items) => self.exprs(items),
             ExprKind::Comprehension(item, clauses) => {

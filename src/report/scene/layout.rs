@@ -214,6 +214,10 @@ impl<'a> SceneLayout<'a> {
         }
     }
 
+    pub(super) fn shows_part_numbers(&self) -> bool {
+        self.model.drawing.is_none() && self.model.drawn_family().is_some_and(Family::is_partition)
+    }
+
     /// A part that shows its number has a colour too.
     fn add_parts(&self, scene: &mut Scene, state: &[u32]) {
         let Some(family) = self.partition else { return };
@@ -221,7 +225,7 @@ impl<'a> SceneLayout<'a> {
             let Some(at) = key.as_cell().and_then(|pos| scene.grid.position_index(pos)) else { continue };
             let tile = &mut scene.tiles[at];
             tile.part = Some(number);
-            if self.model.drawing.is_none() && self.model.drawn_family().is_some_and(Family::is_partition) {
+            if self.shows_part_numbers() {
                 (tile.colour, tile.is_clue) = (Some(number as usize - 1), false);
             }
         }

@@ -1,5 +1,6 @@
 //! What there is to see in a state, whether a terminal or an SVG file shows it.
 
+mod clues;
 mod layout;
 mod segment;
 mod veil;

@@ -11,6 +11,9 @@ impl SceneLayout<'_> {
     /// Takes from a solution's scene the symbols and the borders that are open.
     pub(super) fn veil(&self, scene: &mut Scene, known: &Knowledge) {
         for (tile, _) in scene.tiles.iter_mut().zip(&known.open_symbols).filter(|(_, is_open)| **is_open) {
+            if tile.piece.is_some() && self.model.drawing.is_none() {
+                continue;
+            }
             let colour = tile.colour.filter(|_| tile.piece.is_some());
             *tile = Tile { symbol: OPEN.into(), piece: tile.piece.take(), part: tile.part, colour, ..Tile::default() };
         }
@@ -29,17 +32,6 @@ impl SceneLayout<'_> {
             .iter_mut()
             .filter(|tile| tile.part.is_some())
             .for_each(|tile| (tile.part, tile.colour) = (None, None));
-    }
-
-    /// Puts the symbols of the `clues` on the cells that show nothing else.
-    pub fn add_declared_clues(&self, scene: &mut Scene) {
-        for picture in self.clues.iter().filter(|picture| picture.size() == scene.grid.size()) {
-            for (tile, clue) in scene.tiles.iter_mut().zip(&*picture.symbols).filter(|(_, clue)| !clue.is_text(".")) {
-                if matches!(&*tile.symbol, "." | "") {
-                    (tile.symbol, tile.is_clue) = (clue.symbol(), true);
-                }
-            }
-        }
     }
 
     /// The puzzle without its answer; `None` with no grid. A solution tells which symbols of a picture are clues.
@@ -66,7 +58,6 @@ impl SceneLayout<'_> {
             let symbol = shown.unwrap_or_else(|| given.map(|picture| picture.symbols[at].symbol()));
             tile.symbol = symbol.unwrap_or_else(|| ".".into());
         }
-        self.add_declared_clues(&mut scene);
         scene.edges = self.edges.map(|_| Vec::new());
         scene.marks =
             model.marks.iter().filter(|(when, _)| when.is_none()).map(|(_, mark)| (mark.clone(), true)).collect();
@@ -77,6 +68,7 @@ impl SceneLayout<'_> {
                 solved.marks.iter().filter(|(mark, is_given)| !is_given && mark.covers().is_some_and(is_on_clue));
             scene.marks.extend(drawn.map(|(mark, _)| (mark.clone(), true)));
         }
+        self.add_declared_clues(&mut scene);
         Ok(Some(scene))
     }
 }

@@ -39,6 +39,7 @@ pub fn sheet(title: Option<&str>, exercises: Vec<Exercise>, has_solutions: bool)
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="210mm" height="{}mm" viewBox="0 0 {} {:.1}" font-family="Helvetica, Arial, sans-serif">
 <title>{}</title>
+<style>@page {{ size: A4; margin: 0 }}</style>
 <rect width="100%" height="100%" fill="#fff"/>
 {}</svg>
 "##,

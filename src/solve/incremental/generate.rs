@@ -20,6 +20,9 @@ const MOST_SOLUTIONS: [usize; 2] = [300, 3];
 const LEAST_REACH: u64 = 2;
 /// By this round half of its cells are asked to allow a clue. To ask all at once would favour a bare solution.
 const ROUNDS_TO_HALF: usize = 30;
+/// If the first solutions have less variety than this, so many are drawn to learn how much the rules allow.
+const FAIR_VARIETY: f64 = 0.25;
+const FIRST_LOOKS: usize = 3;
 
 pub enum Attempt {
     /// A clue or none for each slot, and the only solution that they leave.
@@ -69,10 +72,18 @@ impl<'a> Setter<'a> {
     pub fn make(&self, seed: u64, number: u64) -> Result<Attempt, Stop> {
         let mut random = Random::seed_from_u64(Random::seed_from_u64(seed).random::<u64>().wrapping_add(number));
         let (mut sampler, mut twins) = (Reasoner::new(&self.premises, self.control)?, None);
-        for round in 0..MOST_SOLUTIONS[0] + MOST_SOLUTIONS[1] * self.slots.len() {
+        let (rounds, mut richest) = (MOST_SOLUTIONS[0] + MOST_SOLUTIONS[1] * self.slots.len(), 0.0);
+        for round in 0..rounds {
             let Some(solution) = self.draw(&mut sampler, twins.as_ref(), round, &mut random)? else {
                 return Ok(twins.map_or(Attempt::Unsolvable, |twins| Attempt::Ambiguous { twins, is_proven: true }));
             };
+            // A solution with little in it, such as a tiny loop, is the easiest to make unique, and the dullest.
+            let variety = self.variety(&solution);
+            richest = variety.max(richest);
+            let least = if round < FIRST_LOOKS { FAIR_VARIETY } else { richest / 2.0 };
+            if variety < least && round < rounds / 2 {
+                continue;
+            }
             match self.set(&solution, &mut random)? {
                 Ok(clues) => return Ok(Attempt::Made(clues, solution)),
                 Err(twin) => {
@@ -82,6 +93,13 @@ impl<'a> Setter<'a> {
             }
         }
         Ok(Attempt::Ambiguous { twins: twins.expect("each round has failed"), is_proven: false })
+    }
+
+    /// The share of the variables that do not have the commonest value.
+    fn variety(&self, solution: &State) -> f64 {
+        let visible = self.model.vars().filter(|var| !self.model.variables[var.index()].hidden);
+        let counts = visible.counts_by(|var| solution[var.index()]);
+        1.0 - counts.values().max().map_or(0.0, |&most| most as f64 / counts.values().sum::<usize>() as f64)
     }
 
     /// A solution that has not been tried, if there is one. It is like the first twin, but for a part where they differ.

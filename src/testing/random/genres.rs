@@ -28,7 +28,7 @@ const KINDS: [Kind; 6] = [
             "count(lit[n] for n in neighbors(c))",
             "if lit[c] then none else count(lit[n] for n in neighbors(c))",
             "if lit[c] then \"x\" else \"o\"",
-            "if lit[c] then count(lit[d] for d in cells if row(d) == row(c) or col(d) == col(c)) else none",
+            "if lit[c] then count(lit[d] for d in cells if d.row == c.row or d.col == c.col) else none",
             "if lit[c + right] then 1 else 0",
         ],
     },

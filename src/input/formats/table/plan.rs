@@ -50,7 +50,8 @@ impl Plan {
         let is_free = |&separator: &char| template.as_ref().is_none_or(|template| !template.draws(separator));
         let separators = DELIMITERS.into_iter().chain(['|']).filter(is_free).chain([' ']);
         // A table of one column has no separator to find.
-        let separators = ranked(sample, separators, |_| true).into_iter().chain([',']).unique().collect_vec();
+        let lone = if is_free(&',') { ',' } else { '\t' };
+        let separators = ranked(sample, separators, |_| true).into_iter().chain([lone]).unique().collect_vec();
         let attempt = |separator: char, is_sure: bool| Self::with(sample, separator, reading, is_sure);
         let has_header = |plan: &Result<Self, Entry>| plan.as_ref().is_ok_and(|plan| !plan.header.is_empty());
         let mut plans = separators.iter().filter_map(|&separator| attempt(separator, false)).collect_vec();
