@@ -90,7 +90,7 @@ pub struct Constraint {
     pub origin: Origin,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Origin {
     pub name: Option<Arc<str>>,
     pub span: Span,

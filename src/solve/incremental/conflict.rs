@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{Premises, Reasoner};
+use super::{Premises, Reasoner, rules_as_named};
 use crate::analysis::{self, Analysis};
 use crate::control::{Control, Stop};
 use crate::model::{Conflict, Expr, Model};
 
 /// Rules of an unsolvable arrangement that conflict. When `control` stops, the smallest set so far.
 pub fn conflict(model: &Model, control: &Control) -> Option<Conflict> {
-    let model = analysis::restated_rule_by_rule(model, control).ok()?;
+    let model = rules_as_named(&*analysis::restated_rule_by_rule(model, control).ok()?);
     let constraints = &model.constraints;
     let mut suspects = (0..constraints.len()).collect_vec();
     let minimal = narrow(&model, &mut suspects, control).is_ok_and(|conflicts| conflicts);

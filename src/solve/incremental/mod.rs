@@ -27,7 +27,7 @@ use crate::analysis::{Analysis, Component, restated};
 use crate::control::{Control, Stop};
 use crate::encode::domains::{Lit, Lowering};
 use crate::engine::cp::{Cdcl, Satisfiability};
-use crate::model::{Expr, Model, Query, State, VarId};
+use crate::model::{Constraint, Expr, Model, Query, State, VarId};
 
 /// Switches for passing demands are made so many at a time, since each growth of the network costs a pass over it.
 const SPARE_SWITCHES: usize = 16;
@@ -53,6 +53,18 @@ impl Premises {
         // With pieces, the analysis would take their rules for granted.
         Self::new(Model { constraints: Vec::new(), pieces: Vec::new(), ..model.clone() }, truths, control)
     }
+}
+
+/// Constraints that a reader could not tell apart, as those of `for p in parts(..)`, become one.
+fn rules_as_named(model: &Model) -> Model {
+    let mut named = model.clone();
+    let alike = model.constraints.chunk_by(|a, b| a.origin == b.origin);
+    let joined = |alike: &[Constraint]| Constraint {
+        holds: named.exprs.and(alike.iter().map(|it| it.holds)),
+        origin: alike[0].origin.clone(),
+    };
+    named.constraints = alike.map(joined).collect();
+    named
 }
 
 pub struct Reasoner<'a> {

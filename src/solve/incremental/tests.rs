@@ -180,16 +180,11 @@ fn a_reduced_puzzle_keeps_its_solution_and_has_no_clue_to_spare() {
     assert!(reduced >= 40, "{reduced}");
 }
 
-fn is_same(one: &Origin, other: &Origin) -> bool {
-    (one.to_string(), one.span.line()) == (other.to_string(), other.span.line())
-}
-
 /// `open` holds the assignments that no earlier step has excluded, each with the rules that it breaks.
 fn check_step(model: &Model, step: &Step, open: &mut Vec<(State, Vec<&Constraint>)>, case: &str) {
     let is_excluded = |state: &State| step.deduced.iter().any(|it| it.excluded.contains(&state[it.var.index()]));
     let follows = |rules: &[&Origin]| {
-        let breaks_one =
-            |broken: &[&Constraint]| broken.iter().any(|it| rules.iter().any(|rule| is_same(rule, &it.origin)));
+        let breaks_one = |broken: &[&Constraint]| broken.iter().any(|it| rules.contains(&&it.origin));
         open.iter().all(|(state, broken)| !is_excluded(state) || breaks_one(broken))
     };
     assert!(follows(&step.rules.iter().collect_vec()), "{step:?}\n{case}");

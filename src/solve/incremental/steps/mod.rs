@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use self::search::Search;
-use super::{Premises, Reasoner, forced};
+use super::{Premises, Reasoner, forced, rules_as_named};
 use crate::control::{Control, Progress, Stop};
 use crate::model::{Deduction, Derivation, Model, State, Step, VarId};
 use crate::util::Lists;
@@ -44,7 +44,7 @@ struct Solver<'a> {
 
 /// Adds steps until all that the solutions share is shown, or it is stopped. `solution` is one of them.
 pub fn derive(model: &Model, solution: &State, derivation: &mut Derivation, control: &Control) -> Result<(), Stop> {
-    let possible = forced::values(model, solution, control)?;
+    let (possible, model) = (forced::values(model, solution, control)?, &rules_as_named(model));
     let visible = model.vars().filter(|var| !model.variables[var.index()].hidden);
     let values = visible.flat_map(|var| (0..model.exprs.domain_size(var)).map(move |value| (var, value)));
     let targets: BTreeSet<Target> = values.filter(|(var, value)| !possible[var.index()].contains(value)).collect();
