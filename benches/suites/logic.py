@@ -85,6 +85,7 @@ def warm(bench: Bench, genre: Genre, entry: Entry, cold: float) -> float:
         return cold
     values = {name: json.loads(it) if it[0] == "[" or it.isdigit() else it for name, it in genre.params(entry).items()}
     copies, flags = round(3 * WORTH_WARMING / cold), ["--each", f"{','.join(values)}=@-", "--format", "jsonl"]
+    flags += ["--without", "shared-rules"]
     few, many = (
         bench.puz(genre.program, *flags, stdin=f"{json.dumps(values)}\n" * n, repeats=3) for n in (1, 1 + copies)
     )

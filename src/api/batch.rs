@@ -1,6 +1,7 @@
 //! The runs of a collection that differ only in their clues share one compilation, and one solver.
 //!
-//! An answer comes this way only if the puzzle alone determines it, so nothing depends on which runs went together.
+//! An answer comes this way only if the puzzle alone determines it, so nothing depends on which runs went together. That
+//! leaves the clock free to choose: where clues simplify the rules a great deal, to compile each puzzle is faster.
 
 use std::iter::Peekable;
 use std::time::Duration;
@@ -10,17 +11,21 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{Compiled, Inputs, Puzzle, SeriesItem};
-use crate::control::{Control, Halt};
+use crate::control::Halt;
 use crate::model::{Answer, EngineName, Evaluator, Expr, Model, Outcome, Query, Solution, Value};
 use crate::runtime::{Stopwatch, Watch};
 use crate::solve::{self, Premises, SharedRules};
 
 /// So many go one by one before the first try, which would not pay for fewer.
-const FIRST_WAIT: usize = 2;
-/// A solver that has served fewer than this was not worth making, and the next must wait twice as long.
-const WORTH_IT: usize = 6;
+const FIRST_WAIT: u32 = 3;
+/// After sharing has lost time, the runs go one by one for so many times as long, and for as long as they have before.
+const PENANCE: f64 = 8.0;
+/// A solver is given up once it is behind by the time of so many runs.
+const MOST_BEHIND: u32 = 6;
+/// To compile the rules may take this many seconds, and half as long as the runs have taken one by one.
+const LEAST_ALLOWANCE: f64 = 0.02;
 /// A solver is made anew after so many, since each leaves a little behind.
-const MOST_SERVED: usize = 1 << 14;
+const MOST_SERVED: u32 = 1 << 14;
 /// All the symbols that `of` lists are prepared for if they are no more than this; otherwise those that turn up.
 const FEW_SYMBOLS: usize = 32;
 
@@ -34,14 +39,33 @@ pub struct Served<'a> {
 type Symbols = IndexSet<Value, RandomState>;
 type Report<'r, T> = &'r mut dyn FnMut((SeriesItem, T), Option<Served>);
 
-struct Batch<'a> {
-    genre: &'a Compiled,
+struct Batch {
+    genre: Compiled,
     /// The model with what each slot and symbol demands.
-    model: &'a Model,
-    demands: &'a [Expr],
-    symbols: &'a Symbols,
-    /// The settings that every run has.
-    shared: usize,
+    model: Model,
+    demands: Vec<Expr>,
+    symbols: Symbols,
+    premises: Premises,
+}
+
+/// What the runs have cost one by one, in seconds.
+#[derive(Default)]
+struct Accounts {
+    runs_alone: u32,
+    /// Without the first, which warms the caches.
+    time_alone: f64,
+    /// What `time_alone` must reach before the next try.
+    next_try: f64,
+}
+
+impl Accounts {
+    fn time_of(&self, runs: u32) -> f64 {
+        self.time_alone * f64::from(runs) / f64::from(self.runs_alone - 1)
+    }
+
+    fn may_share(&self) -> bool {
+        self.runs_alone >= FIRST_WAIT && self.time_alone >= self.next_try
+    }
 }
 
 enum Misfit {
@@ -59,38 +83,43 @@ impl Puzzle {
         watch: &Watch,
         report: Report<T>,
     ) {
-        let (runs, mut symbols) = (&mut runs.peekable(), Symbols::default());
-        let (mut wait, mut patience) = (FIRST_WAIT, FIRST_WAIT);
-        loop {
-            runs.take(wait).for_each(|run| report(run, None));
-            let (Some((first, _)), known) = (runs.peek(), symbols.len()) else { return };
-            let (inputs, run) = (first.inputs.clone(), watch.start(None));
-            let served = self.serve_alike(&inputs, shared, &mut symbols, runs, report, &run.control).unwrap_or(0);
-            (wait, patience) = match served {
-                _ if symbols.len() > known => (0, patience),
-                WORTH_IT.. => (0, FIRST_WAIT),
-                _ => (patience, patience.saturating_mul(2)),
-            };
+        let (runs, mut symbols, mut accounts) = (&mut runs.peekable(), Symbols::default(), Accounts::default());
+        while let Some((first, _)) = runs.peek() {
+            if accounts.may_share() {
+                let (began, inputs) = (Stopwatch::start(), first.inputs.clone());
+                let prepared = self.prepare(&inputs, &mut symbols, &accounts, watch).ok().flatten();
+                let serve = |batch: Batch| batch.serve(shared, &mut symbols, &accounts, runs, report, watch);
+                let served = prepared.map_or(0, serve);
+                let loss = began.elapsed().as_secs_f64() - accounts.time_of(served);
+                if loss < 0.0 {
+                    continue;
+                }
+                accounts.next_try = accounts.time_alone + accounts.time_alone.max(PENANCE * loss);
+            }
+            let began = Stopwatch::start();
+            runs.next().into_iter().for_each(|run| report(run, None));
+            accounts.time_alone += if accounts.runs_alone > 0 { began.elapsed().as_secs_f64() } else { 0.0 };
+            accounts.runs_alone = accounts.runs_alone.saturating_add(1);
         }
     }
 
-    /// Goes on for as long as the runs are like the first. Gives how many it has answered.
-    fn serve_alike<T>(
+    /// `None` if the query or the engine needs more than one or two solutions from `dfs`.
+    fn prepare(
         &self,
         first: &Inputs,
-        shared: usize,
         symbols: &mut Symbols,
-        runs: &mut Peekable<impl Iterator<Item = (SeriesItem, T)>>,
-        report: Report<T>,
-        control: &Control,
-    ) -> Result<usize, Halt> {
-        let genre = &self.genre(first, control)?;
+        accounts: &Accounts,
+        watch: &Watch,
+    ) -> Result<Option<Batch>, Halt> {
+        let allowance = Duration::from_secs_f64(LEAST_ALLOWANCE + accounts.time_alone / 2.0);
+        let run = watch.start_within(Some(allowance), None);
+        let genre = self.genre(first, &run.control)?;
         let engine = first.engine.unwrap_or(genre.model.strategy.engine);
         if !matches!(
             (&genre.model.query, engine),
             (Query::Solve | Query::SolveUnique, EngineName::Auto | EngineName::Dfs)
         ) {
-            return Ok(0);
+            return Ok(None);
         }
         for picture in &genre.genre.pictures {
             let few =
@@ -100,46 +129,52 @@ impl Puzzle {
         let (mut model, slots) = (genre.model.clone(), genre.genre.slots.iter());
         let demands =
             slots.cartesian_product(symbols.iter()).map(|(slot, it)| slot.demand(&mut model.exprs, it)).collect_vec();
-        let premises = Premises::new(model.clone(), demands.clone(), control)?;
-        let batch = Batch { genre, model: &model, demands: &demands, symbols, shared };
-        let (served, new) =
-            SharedRules::with(&premises, control, |rules| batch.serve(rules, runs, report))?.unwrap_or_default();
-        symbols.extend(new);
-        Ok(served)
+        let premises = Premises::new(model.clone(), demands.clone(), &run.control)?;
+        Ok(Some(Batch { genre, model, demands, symbols: symbols.clone(), premises }))
     }
 }
 
-impl Batch<'_> {
-    /// Gives how many it has answered, and any new symbols that have ended it.
+impl Batch {
+    /// Goes on while the runs are like the first, and it pays. Gives how many it has answered.
     fn serve<T>(
         &self,
-        rules: &mut SharedRules,
+        shared: usize,
+        symbols: &mut Symbols,
+        accounts: &Accounts,
         runs: &mut Peekable<impl Iterator<Item = (SeriesItem, T)>>,
         report: Report<T>,
-    ) -> (usize, Vec<Value>) {
-        let (mut served, mut missed) = (0, 0);
-        while let Some((item, _)) = runs.peek().filter(|_| served < MOST_SERVED && missed <= served + 1) {
-            let began = Stopwatch::start();
-            let clues = match self.clues(&item.inputs) {
-                Ok(clues) => clues,
-                Err(Misfit::Symbols(new)) => return (served, new),
-                Err(Misfit::Rules) => break,
-            };
-            let Ok(only) = rules.only_solution(&clues) else { break };
-            let answer = only.and_then(|(only, states)| self.answer(only, &clues, states));
-            *if answer.is_some() { &mut served } else { &mut missed } += 1;
-            let found = answer.map(|answer| Served { compiled: self.genre, answer, time: began.elapsed() });
-            runs.next().into_iter().zip([found]).for_each(|(run, found)| report(run, found));
-        }
-        (served.saturating_sub(missed), Vec::new())
+        watch: &Watch,
+    ) -> u32 {
+        let ask = |rules: &mut SharedRules| {
+            let (opened, mut served, mut missed) = (Stopwatch::start(), 0, 0);
+            let pays = |served| opened.elapsed().as_secs_f64() <= accounts.time_of(served + MOST_BEHIND);
+            while served < MOST_SERVED && pays(served + missed) && missed <= served + 1 {
+                let (Some((item, _)), began) = (runs.peek(), Stopwatch::start()) else { break };
+                let clues = match self.clues(&item.inputs, shared) {
+                    Ok(clues) => clues,
+                    Err(Misfit::Symbols(new)) => {
+                        symbols.extend(new);
+                        break;
+                    }
+                    Err(Misfit::Rules) => break,
+                };
+                let Ok(only) = rules.only_solution(&clues) else { break };
+                let answer = only.and_then(|(only, states)| self.answer(only, &clues, states));
+                *if answer.is_some() { &mut served } else { &mut missed } += 1;
+                let found = answer.map(|answer| Served { compiled: &self.genre, answer, time: began.elapsed() });
+                runs.next().into_iter().zip([found]).for_each(|(run, found)| report(run, found));
+            }
+            served
+        };
+        SharedRules::with(&self.premises, &watch.start(None).control, ask).ok().flatten().unwrap_or(0)
     }
 
     /// The numbers of the demands that a run makes.
-    fn clues(&self, inputs: &Inputs) -> Result<Vec<usize>, Misfit> {
+    fn clues(&self, inputs: &Inputs, shared: usize) -> Result<Vec<usize>, Misfit> {
         let (genre, grid) = (&self.genre.genre, self.model.grid.as_ref().ok_or(Misfit::Rules)?);
-        let own = &inputs.request.settings[self.shared..];
+        let own = &inputs.request.settings[shared..];
         // The rules were compiled with the first run's settings, so each run must give the same pictures anew.
-        let names = || self.genre.settings[self.shared..].iter().map(|(name, _)| name);
+        let names = || self.genre.settings[shared..].iter().map(|(name, _)| name);
         if inputs.origins.iter().any(|origin| origin.doubt().is_some()) || !own.iter().map(|it| &it.name).eq(names()) {
             return Err(Misfit::Rules);
         }
@@ -168,7 +203,7 @@ impl Batch<'_> {
         if let Some(state) = only {
             let mut evaluator = Evaluator::new(&self.model.exprs, &state);
             clues.iter().all(|&clue| evaluator.holds(self.demands[clue])).then_some(())?;
-            solutions.push(solve::checked(self.model, &Solution::Arrangement(state)).ok()?);
+            solutions.push(solve::checked(&self.model, &Solution::Arrangement(state)).ok()?);
         }
         let wanted = if matches!(self.model.query, Query::Solve) { 1 } else { 2 };
         let is_plain = clues.iter().all(|&clue| self.demands[clue] != Expr::FALSE);

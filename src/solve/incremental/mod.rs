@@ -13,6 +13,8 @@ mod steps;
 pub mod tests;
 mod trim;
 
+use ahash::RandomState;
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 pub use collection::SharedRules;
@@ -27,7 +29,7 @@ use crate::analysis::{Analysis, Component, restated};
 use crate::control::{Control, Stop};
 use crate::encode::domains::{Lit, Lowering};
 use crate::engine::cp::{Cdcl, Satisfiability};
-use crate::model::{Constraint, Expr, Model, Query, State, VarId};
+use crate::model::{Constraint, Expr, Model, Origin, Query, State, VarId};
 
 /// Switches for passing demands are made so many at a time, since each growth of the network costs a pass over it.
 const SPARE_SWITCHES: usize = 16;
@@ -57,13 +59,14 @@ impl Premises {
 
 /// Constraints that a reader could not tell apart, as those of `for p in parts(..)`, become one.
 fn rules_as_named(model: &Model) -> Model {
+    let mut alike = IndexMap::<_, (&Origin, Vec<Expr>), RandomState>::default();
+    for Constraint { holds, origin } in &model.constraints {
+        let key = (&origin.span.source.name, origin.span.bytes(), &origin.name, &origin.bindings);
+        alike.entry(key).or_insert((origin, Vec::new())).1.push(*holds);
+    }
     let mut named = model.clone();
-    let alike = model.constraints.chunk_by(|a, b| a.origin == b.origin);
-    let joined = |alike: &[Constraint]| Constraint {
-        holds: named.exprs.and(alike.iter().map(|it| it.holds)),
-        origin: alike[0].origin.clone(),
-    };
-    named.constraints = alike.map(joined).collect();
+    let joined = |(origin, all): (&Origin, _)| Constraint { holds: named.exprs.and(all), origin: origin.clone() };
+    named.constraints = alike.into_values().map(joined).collect();
     named
 }
 
