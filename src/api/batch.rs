@@ -15,6 +15,7 @@ use crate::control::Halt;
 use crate::model::{Answer, EngineName, Evaluator, Expr, Model, Outcome, Query, Solution, Value};
 use crate::runtime::{Stopwatch, Watch};
 use crate::solve::{self, Premises, SharedRules};
+use crate::technique::{Technique, Techniques};
 
 /// So many go one by one before the first try, which would not pay for fewer.
 const FIRST_WAIT: u32 = 3;
@@ -83,6 +84,10 @@ impl Puzzle {
         watch: &Watch,
         report: Report<T>,
     ) {
+        let is_off = watch.switched_off(Techniques::default()).contains(Technique::SharedRules);
+        if is_off || self.program.clue_params().next().is_none() {
+            return runs.for_each(|run| report(run, None));
+        }
         let (runs, mut symbols, mut accounts) = (&mut runs.peekable(), Symbols::default(), Accounts::default());
         while let Some((first, _)) = runs.peek() {
             if accounts.may_share() {

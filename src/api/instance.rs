@@ -8,7 +8,9 @@ use num_traits::{Signed, ToPrimitive};
 use super::{Compiled, Inputs, Puzzle};
 use crate::control::{Control, Halt};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Answer, Checked, Conflict, Dynamics, EngineName, Fact, Model, Outcome, Query, State, Value};
+use crate::model::{
+    Answer, Checked, Conflict, Dynamics, EngineName, Fact, Model, Outcome, Query, State, Status, Value,
+};
 use crate::report::{MOST_PANELS, SceneLayout, svg};
 use crate::runtime::{Watch, WatchedRun};
 use crate::solve::{self, Job, Overrides};
@@ -16,6 +18,8 @@ use crate::solve::{self, Job, Overrides};
 /// How many solutions illustrate a count that is too large for a sheet, and how long they may take to find.
 const EXAMPLES: usize = 12;
 const EXAMPLES_BUDGET: Duration = Duration::from_secs(3);
+/// For finding the rules that conflict, after the verdict is out.
+const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
 
 pub struct Instance<'a> {
     pub(super) puzzle: &'a Puzzle,
@@ -76,8 +80,13 @@ impl Instance<'_> {
         Ok(svg::search(model.title.as_deref(), dynamics, engine, &tree))
     }
 
-    pub fn conflict(&self, control: &Control) -> Option<Conflict> {
-        solve::conflict(self.job(control))
+    /// The rules that are to blame, if the puzzle is unsolvable.
+    pub fn conflict(&self, outcome: &Outcome<Checked>, watch: &Watch, run: &WatchedRun) -> Option<Conflict> {
+        if outcome.status != Status::Unsolvable {
+            return None;
+        }
+        let search = watch.start_within(run.share(CONFLICT_BUDGET), None);
+        solve::conflict(self.job(&search.control))
     }
 
     /// A way to the goal from a position of a game, with the best score if the query has one.

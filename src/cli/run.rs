@@ -24,9 +24,6 @@ use crate::report::{BFileTerm, MOST_PANELS, RunTable, plural, printable, thousan
 use crate::runtime::{RunGuard, lock};
 use crate::technique::Techniques;
 
-/// For finding the rules that conflict, after the verdict is out.
-pub const CONFLICT_BUDGET: Duration = Duration::from_secs(2);
-
 /// Bad runs of a sweep beyond this many get one line each, and further warnings none.
 const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
 
@@ -238,11 +235,10 @@ impl RunCommand<'_> {
         if self.args.cross_check {
             self.weigh(opinion.get_or_insert_with(ask_again), turn);
         }
-        if answer.outcome.status == Status::Unsolvable && self.args.each.is_empty() {
-            let search = self.session.watch.start_within(run.share(CONFLICT_BUDGET), None);
-            if let Some(conflict) = instance.conflict(&search.control) {
-                turn.tell(&verdict::conflict(&conflict));
-            }
+        if self.args.each.is_empty()
+            && let Some(conflict) = instance.conflict(&answer.outcome, &self.session.watch, run)
+        {
+            turn.tell(&verdict::conflict(&conflict));
         }
         Ok(())
     }

@@ -9,7 +9,6 @@ use super::args::{GenerateArgs, SetterArgs};
 use super::exit::Exit;
 use super::gallery;
 use super::output::FileDraft;
-use super::run::CONFLICT_BUDGET;
 use super::session::CliSession;
 use crate::api::{Inputs, Instance, Made, Order, Puzzle, Reduction, Shortfall};
 use crate::control::Halt;
@@ -32,14 +31,14 @@ pub fn generate(args: &GenerateArgs, session: &CliSession) -> Result<Exit, Halt>
     let (puzzle, mut inputs) = open(&args.setter, session)?;
     inputs.seed = args.seed;
     let order = Order { size: args.size, count: args.count as usize, is_symmetric: args.symmetric };
-    let (run, mut sheet, mut made) = (session.watch.start(None), Sheet::default(), 0);
+    let (run, mut sheet, mut made) = (session.watch.start(None), Sheet::new(&args.setter), 0);
     let shortfall = puzzle.generate(&inputs, &order, &run.control, |puzzle| {
         puzzle.compiled.warnings.iter().filter(|_| made == 0).for_each(|warning| session.console.tell(warning));
         made += 1;
         session.console.out(&printed(&puzzle, args.setter.json, Vec::new(), &run, session)?);
-        args.setter.svg.as_ref().map_or(Ok(()), |_| sheet.add(&puzzle))
+        sheet.add(&puzzle)
     })?;
-    sheet.write(args.setter.svg.as_deref(), !args.unsolved)?;
+    sheet.write(!args.unsolved)?;
     let (why, exit) = match shortfall {
         None => {
             let line = format!("{} in {:.3} s", plural(made, "puzzle"), run.began.elapsed().as_secs_f64());
@@ -76,14 +75,22 @@ fn printed(
     Ok(made.texts.iter().map(block).collect())
 }
 
-#[derive(Default)]
-struct Sheet {
+/// With no path, it draws nothing.
+struct Sheet<'a> {
+    path: Option<&'a Path>,
     title: Option<String>,
     exercises: Vec<Exercise>,
 }
 
-impl Sheet {
+impl<'a> Sheet<'a> {
+    fn new(args: &'a SetterArgs) -> Self {
+        Self { path: args.svg.as_deref(), title: None, exercises: Vec::new() }
+    }
+
     fn add(&mut self, made: &Made) -> Result<(), Diagnostic> {
+        if self.path.is_none() {
+            return Ok(());
+        }
         self.title.clone_from(&made.compiled.model.title);
         for solution in &made.answer.outcome.solutions {
             self.exercises.push(Exercise::new(&made.compiled.layout(), &solution.state)?);
@@ -92,8 +99,8 @@ impl Sheet {
     }
 
     /// With nothing to draw, any file that is there stays.
-    fn write(self, path: Option<&Path>, has_solutions: bool) -> Result<(), Diagnostic> {
-        let Some(path) = path.filter(|_| !self.exercises.is_empty()) else { return Ok(()) };
+    fn write(self, has_solutions: bool) -> Result<(), Diagnostic> {
+        let Some(path) = self.path.filter(|_| !self.exercises.is_empty()) else { return Ok(()) };
         FileDraft::new(path)?.replace(&svg::sheet(self.title.as_deref(), self.exercises, has_solutions))
     }
 }
@@ -125,9 +132,9 @@ pub fn reduce(args: &SetterArgs, session: &CliSession) -> Result<Exit, Halt> {
     }
     let cells = redundant.iter().map(|(cell, _)| Value::Cell(*cell).to_string()).collect();
     session.console.out(&printed(&made, args.json, vec![("redundant", cells)], &run, session)?);
-    let mut sheet = Sheet::default();
+    let mut sheet = Sheet::new(args);
     sheet.add(&made)?;
-    sheet.write(args.svg.as_deref(), true)?;
+    sheet.write(true)?;
     Ok(Exit::Answer)
 }
 
@@ -183,12 +190,8 @@ fn print_answer(
         )?,
         false => TextReport::new(instance.compiled.layout(), session.console.colour).answer(&answer.outcome)?,
     });
-    if answer.outcome.status == Status::Unsolvable {
-        let search = session.watch.start_within(run.share(CONFLICT_BUDGET), None);
-        instance
-            .conflict(&search.control)
-            .iter()
-            .for_each(|conflict| session.console.tell(&verdict::conflict(conflict)));
+    if let Some(conflict) = instance.conflict(&answer.outcome, &session.watch, run) {
+        session.console.tell(&verdict::conflict(&conflict));
     }
     Ok(())
 }

@@ -45,7 +45,7 @@ pub fn from_lines(text: &Span, parameter: &Parameter, default: &Picture) -> Read
     while lines.pop_if(|line| is_blank(line)).is_some() {}
     let is_copied_from_a_file = lines.iter().all(|line| line.text().trim_start().starts_with('|'));
     if is_copied_from_a_file
-        && !parameter.punctuation.contains('|')
+        && !parameter.punctuation().contains('|')
         && !default.symbols.iter().any(|symbol| symbol.is_text("|"))
     {
         for line in &mut lines {

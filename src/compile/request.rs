@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Genre;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::model::{Model, Picture, Status, Value};
@@ -48,14 +50,20 @@ pub struct Parameter {
     pub symbols: Symbols,
     /// The symbols that `of` lists.
     pub allowed: Option<Vec<Value>>,
-    /// The punctuation that `of` lists, or with no `of` that its `clues` write.
-    pub punctuation: String,
+    /// The punctuation that its `clues` write.
+    pub written: String,
 }
 
 impl Parameter {
     /// One that declares nothing but its default.
     pub fn like(default: Value) -> Self {
-        Self { default, symbols: Symbols::Inferred, allowed: None, punctuation: String::new() }
+        Self { default, symbols: Symbols::Inferred, allowed: None, written: String::new() }
+    }
+
+    /// The signs that its symbols may have: those that `of` lists, or with no `of` those that its `clues` write.
+    pub fn punctuation(&self) -> String {
+        let listed = |symbols: &Vec<Value>| symbols.iter().join("").replace(char::is_alphanumeric, "");
+        self.allowed.as_ref().map_or_else(|| self.written.clone(), listed)
     }
 }
 

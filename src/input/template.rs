@@ -44,8 +44,7 @@ impl Template {
         let ends = rows.flat_map(|row| [row.chars().next(), row.chars().next_back()]).all_equal_value();
         let declared = parameter.allowed.as_ref().map(|symbols| AHashSet::from_iter(symbols.iter().join("").chars()));
         let mut drawn: AHashSet<char> = symbols.iter().flat_map(|symbol| symbol.chars()).collect();
-        drawn.extend(declared.iter().flatten().filter(|c| !c.is_alphanumeric()));
-        drawn.extend(parameter.punctuation.chars());
+        drawn.extend(parameter.punctuation().chars());
         Some(Self {
             rows: picture.rows * picture.layers,
             has_layers: picture.layers > 1,

@@ -122,6 +122,19 @@ impl Model {
         (0..self.variables.len() as u32).map(VarId)
     }
 
+    /// Those that are not hidden.
+    pub fn visible_vars(&self) -> impl Iterator<Item = VarId> {
+        self.vars().filter(|var| !self.variables[var.index()].hidden)
+    }
+
+    /// With the variable's offset in it. It searches, so keep it for messages.
+    pub fn family_of(&self, var: VarId) -> Option<(&Family, usize)> {
+        self.families.iter().find_map(|family| {
+            let offset = var.index().checked_sub(family.first.index())?;
+            (offset < family.indices.len()).then_some((family, offset))
+        })
+    }
+
     /// That of its cells and directions.
     pub fn tiling(&self) -> Tiling {
         self.grid.as_ref().map_or(Tiling::Squares, |grid| grid.tiling)
@@ -148,10 +161,7 @@ impl Model {
 
     /// A variable in the user's words. It searches, so keep it for traces and messages.
     pub fn var_name(&self, var: VarId) -> String {
-        let in_family = self.families.iter().find_map(|family| {
-            let offset = var.index().checked_sub(family.first.index())?;
-            (offset < family.indices.len()).then(|| family.var_name(offset))
-        });
+        let in_family = self.family_of(var).map(|(family, offset)| family.var_name(offset));
         let as_placement = || {
             self.pieces.iter().find_map(|class| {
                 let placement = class.placements.iter().find(|placement| placement.var == var)?;

@@ -10,9 +10,9 @@ use super::variables;
 use super::words::{columns, flow, plural, printable};
 use crate::model::{Deduction, Derivation, Family, Knowledge, Model, OPEN, Step, Value, VarId};
 
-/// As in "all solutions agree on 70 of 81 values".
+/// As in "70 of 81 values are forced".
 pub fn share_forced(model: &Model, known: &Knowledge) -> String {
-    let visible = model.vars().filter(|var| !model.variables[var.index()].hidden).collect_vec();
+    let visible = model.visible_vars().collect_vec();
     match visible.iter().filter(|&&var| known.is_open(var)).count() {
         0 => "everything is forced".into(),
         open => format!("{} of {} are forced", visible.len() - open, plural(visible.len(), "value")),
@@ -62,10 +62,6 @@ fn listed<'v>(values: impl Iterator<Item = &'v Value>) -> String {
     format!("[{}]", values.chunk_by(follows).map(run).join(", "))
 }
 
-fn family_of(model: &Model, var: VarId) -> Option<&Family> {
-    model.families.iter().find(|family| (family.first.0..).take(family.indices.len()).contains(&var.0))
-}
-
 /// As in "= 3" or "not in [1, 4]".
 fn predicate(model: &Model, Deduction { var, excluded, fixed }: &Deduction) -> String {
     let value = |&at: &u32| &model.variables[var.index()].domain[at as usize];
@@ -78,9 +74,9 @@ fn predicate(model: &Model, Deduction { var, excluded, fixed }: &Deduction) -> S
 
 fn statement(model: &Model, deduction: &Deduction) -> String {
     let (name, holds) = (model.var_name(deduction.var), deduction.fixed == Some(1));
-    match family_of(model, deduction.var) {
+    match model.family_of(deduction.var) {
         None => format!("{}{name}", if holds { "" } else { "no " }),
-        Some(family) if family.is_partition() => {
+        Some((family, _)) if family.is_partition() => {
             name[1..name.len() - 1].replacen(" == ", if holds { " == " } else { " != " }, 1)
         }
         Some(_) => format!("{name} {}", predicate(model, deduction)),
@@ -91,12 +87,15 @@ fn statement(model: &Model, deduction: &Deduction) -> String {
 fn findings(model: &Model, step: &Step) -> Vec<String> {
     let mut groups = IndexMap::<_, Vec<&Deduction>, RandomState>::default();
     for deduction in &step.deduced {
-        let family = family_of(model, deduction.var).filter(|family| !family.is_partition());
-        groups.entry(family.map(|family| (family.first, predicate(model, deduction)))).or_default().push(deduction);
+        let family = model.family_of(deduction.var).filter(|(family, _)| !family.is_partition());
+        groups
+            .entry(family.map(|(family, _)| (family.first, predicate(model, deduction))))
+            .or_default()
+            .push(deduction);
     }
     let (mut singles, mut lines) = (Vec::new(), Vec::new());
     for (key, group) in groups {
-        match key.filter(|_| group.len() > 1).and_then(|(first, said)| Some((family_of(model, first)?, said))) {
+        match key.filter(|_| group.len() > 1).and_then(|(first, said)| Some((model.family_of(first)?.0, said))) {
             Some((family, said)) => {
                 let entries = group.iter().map(|it| family.indices[it.var.index() - family.first.index()].to_string());
                 lines.extend(flow(&printable(&format!("{} {said} at ", family.name)), entries, ""));

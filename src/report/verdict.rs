@@ -158,8 +158,7 @@ pub fn twins(model: &Model, [one, other]: &[State; 2], is_proven: bool, is_symme
         true => "these rules allow no puzzle: even with all its clues, no solution is the only one",
         false => "no puzzle was found: even with all its clues, none of the solutions tried was the only one",
     };
-    let differing =
-        model.vars().filter(|var| !model.variables[var.index()].hidden && one[var.index()] != other[var.index()]);
+    let differing = model.visible_vars().filter(|var| one[var.index()] != other[var.index()]);
     let (differing, pairs) = (differing.collect_vec(), if is_symmetric { ", or leave out `--symmetric`" } else { "" });
     let more = differing.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{more} more"));
     let names = differing.iter().take(MOST_NAMED).map(|&var| model.var_name(var)).chain(more).join(", ");

@@ -193,7 +193,7 @@ impl Symmetry {
         for var in self.clashing_placements(model) {
             fixed.constraints.push(Constraint { holds: fixed.exprs.is(var, 0), origin: origin.clone() });
         }
-        for var in model.vars().filter(|var| !model.variables[var.index()].hidden) {
+        for var in model.visible_vars() {
             let size = model.exprs.domain_size(var);
             for value in u32::from(size == 2)..size {
                 let Some((image, image_value)) = self.image(var, value) else { continue };

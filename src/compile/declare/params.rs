@@ -29,13 +29,7 @@ impl Compiler<'_> {
             (other, _) => return Err(Escape::expected("a picture", &other.into(), &default.span)),
         };
         let allowed = allowed.as_ref().map(|list| self.allowed(list)).transpose()?;
-        let punctuation = match &allowed {
-            Some(listed) => {
-                listed.iter().filter(|it| matches!(it, Value::Text(_))).join("").replace(char::is_alphanumeric, "")
-            }
-            None => self.program.clue_punctuation(id),
-        };
-        Ok(Parameter { default, symbols, allowed, punctuation })
+        Ok(Parameter { default, symbols, allowed, written: self.program.clue_punctuation(id) })
     }
 
     fn allowed(&mut self, list: &ast::ExprTree) -> Eval<Vec<Value>> {

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::Propagation;
 use super::exact_cover::CoverProblem;
 use crate::encode::domains::{Lit, Values};
+use crate::util::ones;
 
 /// Beyond this the masks fall out of the processor's caches, and counters would be faster.
 const MOST_WORDS: usize = 1 << 17;
@@ -44,12 +45,8 @@ fn clear(state: &mut [Lanes], places: usize, item: usize, plane: usize) {
     state[item / ITEMS_IN_LANES * (places + 1) + plane][item / 64 % 2] &= !(1 << (item % 64));
 }
 
-fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
+fn is_set(state: &[Lanes], places: usize, item: usize, plane: usize) -> bool {
+    state[item / ITEMS_IN_LANES * (places + 1) + plane][item / 64 % 2] >> (item % 64) & 1 == 1
 }
 
 impl<'n> SlicedCover<'n> {
@@ -98,7 +95,7 @@ impl<'n> SlicedCover<'n> {
         for &lit in assumed.iter().filter(|&&lit| self.root.value(lit) != Some(true)) {
             let Some(option) = self.numbers[lit.index()] else { return self.root.value(lit).map(|_| Vec::new()) };
             let (item, place) = self.homes[option as usize];
-            if self.states[item / ITEMS_IN_LANES * (self.places + 1) + place][item / 64 % 2] >> (item % 64) & 1 == 1 {
+            if is_set(&self.states, self.places, item, place) {
                 Self::mask(&mut self.states, &self.masks, option);
                 self.chosen.push(option);
             } else if !self.chosen.contains(&option) {
@@ -128,8 +125,7 @@ impl<'n> SlicedCover<'n> {
         let (own, chosen) = (level * self.length, self.chosen.len());
         self.states.resize(self.states.len().max(own + 2 * self.length), [0; 2]);
         for place in 0..self.places {
-            let plane = self.states[own + item / ITEMS_IN_LANES * (self.places + 1) + place];
-            if plane[item / 64 % 2] >> (item % 64) & 1 == 0 || found.len() >= wanted {
+            if !is_set(&self.states[own..], self.places, item, place) || found.len() >= wanted {
                 continue;
             }
             let option = self.options[item * self.places + place];
@@ -188,11 +184,11 @@ impl<'n> SlicedCover<'n> {
                 [one | plane[lane], two | one & plane[lane], three | two & plane[lane]]
             };
             let [.., many] = planes[..self.places].iter().fold([0; 3], count);
-            bits(planes[self.places][lane] & !many).map(move |bit| 64 * word + bit)
+            ones(planes[self.places][lane] & !many).map(move |bit| 64 * word + bit)
         });
         let open = words().flat_map(|(word, (planes, lane))| {
             let options = move |bit| planes.iter().filter(|plane| plane[lane] >> bit & 1 == 1).count();
-            bits(planes[self.places][lane]).map(move |bit| (options(bit), 64 * word + bit))
+            ones(planes[self.places][lane]).map(move |bit| (options(bit), 64 * word + bit))
         });
         pairs.max_by_key(|&item| self.failures[item]).or_else(|| open.min().map(|(_, item)| item))
     }

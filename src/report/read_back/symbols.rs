@@ -1,16 +1,13 @@
 //! What the symbols of a board on the terminal say.
 
 use itertools::Itertools;
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
 
 use crate::model::{Board, Expr, Exprs, Pos, Symbol, Value};
 use crate::report::scene::{SceneLayout, Tile, arrow};
 use crate::report::terminal::{self, mosaic::KNOT};
 
-/// A wide character is followed by an empty column.
 pub fn columns(line: &str) -> Vec<&str> {
-    line.trim_end().graphemes(true).flat_map(|symbol| [symbol, ""].into_iter().take(symbol.width().max(1))).collect()
+    terminal::by_column(line.trim_end()).collect()
 }
 
 pub struct ShownSymbols<'a> {

@@ -97,8 +97,7 @@ pub fn listing_of(rows: Vec<String>) -> Panel {
 /// `underlay` lies on the bare board, beneath its pieces and symbols.
 pub fn draw(scene: &Scene, underlay: &str) -> Panel {
     let (grid, scene) = (&scene.grid, &marks::cleared(scene));
-    let shown = grid.positions().zip(&scene.tiles).zip(scene.margin()).filter(|(_, is_out)| !is_out);
-    let tiles = shown.map(|(tile, _)| tile).collect_vec();
+    let tiles = ground::drawn(scene).filter_map(|pos| Some((pos, scene.tile(pos)?))).collect_vec();
     let mut body = ground::colours(scene) + &marks::fills(scene) + &ground::ruling(scene) + underlay;
     body += &ground::pieces(scene);
     body += &ground::sides(grid, &scene.borders().unwrap_or_default(), INK, 3.0);

@@ -24,7 +24,7 @@ pub fn sides(board: &Board, sides: &[Segment], colour: &str, width: f64) -> Stri
 }
 
 /// The positions that are drawn.
-fn drawn(scene: &Scene) -> impl Iterator<Item = Pos> {
+pub fn drawn(scene: &Scene) -> impl Iterator<Item = Pos> {
     scene.grid.positions().zip(scene.margin()).filter(|(_, is_out)| !is_out).map(|(pos, _)| pos)
 }
 

@@ -50,8 +50,7 @@ pub fn fills(scene: &Scene) -> String {
 /// All the others, later ones on top.
 pub fn figures(scene: &Scene) -> String {
     let grid = &scene.grid;
-    let holes = grid.positions().zip(scene.margin()).filter(|&(pos, is_out)| !grid.is_cell(pos) && !is_out);
-    let holes = holes.map(|(pos, _)| pos);
+    let holes = ground::drawn(scene).filter(|&pos| !grid.is_cell(pos));
     let (mut dark, mut body) = (AHashSet::from_iter(holes), String::new());
     for (mark, is_given) in &scene.marks {
         let pen = if *is_given { INK } else { BLUE };

@@ -8,6 +8,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::Itertools;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 use super::scene::{Scene, Tile};
 use super::words::printable;
@@ -74,6 +76,11 @@ pub fn plain(tiling: Tiling, [rows, cols, _]: Size, symbols: Vec<String>, colour
     let row = |(line, row): (&String, usize)| format!("{}{line}", if row % 2 == 0 { &half_cell } else { "" });
     let layer = |lines: &[String]| lines.iter().zip(1..).map(row).collect_vec();
     table.lines.chunks(rows as usize).map(layer).collect_vec().join(&String::new())
+}
+
+/// What each column of a line holds. A wide character is followed by an empty column.
+pub fn by_column(text: &str) -> impl Iterator<Item = &str> {
+    text.graphemes(true).flat_map(|glyph| [glyph, ""].into_iter().take(glyph.width().max(1)))
 }
 
 pub fn glyph(tile: &Tile) -> Cow<'_, str> {

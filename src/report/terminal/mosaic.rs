@@ -2,11 +2,10 @@
 
 use ahash::AHashSet;
 use itertools::Itertools;
-use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::stencil::{JOINTS, Ruling, Spot, Stencil, Stroke};
-use super::{JUNCTIONS, TextBlock, Viewport, arrow_glyph, glyph, paint, styled, window};
+use super::{JUNCTIONS, TextBlock, Viewport, arrow_glyph, by_column, glyph, paint, styled, window};
 use crate::model::{Pos, Tiling};
 use crate::report::scene::{Scene, Segment, Tile};
 
@@ -25,7 +24,7 @@ enum Ink {
 struct Canvas<'a> {
     scene: &'a Scene,
     stencil: Stencil<'a>,
-    /// What each column of each line holds. A wide character is followed by an empty column.
+    /// Each line `by_column`.
     lines: Vec<Vec<(&'a str, Ink)>>,
 }
 
@@ -77,8 +76,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn write(&mut self, (line, column): Spot, text: &'a str, ink: Ink) {
-        let columns = text.graphemes(true).flat_map(|glyph| [glyph, ""].into_iter().take(glyph.width().max(1)));
-        columns.zip(column..).for_each(|(glyph, column)| self.put((line, column), glyph, ink));
+        by_column(text).zip(column..).for_each(|(glyph, column)| self.put((line, column), glyph, ink));
     }
 
     fn stroke(&mut self, stroke: &Stroke, ink: Ink) {

@@ -133,7 +133,7 @@ impl Backtracker<'_> {
         let mut is_solution = |state: &Vec<u32>| match &with_hidden {
             None => Ok(model.keeps_rules(state)),
             Some(lowering) => {
-                let visible = model.vars().filter(|var| !model.variables[var.index()].hidden);
+                let visible = model.visible_vars();
                 let atoms =
                     visible.map(|var| lowering.network.atoms_of(var)[state[var.index()] as usize]).collect_vec();
                 self.first_solution(&lowering.network, &atoms, &mut cdcl).map(|found| found.is_some())

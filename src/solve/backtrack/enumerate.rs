@@ -173,8 +173,8 @@ impl Backtracker<'_> {
         let size = |trees: &[(T, u32)]| -> Result<f64, Stop> {
             trees.iter().map(|(tree, _)| tree_size::estimate(tree, SAMPLE, self.control)).sum()
         };
-        let first = &best[..best.len().min(usize::from(forests.peek().is_some()))];
-        if size(first)? * best.len() as f64 > self.control.threshold(LONG_WALK) {
+        let first = &best[..best.len().min(1)];
+        if forests.peek().is_some() && size(first)? * best.len() as f64 > self.control.threshold(LONG_WALK) {
             let mut least = size(&best)?;
             for forest in forests {
                 let work = size(&forest)?;

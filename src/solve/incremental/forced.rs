@@ -36,7 +36,9 @@ struct Survey<'a> {
 pub fn forced(model: &Model, first: &State, control: &Control) -> Result<Knowledge, Stop> {
     let mut survey = Survey::new(model, first);
     if !survey.list(control)? {
-        survey.ask(|_| true, control)?;
+        survey.ask_of_values(control)?;
+        // What the variables show is mostly settled by now.
+        survey.ask_of_drawing(control)?;
     }
     Ok(survey.known)
 }
@@ -45,7 +47,7 @@ pub fn forced(model: &Model, first: &State, control: &Control) -> Result<Knowled
 pub fn values(model: &Model, first: &State, control: &Control) -> Result<Vec<Vec<u32>>, Stop> {
     let mut survey = Survey::new(model, first);
     if !survey.list(control)? {
-        survey.ask(|question| matches!(question, Question::Value(..)), control)?;
+        survey.ask_of_values(control)?;
     }
     Ok(survey.known.values)
 }
@@ -113,21 +115,18 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn ask(&mut self, is_wanted: fn(&Question) -> bool, control: &Control) -> Result<(), Stop> {
+    fn ask_of_values(&mut self, control: &Control) -> Result<(), Stop> {
         let model = self.model;
-        let visible = model.vars().filter(|var| !model.variables[var.index()].hidden);
-        let values =
-            visible.flat_map(|var| (0..model.exprs.domain_size(var)).map(move |value| Question::Value(var, value)));
-        self.ask_all(
-            values.collect(),
-            model.exprs.clone(),
-            |exprs, question| match question {
-                Question::Value(var, value) => exprs.is(var, value),
-                _ => Expr::TRUE,
-            },
-            control,
-        )?;
-        // What the variables show is mostly settled by now.
+        let of = |var| (0..model.exprs.domain_size(var)).map(move |value| Question::Value(var, value));
+        let truth = |exprs: &mut Exprs, question| match question {
+            Question::Value(var, value) => exprs.is(var, value),
+            _ => unreachable!("only values are asked of"),
+        };
+        self.ask_all(model.visible_vars().flat_map(of).collect(), model.exprs.clone(), truth, control)
+    }
+
+    fn ask_of_drawing(&mut self, control: &Control) -> Result<(), Stop> {
+        let model = self.model;
         let mut exprs = model.exprs.clone();
         let numbers = model.partitions().map(|family| part_numbers(&mut exprs, family)).collect_vec();
         let of_points = numbers.iter().enumerate().flat_map(|(partition, points)| {
@@ -136,8 +135,7 @@ impl<'a> Survey<'a> {
             })
         });
         let symbols = (0..self.board.len()).map(Question::Symbol);
-        let questions =
-            of_points.chain(symbols).chain((0..model.marks.len()).map(Question::Mark)).filter(is_wanted).collect_vec();
+        let questions = of_points.chain(symbols).chain((0..model.marks.len()).map(Question::Mark)).collect_vec();
         let drawn = model.partitions().position(|it| model.drawn_family().is_some_and(|drawn| std::ptr::eq(it, drawn)));
         let same = model.shows(&mut exprs, &self.board, drawn.map_or(&[], |at| &numbers[at]));
         let mut first = Evaluator::new(&model.exprs, self.first);

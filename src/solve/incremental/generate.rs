@@ -97,8 +97,7 @@ impl<'a> Setter<'a> {
 
     /// The share of the variables that do not have the commonest value.
     fn variety(&self, solution: &State) -> f64 {
-        let visible = self.model.vars().filter(|var| !self.model.variables[var.index()].hidden);
-        let counts = visible.counts_by(|var| solution[var.index()]);
+        let counts = self.model.visible_vars().counts_by(|var| solution[var.index()]);
         1.0 - counts.values().max().map_or(0.0, |&most| most as f64 / counts.values().sum::<usize>() as f64)
     }
 
@@ -111,11 +110,9 @@ impl<'a> Setter<'a> {
         random: &mut Random,
     ) -> Result<Option<State>, Stop> {
         let model = &self.model;
-        let differs = |[one, other]: &[State; 2], var: &VarId| {
-            one[var.index()] != other[var.index()] && !model.variables[var.index()].hidden
-        };
-        let spots = twins.map(|twins| {
-            model.vars().filter(|var| differs(twins, var)).flat_map(|var| &self.places[var.index()]).collect_vec()
+        let spots = twins.map(|[one, other]| {
+            let differing = model.visible_vars().filter(|var| one[var.index()] != other[var.index()]);
+            differing.flat_map(|var| &self.places[var.index()]).collect_vec()
         });
         let centre = spots.and_then(|spots| spots.choose(random).map(|spot| **spot));
         let reach = LEAST_REACH + u64::from(random.random::<u32>().trailing_ones());

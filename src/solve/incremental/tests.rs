@@ -94,7 +94,7 @@ fn forced_values_are_those_that_all_solutions_share() {
         let outcome = testing::run_under(&model, EngineName::Auto, &control(number % 3 > 0)).outcome;
         assert_eq!(outcome.status, if all.is_empty() { Status::Unsolvable } else { Status::Solved }, "{text}");
         let Some(known) = outcome.forced else { continue };
-        for var in model.vars().filter(|var| !model.variables[var.index()].hidden) {
+        for var in model.visible_vars() {
             let values = all.iter().map(|state| state[var.index()]).sorted().dedup().collect_vec();
             assert_eq!(known.values[var.index()], values, "{}\n{text}", model.var_name(var));
         }

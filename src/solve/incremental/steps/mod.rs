@@ -45,7 +45,7 @@ struct Solver<'a> {
 /// Adds steps until all that the solutions share is shown, or it is stopped. `solution` is one of them.
 pub fn derive(model: &Model, solution: &State, derivation: &mut Derivation, control: &Control) -> Result<(), Stop> {
     let (possible, model) = (forced::values(model, solution, control)?, &rules_as_named(model));
-    let visible = model.vars().filter(|var| !model.variables[var.index()].hidden);
+    let visible = model.visible_vars();
     let values = visible.flat_map(|var| (0..model.exprs.domain_size(var)).map(move |value| (var, value)));
     let targets: BTreeSet<Target> = values.filter(|(var, value)| !possible[var.index()].contains(value)).collect();
     let supports = model.constraints.iter().map(|rule| model.exprs.support([rule.holds])).collect_vec();
