@@ -30,6 +30,13 @@ pub const ENTRY: SizeLimit = SizeLimit { most: 8_000_000, unit: "bytes", title: 
 pub const ENTRY_LINES: SizeLimit =
     SizeLimit { most: 100_000, unit: "lines", title: "this is too long for one puzzle, and nothing parts it" };
 
+/// As in "7.9 GB".
+pub fn bytes_in_words(count: f64) -> String {
+    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
+    let unit = units.into_iter().find(|&(size, _)| count >= size);
+    unit.map_or(format!("{count} bytes"), |(size, name)| format!("{:.1} {name}", count / size))
+}
+
 #[cfg(test)]
 pub const ALL: [SizeLimit; 12] =
     [NESTING, USED_FILES, LIST, GRID, VARIABLES, OPERATORS, CASES, MODEL, MODEL_DEPTH, STEPS, ENTRY, ENTRY_LINES];

@@ -18,6 +18,7 @@ mod param_arg;
 mod puzzle;
 mod series;
 mod setter;
+pub mod shard;
 mod verify;
 
 pub use answer::{Answer, Solution};

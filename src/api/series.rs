@@ -98,6 +98,11 @@ impl Series {
         Ok(Self { count: count.ok_or_else(|| Diagnostic::error("there are too many runs"))?, base, axes })
     }
 
+    /// What every run is given.
+    pub fn base(&self) -> &Inputs {
+        &self.base
+    }
+
     /// How many settings every run has, before its own.
     pub fn shared_settings(&self) -> usize {
         self.base.request.settings.len()

@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::input_args::{InputArgs, assignment};
 use crate::api::{EngineChoice, Inputs, ParamArg};
-use crate::model::{EngineName, Size};
+use crate::model::{EngineName, Shard, Size};
 use crate::runtime::Resources;
 use crate::technique::{Technique, Techniques};
 
@@ -55,6 +55,11 @@ const STEPS_EXAMPLES: &str = "\
 Examples:
   puz steps sudoku.puz --set given=@mine.txt --svg steps.svg";
 
+const MERGE_EXAMPLES: &str = "\
+Examples:
+  for i in 1 2 3; do puz run queens.puz --set n=14 --shard $i/3 > $i.json; done
+  puz merge 1.json 2.json 3.json";
+
 const NEW_EXAMPLES: &str = "\
 Examples:
   puz new --list
@@ -98,6 +103,9 @@ pub enum Command {
     /// Solve by deductions, simplest first, and rate the difficulty
     #[command(after_help = STEPS_EXAMPLES)]
     Steps(SetterArgs),
+    /// Join the results of `run --shard` into the whole answer
+    #[command(after_help = MERGE_EXAMPLES)]
+    Merge(MergeArgs),
     /// Start a puzzle file from a bundled one
     #[command(after_help = NEW_EXAMPLES)]
     New(NewArgs),
@@ -161,6 +169,9 @@ pub struct RunArgs {
     /// Answer again, on another engine and without the techniques where that can finish, and compare
     #[arg(long)]
     pub cross_check: bool,
+    /// Do the Ith of N independent shares of the work, and print JSON for `puz merge`
+    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with_all = ["cross_check", "b_file", "svg", "svg_search"])]
+    pub shard: Option<Shard>,
     /// Print one JSON object on one line for each run
     #[arg(long, help_heading = "Output")]
     pub json: bool,
@@ -242,6 +253,19 @@ pub struct VerifyArgs {
     /// A file of moves, a board, or the output of `run --json`; - is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub solution: PathBuf,
+}
+
+#[derive(Args)]
+pub struct MergeArgs {
+    /// Files of results, or folders to search for .json files; - is standard input
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Print one JSON object on one line for each run
+    #[arg(long)]
+    pub json: bool,
+    /// Print the values of --each as an OEIS b-file
+    #[arg(long, conflicts_with = "json")]
+    pub b_file: bool,
 }
 
 #[derive(Args)]
@@ -327,6 +351,14 @@ fn board_size(text: &str) -> Result<Size, &'static str> {
         Some(&[rows, cols]) => Ok([rows, cols, 1]),
         Some(&[rows, cols, layers]) => Ok([rows, cols, layers]),
         _ => Err("write rows and columns, such as 10x10; or for cubes layers too, such as 4x4x3"),
+    }
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    match text.split('/').map(|number| number.trim().parse()).collect::<Result<Vec<u32>, _>>().as_deref() {
+        Ok(&[index, of]) if (1..=of).contains(&index) => Ok(Shard { index, of }),
+        Ok([_, _]) => Err("shards are numbered from 1 to N, as in 1/8 and 8/8"),
+        _ => Err("write which shard of how many, such as 3/8"),
     }
 }
 

@@ -6,6 +6,7 @@ mod args;
 mod backstop;
 mod console;
 mod exit;
+mod folders;
 mod gallery;
 mod game;
 mod input_args;
@@ -17,6 +18,7 @@ mod progress;
 mod run;
 mod session;
 mod setter;
+mod shard;
 mod signals;
 mod test;
 mod trace;
@@ -83,6 +85,7 @@ fn dispatch(command: &Command, console: &Arc<Console>) -> Result<Exit, Halt> {
             CliSession::run(console, args.limits.limits(), |session| setter::reduce(args, session))
         }
         Command::Steps(args) => CliSession::run(console, args.limits.limits(), |session| setter::steps(args, session)),
+        Command::Merge(args) => Ok(shard::merge(args, console)?),
         Command::New(args) => Ok(new::new(args, console).map(|()| Exit::Answer)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

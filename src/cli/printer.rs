@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
+use crate::api::shard::StoredRun;
 use crate::api::{Compiled, SeriesItem};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Answer, Checked, Model};
 use crate::report::{BFile, Circumstances, CrossCheck, JsonWriter, RunTable, TextReport, verdict};
+use crate::runtime::lock;
 
 pub enum Format {
     Text {
@@ -15,6 +17,8 @@ pub enum Format {
     Table(RunTable),
     /// The runs add their terms to it themselves.
     BFile(Arc<Mutex<BFile>>),
+    /// The runs are kept as both a table and JSON would have them, for `merge` to choose.
+    Shard(RunTable, Mutex<Vec<StoredRun>>),
 }
 
 pub struct Printer<'a> {
@@ -25,6 +29,8 @@ pub struct Printer<'a> {
     text: Option<TextReport<'a>>,
     json: JsonWriter,
     streamed: u64,
+    /// What a shard has kept of the solutions.
+    stored: StoredRun,
 }
 
 impl<'a> Printer<'a> {
@@ -33,7 +39,9 @@ impl<'a> Printer<'a> {
             (Format::Text { colour }, Some(compiled)) => Some(TextReport::new(compiled.layout(), *colour)),
             _ => None,
         };
-        Self { format, item, compiled, text, json: JsonWriter::default(), streamed: 0 }
+        let key = item.keys.first().cloned().unwrap_or_default();
+        let stored = StoredRun { number: item.index, key, ..StoredRun::default() };
+        Self { format, item, compiled, text, json: JsonWriter::default(), streamed: 0, stored }
     }
 
     pub fn solution(&mut self, model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
@@ -42,30 +50,50 @@ impl<'a> Printer<'a> {
             (_, Some(text)) => text.numbered(self.streamed, solution),
             (Format::Json, _) => self.json.streamed(model, solution),
             (Format::Table(table), _) => table.solution(&self.item.keys, model, solution),
+            (Format::Shard(table, _), _) => {
+                self.stored.json += &self.json.streamed(model, solution)?;
+                self.stored.text += &table.solution(&self.item.keys, model, solution)?;
+                Ok(String::new())
+            }
             (Format::Text { .. } | Format::BFile(_), _) => Ok(String::new()),
         }
     }
 
     pub fn answer(&self, answer: &Answer, seconds: f64, cross_check: Option<CrossCheck>) -> Result<String, Diagnostic> {
-        let model = self.compiled.map(|compiled| &compiled.model);
+        let (model, outcome) = (self.compiled.map(|compiled| &compiled.model), &answer.outcome);
+        let json = || {
+            let (params, line) = (&self.item.inputs.params(self.compiled), self.item.line);
+            self.json.answer(model, answer, &Circumstances { params, line, seconds, cross_check, more: Vec::new() })
+        };
         match (self.format, &self.text) {
-            (_, Some(text)) => text.answer(&answer.outcome),
-            (Format::Text { .. }, None) => Ok(verdict::summary(None, &answer.outcome).join("\n") + "\n"),
-            (Format::Json, _) => {
-                let params = &self.item.inputs.params(self.compiled);
-                self.json.answer(
-                    model,
-                    answer,
-                    &Circumstances { params, line: self.item.line, seconds, cross_check, more: Vec::new() },
-                )
-            }
-            (Format::Table(table), _) => table.answer(&self.item.keys, model, &answer.outcome),
+            (_, Some(text)) => text.answer(outcome),
+            (Format::Text { .. }, None) => Ok(verdict::summary(None, outcome).join("\n") + "\n"),
+            (Format::Json, _) => json(),
+            (Format::Table(table), _) => table.answer(&self.item.keys, model, outcome),
             (Format::BFile(_), _) => Ok(String::new()),
+            (Format::Shard(table, runs), _) => {
+                let mut run = self.stored.clone();
+                (run.status, run.value) = (Some(outcome.status.name().into()), outcome.value_text());
+                run.stopped = outcome.stopped.map(|stop| stop.name().into());
+                run.json += &json()?;
+                run.text += &table.answer(&self.item.keys, model, outcome)?;
+                lock(runs).push(run);
+                Ok(String::new())
+            }
+        }
+    }
+
+    /// A shard keeps what was wrong with a run, so that the run is not missed.
+    pub fn keep_mistakes(&self, mistakes: impl Iterator<Item = String>) {
+        if let Format::Shard(_, runs) = self.format {
+            let runs = &mut lock(runs);
+            runs.retain(|run| run.number != self.item.index);
+            runs.push(StoredRun { mistakes: mistakes.collect(), ..self.stored.clone() });
         }
     }
 
     /// What ends the output if a mistake cuts it short.
     pub fn abandoned(&self) -> String {
-        self.json.abandoned().into()
+        if let Format::Json = self.format { self.json.abandoned().into() } else { String::new() }
     }
 }

@@ -14,10 +14,12 @@ use super::gallery::{self, Gallery};
 use super::output::FileDraft;
 use super::printer::{Format, Printer};
 use super::session::{CliSession, OutputTurn};
+use super::shard;
 use super::trace::Trace;
 use crate::api::cross_check::{self, Fingerprint, Opinion, Question, Testimony};
+use crate::api::shard::{Record, RunFingerprint, StoredRuns};
 use crate::api::{Instance, ParamArg, Puzzle, Series, SeriesItem, Served};
-use crate::control::Halt;
+use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, warning};
 use crate::model::{Answer, EngineName, Outcome, Status};
 use crate::report::{BFileTerm, MOST_PANELS, RunTable, plural, printable, thousands, verdict};
@@ -32,6 +34,10 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
         session.backstop.set_last_words(last_words(args));
     }
     let (puzzle, sweep) = session.open_sweep(&args.job, &args.each)?;
+    if let (Some(shard), []) = (args.shard, &args.each[..]) {
+        let trace = args.trace.map(|most_lines| Trace::new(&session.console, most_lines));
+        return shard::count(&puzzle, &sweep, shard, &session.watch.start(trace.as_ref().map(Trace::sink)), session);
+    }
     let format = format(args, &sweep, session)?;
     check_pictures(args, &puzzle)?;
     let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep, args.unsolved));
@@ -39,19 +45,35 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
         session.console.out(table.heading());
     }
     let runner = RunCommand { args, session, puzzle, sweep: &sweep, format, gallery, tally: Mutex::default() };
+    let is_own = |index: &usize| args.shard.is_none_or(|shard| shard.owns(*index));
+    let (items, planned) = (sweep.items().filter(|item| is_own(&item.index)), (0..sweep.count).filter(is_own).count());
     // Traces of several runs at once could not be read.
-    let made = session.in_shares(sweep.items(), sweep.count, args.trace.is_none(), |share| runner.run_all(share));
+    let made = session.in_shares(items, planned, args.trace.is_none(), |share| runner.run_all(share));
 
     runner.gallery.as_ref().map(Gallery::write).transpose()?;
     let tally = lock(&runner.tally);
     if !args.each.is_empty() {
-        session.console.err(&session.console.aside(&tally.summary(made, sweep.count, session.began.elapsed())));
+        session.console.err(&session.console.aside(&tally.summary(made, planned, session.began.elapsed())));
     }
     if tally.confirmed > 0 {
         let shared = cross_check::describe_shared(tally.shared.0, tally.shared.1);
         session.console.err(&format!("cross-check: runs and their checks shared {shared}\n"));
     }
-    Ok(if made < sweep.count { tally.exit.max(Exit::Unknown) } else { tally.exit })
+    if let (Some(shard), Format::Shard(table, runs)) = (args.shard, &runner.format) {
+        let (heading, runs) = (table.heading().into(), std::mem::take(&mut *lock(runs)));
+        let share = StoredRuns { count: sweep.count, heading, is_sequence: sweep.is_sequence(), runs };
+        let record = Record::new(shard, RunFingerprint::of(&runner.puzzle, &sweep));
+        let record = if made < planned { record.stopped(Stop::Interrupted) } else { record.with_runs(share) };
+        session.console.out(&record.to_line(
+            &sweep.base().params(None),
+            session.began.elapsed().as_secs_f64(),
+            tally.states,
+        ));
+        // A verdict is for `merge` to give: a scheduler would take it for a failure.
+        let exit = if record.is_stopped() { Exit::Unknown } else { Exit::Answer };
+        return Ok(if tally.mistakes > 0 { Exit::Mistake } else { exit });
+    }
+    Ok(if made < planned { tally.exit.max(Exit::Unknown) } else { tally.exit })
 }
 
 fn check_pictures(args: &RunArgs, puzzle: &Puzzle) -> Result<(), Diagnostic> {
@@ -68,7 +90,7 @@ fn check_pictures(args: &RunArgs, puzzle: &Puzzle) -> Result<(), Diagnostic> {
 }
 
 fn last_words(args: &RunArgs) -> LastWords {
-    let format = if args.json { Format::Json } else { Format::Text { colour: false } };
+    let format = if args.json || args.shard.is_some() { Format::Json } else { Format::Text { colour: false } };
     let engine = args.job.engine.as_ref().map(|engine| engine.name).unwrap_or_default();
     Box::new(move |stop, time| {
         let answer = Answer { engine, outcome: Outcome::stopped(stop) };
@@ -78,17 +100,20 @@ fn last_words(args: &RunArgs) -> LastWords {
     })
 }
 
+pub fn not_a_sequence() -> Diagnostic {
+    Diagnostic::error("`--b-file` needs one `--each` over whole numbers").hint("as in `--each n=1..12`")
+}
+
 fn format(args: &RunArgs, sweep: &Series, session: &CliSession) -> Result<Format, Diagnostic> {
     if args.b_file && !sweep.is_sequence() {
-        return Err(
-            Diagnostic::error("`--b-file` needs one `--each` over whole numbers").hint("as in `--each n=1..12`")
-        );
+        return Err(not_a_sequence());
     }
     if args.b_file && !sweep.is_consecutive() {
         let warning = Diagnostic::warning("the OEIS takes only a b-file whose indices are consecutive");
         session.warn(warning.hint("give `--each` a range, as in `--each n=1..12`"));
     }
     Ok(match () {
+        () if args.shard.is_some() => Format::Shard(RunTable::new(&sweep.columns()), Mutex::default()),
         () if args.json => Format::Json,
         () if args.b_file => Format::BFile(Default::default()),
         () if args.each.is_empty() => Format::Text { colour: session.console.colour },
@@ -126,12 +151,12 @@ impl RunTotals {
         let counts = statuses.chain([("with mistakes", self.mistakes), ("cross-checked", self.confirmed)]);
         let counts = counts.filter(|&(_, count)| count > 0).map(|(name, count)| format!("{count} {name}")).join(", ");
         let runs = if made < planned { format!("{made} of {planned} runs") } else { plural(made, "run") };
-        format!("{runs} ({counts}): {}", effort(self.states, "state", time))
+        format!("{runs} ({counts}): {}", effort(self.states, "state", time.as_secs_f64()))
     }
 }
 
-fn effort(count: u64, unit: &str, time: Duration) -> String {
-    format!("{} in {:.3} s", plural(thousands(count), unit), time.as_secs_f64())
+pub fn effort(count: u64, unit: &str, seconds: f64) -> String {
+    format!("{} in {seconds:.3} s", plural(thousands(count), unit))
 }
 
 impl RunCommand<'_> {
@@ -262,10 +287,10 @@ impl RunCommand<'_> {
     ) -> Result<(), Diagnostic> {
         let outcome = &answer.outcome;
         turn.out(printer.answer(answer, time.as_secs_f64(), opinion.map(Opinion::summary))?);
-        self.add_term(item, || BFileTerm::of(outcome), turn);
+        self.add_term(item, || BFileTerm::of(outcome.status, outcome.value_text()), turn);
         if self.args.each.is_empty() && !self.args.json && self.session.console.flush() {
             let unit = if answer.engine == EngineName::Ga { "evaluation" } else { "state" };
-            let line = format!("{}: {}", answer.engine.name(), effort(outcome.states, unit, time));
+            let line = format!("{}: {}", answer.engine.name(), effort(outcome.states, unit, time.as_secs_f64()));
             turn.err(self.session.console.aside(&line));
         }
         let mut tally = lock(&self.tally);
@@ -315,6 +340,8 @@ impl RunCommand<'_> {
         let is_brief = tally.mistakes > MOST_DIAGNOSTICS_IN_FULL;
         drop(tally);
         let run = self.sweep.circumstances(item);
+        Printer::new(&self.format, item, None)
+            .keep_mistakes(errors.iter().map(|error| format!("{run}{}", error.title)));
         if is_brief {
             return turn.err(format!("  × {}\n", printable(&format!("{run}{}", errors[0].title))));
         }

@@ -1,20 +1,21 @@
 //! `puz test`: `expect` lines and golden files.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::{fs, io};
 
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput};
 use itertools::Itertools;
 
 use super::args::TestArgs;
 use super::exit::Exit;
+use super::folders::find_files;
 use super::output::{self, FileDraft};
 use super::session::{CliSession, OutputTurn};
 use crate::api::golden::{GoldenVerdict, PlainRun};
 use crate::api::{Inputs, Puzzle};
 use crate::control::{Halt, Stop};
-use crate::diagnostic::{Diagnostic, Source, error};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::report::{self, plural, printable, verdict};
 use crate::runtime::{files, lock};
 
@@ -22,14 +23,7 @@ use crate::runtime::{files, lock};
 const MOST_DIFF_LINES: usize = 100;
 
 pub fn test(args: &TestArgs, session: &CliSession) -> Result<Exit, Halt> {
-    let mut puzzles = Vec::new();
-    for path in &args.paths {
-        let before = puzzles.len();
-        find_puzzles(path, &mut puzzles).map_err(|error| files::cannot("read", path, files::reason(error)))?;
-        if puzzles.len() == before {
-            return Err(error!("there is no .puz file in {}", path.display()).into());
-        }
-    }
+    let puzzles = find_files(&args.paths, "puz")?;
     let exits = Mutex::new(Vec::new());
     let made = session.in_order(puzzles.iter(), puzzles.len(), true, |path, turn| {
         let exit = PuzzleTest { path, args, session, turn }.run();
@@ -42,26 +36,6 @@ pub fn test(args: &TestArgs, session: &CliSession) -> Result<Exit, Halt> {
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).join("");
     session.console.out(&format!("\n{passed} passed{others}\n"));
     Ok(exits.iter().copied().chain((made < puzzles.len()).then_some(Exit::Unknown)).max().unwrap_or_default())
-}
-
-/// `path` itself, or the `.puz` files below it in order of name. Links to folders are not followed.
-fn find_puzzles(path: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    if !fs::metadata(path)?.is_dir() {
-        found.push(path.into());
-        return Ok(());
-    }
-    let entries: Vec<fs::DirEntry> = fs::read_dir(path)?.try_collect()?;
-    for entry in entries.iter().sorted_by_key(|entry| entry.file_name()) {
-        let path = entry.path();
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        } else if entry.file_type()?.is_dir() {
-            find_puzzles(&path, found)?;
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("puz")) {
-            found.push(path);
-        }
-    }
-    Ok(())
 }
 
 struct PuzzleTest<'a> {

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
-use super::{EngineName, Knowledge, OperatorId, Origin, State};
+use super::{EngineName, Knowledge, OperatorId, Origin, State, Sums};
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::util::named_enum;
@@ -122,6 +122,14 @@ impl<S> Outcome<S> {
         let parts = Vec::from_iter(parts);
         let total = Self::counted(parts.iter().map(|(_, count)| count).sum::<BigUint>());
         Self { histogram: is_by_measure.then_some(parts), ..total }
+    }
+
+    /// Those parts again, or else its value.
+    pub fn into_sums(self) -> Sums {
+        match self.histogram {
+            Some(bars) => bars.into_iter().map(|(key, count)| (key, count.into())).collect(),
+            None => self.value.into_iter().map(|value| (0, value)).collect(),
+        }
     }
 
     /// `below` is positive.

@@ -19,6 +19,7 @@ mod moves;
 mod pieces;
 mod query;
 mod search_tree;
+mod shard;
 mod value;
 mod value_set;
 
@@ -41,6 +42,7 @@ pub use moves::{Body, Call, Dynamics, Goals, Loop, Operator, OperatorId, Store};
 pub use pieces::{PieceClass, Placement};
 pub use query::{EngineName, KeyPart, Measure, Query, Strategy, Weight};
 pub use search_tree::{Fate, SearchTree, TreeNode};
+pub use shard::{Portion, Shard, Share, Split, Sums};
 pub use value::{Picture, PieceName, Value};
 pub use value_set::ValueSet;
 
@@ -118,6 +120,28 @@ impl std::fmt::Display for Origin {
 }
 
 impl Model {
+    /// One with no variables, which is enough to put a count into words.
+    pub fn bare(query: Query, modulus: Option<u64>) -> Self {
+        let (title, grid, variables, families, pieces, exprs) = Default::default();
+        let (constraints, dynamics, query_span, strategy, drawing, marks) = Default::default();
+        Self {
+            title,
+            grid,
+            variables,
+            families,
+            pieces,
+            exprs,
+            constraints,
+            dynamics,
+            query,
+            modulus,
+            query_span,
+            strategy,
+            drawing,
+            marks,
+        }
+    }
+
     pub fn vars(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
         (0..self.variables.len() as u32).map(VarId)
     }

@@ -1,6 +1,6 @@
 //! The values of a sweep as an OEIS b-file, whose indices must follow each other without a gap.
 
-use crate::model::{Checked, Outcome, Status};
+use crate::model::Status;
 
 /// What one run gives to the file.
 pub enum BFileTerm {
@@ -12,10 +12,10 @@ pub enum BFileTerm {
 impl BFileTerm {
     pub const MISTAKE: BFileTerm = BFileTerm::Missing("a mistake in the puzzle");
 
-    pub fn of(outcome: &Outcome<Checked>) -> Self {
-        match outcome.value_text() {
-            Some(value) if !matches!(outcome.status, Status::Solved | Status::Unknown) => BFileTerm::Proven(value),
-            _ => BFileTerm::Missing(outcome.status.name()),
+    pub fn of(status: Status, value: Option<String>) -> Self {
+        match value {
+            Some(value) if !matches!(status, Status::Solved | Status::Unknown) => BFileTerm::Proven(value),
+            _ => BFileTerm::Missing(status.name()),
         }
     }
 }

@@ -69,7 +69,7 @@ impl JsonWriter {
             ("value", Some(outcome.value_text().into())),
             ("objective", has_objective.then(|| outcome.objective.as_ref().map(text).into())),
             ("engine", Some(answer.engine.name().into())),
-            ("params", Some(about.params.iter().map(|(name, given)| (name, value(given))).collect())),
+            ("params", Some(params(about.params))),
             ("line", about.line.map(Json::from)),
             ("histogram", outcome.histogram.as_ref().map(|bars| bars.iter().map(bar).collect())),
             ("solutions", (!self.is_open).then(|| solutions.collect()).transpose()?),
@@ -79,7 +79,7 @@ impl JsonWriter {
             ("bound", outcome.bound.as_ref().map(bound)),
             ("notes", (!outcome.notes.is_empty()).then(|| outcome.notes.clone().into())),
             ("cross_check", about.cross_check.as_ref().map(cross_check)),
-            ("stats", Some(json!({ "seconds": (about.seconds * 1e6).round() / 1e6, "states": outcome.states }))),
+            ("stats", Some(stats(about.seconds, outcome.states))),
         ];
         let fields = fields.into_iter().filter_map(|(name, field)| Some((name, field?)));
         let object = to_text(&fields.chain(about.more.iter().cloned()).collect());
@@ -90,6 +90,14 @@ impl JsonWriter {
     pub fn abandoned(&self) -> &'static str {
         if self.is_open { "],\"status\":\"unknown\",\"value\":null}\n" } else { "" }
     }
+}
+
+pub fn params(params: &[(String, Value)]) -> Json {
+    params.iter().map(|(name, given)| (name, value(given))).collect()
+}
+
+pub fn stats(seconds: f64, states: u64) -> Json {
+    json!({ "seconds": (seconds * 1e6).round() / 1e6, "states": states })
 }
 
 /// A value as `vars`, `params` and `label` give it.
@@ -120,7 +128,7 @@ fn candidates(model: &Model, known: &Knowledge) -> Json {
 }
 
 /// JSON reaches terminals too, so unsafe characters are written as escapes.
-fn to_text(object: &Json) -> String {
+pub fn to_text(object: &Json) -> String {
     let text = serde_json::to_string(object).expect("every key is a string");
     if !text.contains(is_unsafe) {
         return text;

@@ -31,7 +31,7 @@ pub fn count(job: Job, analysis: &Analysis, engine: EngineName, route: Driver) -
         Ok(Some(orbits)) => Outcome::counted(orbits),
         Ok(None) => {
             const WHY: &str = "the rules were not seen to be as symmetric as the board, so solutions were compared";
-            let mut outcome = backtrack::run(job, analysis, &Alone, &mut |_| ControlFlow::Continue(()));
+            let mut outcome = backtrack::run_quietly(job, analysis, &Alone, None);
             outcome.notes.extend((tries && counter.engine == EngineName::Transfer).then(|| WHY.into()));
             outcome
         }
@@ -43,8 +43,21 @@ pub fn count(job: Job, analysis: &Analysis, engine: EngineName, route: Driver) -
     Ok(Answer { engine: counter.engine, outcome: Outcome { states: outcome.states + counter.states, ..outcome } })
 }
 
+/// Those that are seen to keep the rules, and the others.
+pub fn kept_and_doubtful<'s>(analysis: &Analysis, board: &'s [Symmetry]) -> Result<[Vec<&'s Symmetry>; 2], Stop> {
+    let kept = analysis.symmetries()?;
+    let sorted: (_, _) = board.iter().partition(|symmetry| kept.iter().any(|kept| kept.isometry == symmetry.isometry));
+    Ok(sorted.into())
+}
+
+/// Asks how many solutions the symmetry leaves as they are.
+pub fn fixed_by(symmetry: &Symmetry, analysis: &Analysis) -> Model {
+    let origin = Origin::unnamed(&Span::whole(&Source::new("symmetry", "")));
+    Model { query: Query::Count, ..symmetry.fixed_points(&analysis.normal, &origin) }
+}
+
 /// One of each class, with the size of its class. Conjugates fix equally many solutions.
-fn conjugacy_classes<'s>(group: &[&'s Symmetry]) -> Vec<(&'s Symmetry, usize)> {
+pub fn conjugacy_classes<'s>(group: &[&'s Symmetry]) -> Vec<(&'s Symmetry, usize)> {
     let turns = || group.iter().map(|symmetry| symmetry.isometry.turn);
     let mut classes = Vec::<(&Symmetry, usize)>::new();
     for (&symmetry, turn) in group.iter().zip(turns()) {
@@ -82,11 +95,7 @@ impl OrbitCounter<'_> {
     /// and those are compared one by one. `None` if that cannot be done.
     fn orbits(&mut self, analysis: &Analysis, route: Driver, board: &[Symmetry]) -> Counted<Option<BigInt>> {
         let Job { model, control, .. } = self.job;
-        let (mut group, mut doubtful) = (Vec::new(), Vec::new());
-        for symmetry in board {
-            let is_kept = analysis.symmetries()?.iter().any(|kept| kept.isometry == symmetry.isometry);
-            if is_kept { &mut group } else { &mut doubtful }.push(symmetry);
-        }
+        let [mut group, doubtful] = kept_and_doubtful(analysis, board)?;
         // A search that counts all the solutions has done most of the work of comparing them.
         let prefers_comparing = |counter: &Self| counter.engine == EngineName::Dfs && !doubtful.is_empty();
         if prefers_comparing(self) {
@@ -117,10 +126,9 @@ impl OrbitCounter<'_> {
             }
         }
         control.record(Technique::Burnside);
-        let origin = Origin::unnamed(&Span::whole(&Source::new("symmetry", "")));
         for (symmetry, times) in if self.fixed == BigInt::ZERO { Vec::new() } else { conjugacy_classes(&group) } {
             control.trace(|| format!("count the solutions that a {} leaves as they are", symmetry.isometry.name()));
-            let fixed = Model { query: Query::Count, ..symmetry.fixed_points(&analysis.normal, &origin) };
+            let fixed = fixed_by(symmetry, analysis);
             let answer = self.run(&Analysis::of_normal(&fixed, control), &symmetry.orbit_leaders(model));
             self.add_fixed(answer.outcome, times)?;
         }

@@ -21,7 +21,7 @@ pub fn measure_is_defined(job: Job) -> Result<(), Halt> {
     let origin = Origin::unnamed(&measure.span);
     model.constraints.push(Constraint { holds: model.exprs.not(measure.defined), origin });
     let analysis = Analysis::of(&model, job.control)?;
-    let outcome = backtrack::run(Job { model: &model, ..job }, &analysis, &Alone, &mut |_| ControlFlow::Continue(()));
+    let outcome = backtrack::run_quietly(Job { model: &model, ..job }, &analysis, &Alone, None);
     match outcome.stopped {
         _ if !outcome.solutions.is_empty() => Err(measure.undefined().into()),
         Some(stop) => Err(stop.into()),

@@ -9,6 +9,7 @@ mod incremental;
 mod plan;
 mod portfolio;
 mod search;
+mod shard;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub use check::checked;
 pub use incremental::{Attempt, Premises, Setter, SharedRules, Trimmed, derive, trim};
 use plan::{Driver, Plan};
 use portfolio::Prior;
+pub use shard::share;
 
 use crate::analysis::{Analysis, Reduced, restated};
 use crate::control::{Control, Halt, Progress, Stop};
@@ -163,8 +165,15 @@ fn drive(
 
 /// The engine that would run and why, then what it finds in the model.
 pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
+    let mut facts = explain_engines(job)?;
+    let techniques = Fact { topic: "techniques", text: job.control.fired().to_string() };
+    facts.extend([shard::explain(job)?, techniques]);
+    Ok(facts)
+}
+
+fn explain_engines(job: Job) -> Result<Vec<Fact>, Halt> {
     if let Some(query) = compound::first_query(&job.model.query) {
-        return explain(Job { model: &Model { query, ..job.model.clone() }, ..plan::with_able_engine(job)? });
+        return explain_engines(Job { model: &Model { query, ..job.model.clone() }, ..plan::with_able_engine(job)? });
     }
     let reduced = job.reduced();
     let model = job.restated(reduced.as_ref())?;
@@ -185,8 +194,7 @@ pub fn explain(job: Job) -> Result<Vec<Fact>, Halt> {
         Driver::Evolve => evolve::explain(job, &analysis)?,
     };
     let first = Fact { topic: "engine", text: format!("{}: {reason}", engine.name()) };
-    let last = Fact { topic: "techniques", text: job.control.fired().to_string() };
-    Ok([first].into_iter().chain(found).chain([last]).collect())
+    Ok([first].into_iter().chain(found).collect())
 }
 
 /// The first states of the search that would run.

@@ -1,13 +1,16 @@
 //! Textbook data structures that know nothing of puzzles.
 
 mod bits;
+mod digest;
 pub mod hash;
 mod lists;
+pub mod modular;
 mod named_enum;
 pub mod parallel;
 mod union_find;
 
 pub use bits::ones;
+pub use digest::Digest;
 pub use lists::Lists;
 pub(crate) use named_enum::named_enum;
 pub use union_find::UnionFind;

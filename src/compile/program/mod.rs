@@ -88,6 +88,12 @@ impl Program {
         }
     }
 
+    /// The text of each declaration, which is all that its meaning depends on.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let spans = self.declarations.iter().flat_map(|it| [Some(&it.item.span), it.bound.as_ref().map(|it| &it.span)]);
+        spans.flatten().map(Span::text)
+    }
+
     /// The ids and names of the parameters that a caller may set.
     pub fn params(&self) -> impl Iterator<Item = (usize, &str)> {
         self.kinds().filter_map(|(id, kind)| match kind {

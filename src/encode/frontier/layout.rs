@@ -206,6 +206,31 @@ impl SweepLayout {
         self.stage(level).costs.iter().copied().max().unwrap_or(0)
     }
 
+    /// How many numbers a state can come to hold in a count or a total.
+    pub fn terms(&self) -> u64 {
+        let largest = (0..self.depth()).map(|level| self.largest_cost(level)).fold(0, u64::saturating_add);
+        match self.costs {
+            Costs::Measure => largest.saturating_add(1),
+            Costs::Addend => 1 + largest.min(1),
+            Costs::Weights(..) => 1,
+        }
+    }
+
+    /// No count or total is further from 0 than this, given `Frontier::fan_outs`.
+    pub fn bound(&self, fan_outs: &[u64]) -> BigUint {
+        let ways = fan_outs.iter().product::<BigUint>();
+        let rest = self.measures.iter().map(|rest| rest.unsigned_abs()).max().unwrap_or(0);
+        let levels = 0..self.depth();
+        match &self.costs {
+            Costs::Measure => ways,
+            Costs::Addend => ways * (levels.map(|level| self.largest_cost(level)).sum::<BigUint>() + rest),
+            Costs::Weights(weights, constant) => {
+                let heaviest = |level| self.costs_of(level).iter().filter_map(|&at| weights.get(at as usize)).max();
+                ways * levels.filter_map(heaviest).product::<BigUint>() * constant * rest
+            }
+        }
+    }
+
     /// Whether a state is a set of states, one for each way to have chosen the hidden variables.
     pub fn is_projected(&self) -> bool {
         !self.stage(0).looks_like.is_empty()

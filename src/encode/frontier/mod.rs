@@ -47,6 +47,11 @@ pub trait Frontier {
     /// The number of states in the widest layer, if it is known without making the steps.
     fn widest(&self) -> Option<u64>;
 
+    /// For each level, no state has more ways on than this.
+    fn fan_outs(&self) -> Vec<u64> {
+        (0..self.layout().depth()).map(|level| self.layout().choices(level) as u64).collect()
+    }
+
     /// The work of making the steps so far, in the units of a `Pacer`.
     fn work(&self) -> u64;
 

@@ -6,6 +6,7 @@
 mod bisection;
 mod cdcl;
 mod cover_count;
+mod cut;
 mod exact_cover;
 mod intervals;
 mod portfolio;
@@ -22,11 +23,12 @@ mod walk;
 
 pub use bisection::Bisection;
 pub use cdcl::{Cdcl, Satisfiability};
+pub use cut::{Cut, MOST_SHARDS};
 pub use exact_cover::ExactCover;
 pub use portfolio::{AnyTree, Portfolio, PortfolioEvent};
 pub use propagation::Propagation;
 pub use sliced_cover::SlicedCover;
-pub use subtrees::{Histogram, HistogramKey, PartialCount, Subtrees};
+pub use subtrees::{Histogram, HistogramKey, PartialCount, Subtree, Subtrees};
 pub use symmetry_breaking::orbits;
 use tree::Fork;
 pub use tree::{Branch, Tree};

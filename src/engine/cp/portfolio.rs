@@ -71,6 +71,8 @@ pub struct Portfolio<'a, 'c> {
     specialists: Option<Specialists<'a>>,
     /// Made when it is first needed, and kept for later races on the same network.
     cdcl: &'a mut Option<Cdcl<'c>>,
+    /// What is assumed may be more than ranges of values, which are all that boxes can heed.
+    pub is_of_a_cube: bool,
     is_learners_turn: bool,
     turns: u32,
     /// The visible atoms of each solution so far.
@@ -122,7 +124,7 @@ impl<T: Tree> Contestant<T> {
 }
 
 impl<'a> Specialists<'a> {
-    fn of(root: &Propagation<'a>, control: &Control) -> Result<Self, Stop> {
+    fn of(root: &Propagation<'a>, may_bisect: bool, control: &Control) -> Result<Self, Stop> {
         let mut cover: Option<(ExactCover, f64)> = None;
         for candidate in ExactCover::candidates(root, control) {
             let expected_work = tree_size::estimate(&candidate, SAMPLE, control)?;
@@ -132,7 +134,7 @@ impl<'a> Specialists<'a> {
         }
         let head_start = control.threshold(HEAD_START) + LOADING * root.network().size() as u64;
         let bisect = || control.attempt(Technique::DomainSplitting, || Bisection::where_promising(root));
-        let boxes = if cover.is_none() { bisect() } else { None };
+        let boxes = if cover.is_none() && may_bisect { bisect() } else { None };
         Ok(Self {
             cover: cover.map(|(cover, expected_work)| (Contestant::new(cover, 0), expected_work)),
             boxes: boxes.map(|boxes| Contestant::new(boxes, head_start)),
@@ -193,6 +195,7 @@ impl<'a, 'c> Portfolio<'a, 'c> {
             paid: cdcl.as_ref().map_or(0, Cdcl::work),
             specialists: None,
             cdcl,
+            is_of_a_cube: false,
             is_learners_turn: false,
             turns: 0,
             found: IndexSet::default(),
@@ -202,6 +205,11 @@ impl<'a, 'c> Portfolio<'a, 'c> {
 
     pub fn root(&self) -> &Propagation<'a> {
         &self.plain.root
+    }
+
+    /// Of all its contestants so far.
+    pub fn work(&self) -> u64 {
+        self.paid
     }
 
     /// Branches that the walks tried.
@@ -314,8 +322,10 @@ impl<'a, 'c> Portfolio<'a, 'c> {
     }
 
     fn specialists(&mut self) -> Result<&mut Specialists<'a>, Stop> {
-        let specialists =
-            self.specialists.take().map_or_else(|| Specialists::of(&self.plain.root, self.control), Ok)?;
+        let specialists = self
+            .specialists
+            .take()
+            .map_or_else(|| Specialists::of(&self.plain.root, !self.is_of_a_cube, self.control), Ok)?;
         Ok(self.specialists.insert(specialists))
     }
 

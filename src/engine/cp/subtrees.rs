@@ -52,9 +52,9 @@ pub struct Subtrees<'c, T> {
 }
 
 #[derive(Clone)]
-struct Subtree {
-    root: usize,
-    path: Vec<Branch>,
+pub struct Subtree {
+    pub root: usize,
+    pub path: Vec<Branch>,
 }
 
 /// A subtree whose solutions are wanted in order.
@@ -76,11 +76,13 @@ enum Counter<T> {
 }
 
 impl<'c, T: Tree> Subtrees<'c, T> {
-    pub fn new(roots: Vec<(T, u32)>, control: &'c Control) -> Result<Self, Stop> {
-        let subtrees = (0..roots.len()).map(|root| Subtree { root, path: Vec::new() }).collect();
+    /// Only the subtrees in `own` are visited, if it is given.
+    pub fn new(roots: Vec<(T, u32)>, own: Option<Vec<Subtree>>, control: &'c Control) -> Result<Self, Stop> {
+        // A trace reads as one walk only if it is one. A shard may have one thread, and little time to spare.
+        let is_cut_enough = control.is_tracing() || own.is_some() && rayon::current_num_threads() == 1;
+        let subtrees = own.unwrap_or_else(|| (0..roots.len()).map(|root| Subtree { root, path: Vec::new() }).collect());
         let mut forest = Self { roots, subtrees, control, nodes: AtomicU64::new(0), finished: AtomicU64::new(0) };
-        // A trace reads as one walk only if it is one.
-        for _ in 0..if control.is_tracing() { 0 } else { DEEPEST_CUT } {
+        for _ in 0..if is_cut_enough { 0 } else { DEEPEST_CUT } {
             let mut uncut = std::mem::take(&mut forest.subtrees).into_iter();
             while forest.subtrees.len() + uncut.len() < SUBTREES
                 && let Some(subtree) = uncut.next()

@@ -20,12 +20,12 @@ fn listed<T: Tree>(root: T) -> Vec<State> {
         found.push(values);
         ControlFlow::Continue(())
     };
-    Subtrees::new(vec![(root, 1)], &control).unwrap().list(&mut keep, &Alone).unwrap();
+    Subtrees::new(vec![(root, 1)], None, &control).unwrap().list(&mut keep, &Alone).unwrap();
     found
 }
 
 fn counted<T: Tree>(root: T) -> BigUint {
-    Subtrees::new(vec![(root, 1)], &Control::default()).unwrap().count(None, &Alone).histogram.values().sum()
+    Subtrees::new(vec![(root, 1)], None, &Control::default()).unwrap().count(None, &Alone).histogram.values().sum()
 }
 
 fn learnt(network: &Network) -> Vec<State> {

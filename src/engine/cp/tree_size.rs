@@ -10,11 +10,20 @@ use crate::control::{Control, Stop};
 
 /// Deeper levels are left out.
 const MOST_LEVELS: usize = 80;
-/// The work of some days. No estimate goes far beyond it.
+/// The work of some days. No `estimate` goes far beyond it.
 pub const HOPELESS: f64 = 1e14;
 
 /// In the units of `Tree::work`, from `width` nodes of each level. It is the same on every run.
 pub fn estimate<T: Tree>(root: &T, width: usize, control: &Control) -> Result<f64, Stop> {
+    estimate_up_to(HOPELESS, root, width, control)
+}
+
+/// The same for trees that many machines will share.
+pub fn far_estimate<T: Tree>(root: &T, width: usize, control: &Control) -> Result<f64, Stop> {
+    estimate_up_to(HOPELESS * HOPELESS, root, width, control)
+}
+
+fn estimate_up_to<T: Tree>(ceiling: f64, root: &T, width: usize, control: &Control) -> Result<f64, Stop> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut sample = vec![root.clone()];
     let (mut nodes_each, mut work) = (1.0, 0.0);
@@ -33,7 +42,7 @@ pub fn estimate<T: Tree>(root: &T, width: usize, control: &Control) -> Result<f6
             }
             work += nodes_each * (tree.work() - before) as f64;
         }
-        if children.is_empty() || work > HOPELESS {
+        if children.is_empty() || work > ceiling {
             break;
         }
         nodes_each *= children.len() as f64 / children.len().min(width) as f64;

@@ -1,7 +1,6 @@
 //! Exact counts, from two layers at a time; short of memory, by the Chinese remainder theorem.
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 
 use super::layer::Layer;
 use super::pass::Pass;
@@ -9,6 +8,7 @@ use super::{Counts, Transfer};
 use crate::control::Stop;
 use crate::encode::frontier::Costs;
 use crate::technique::{Technique, Threshold};
+use crate::util::modular::{self, Residues};
 
 /// Whether memory is taken to be too short for whole counts, before they have been tried.
 const IS_ALWAYS_SHORT: Threshold<bool> = Threshold { usual: false, lowered: true };
@@ -27,7 +27,7 @@ impl Transfer<'_> {
     }
 
     pub(super) fn counting(&self) -> Pass {
-        self.frontier.layout().modulus.map_or(Pass::Ways, Pass::Residue)
+        self.modulus.map_or(Pass::Ways, Pass::Residue)
     }
 
     /// What all solutions add up to. With a modulus, some number that has the same remainder.
@@ -73,23 +73,13 @@ impl Transfer<'_> {
         let bounds = self.totals(&last);
         let bound = bounds.values().max().map_or(BigUint::ZERO, |most| most << doublings);
 
-        let mut counts: Counts = bounds.into_keys().map(|measure| (measure, BigUint::ZERO)).collect();
-        let mut product = BigUint::from(1u8);
-        for modulus in (1..1 << 63).rev() {
-            if product > bound {
-                break;
-            }
-            let big_modulus = BigUint::from(modulus);
-            let Some(inverse) = product.mod_floor(&big_modulus).modinv(&big_modulus) else { continue };
-            let last = self.sweep(&mut Pass::Residue(modulus))?;
-            let residues = self.totals(&last);
-            for (measure, count) in &mut counts {
-                let missing = residues.get(measure).unwrap_or(&BigUint::ZERO) + modulus - &*count % modulus;
-                *count += missing * &inverse % modulus * &product;
-            }
-            product *= modulus;
+        let mut counts = Residues::new(bounds.len());
+        for prime in modular::primes_beyond(&(bound << 1)) {
+            let last = self.sweep(&mut Pass::Residue(prime))?;
+            let mut residues = self.totals(&last);
+            counts.add(prime, bounds.keys().map(|measure| residues.remove(measure).unwrap_or_default().into()));
         }
-        Ok(counts)
+        Ok(bounds.into_keys().zip(counts.nearest().into_iter().map(|count| count.into_parts().1)).collect())
     }
 
     /// The last layer's numbers, added up by measure.

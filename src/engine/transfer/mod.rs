@@ -39,17 +39,22 @@ pub struct Transfer<'a> {
     work: u64,
     /// The level that `count_level` has come to, and its layer.
     begun: Option<(usize, Layer)>,
+    modulus: Option<u64>,
     /// Those of `Costs::Weights`, or their remainders, in words.
     weights: Vec<Vec<u64>>,
 }
 
 impl<'a> Transfer<'a> {
     pub fn new(frontier: impl Frontier + 'a, control: &'a Control) -> Self {
-        let SweepLayout { costs, modulus, .. } = frontier.layout();
-        let words = |weight: &BigUint| modulus.map_or(weight.clone(), |modulus| weight % modulus).to_u64_digits();
-        let weights =
-            if let Costs::Weights(weights, _) = costs { weights.iter().map(words).collect() } else { Vec::new() };
-        Self { frontier: Box::new(frontier), control, states: 0, layer: 0, granted: 0, work: 0, begun: None, weights }
+        let (modulus, frontier) = (frontier.layout().modulus, Box::new(frontier));
+        let weights = weights_in_words(frontier.layout(), modulus);
+        Self { frontier, control, states: 0, layer: 0, granted: 0, work: 0, begun: None, modulus, weights }
+    }
+
+    /// From now on a count or a total is only some number with the same remainder.
+    pub fn reduce_by(&mut self, modulus: u64) {
+        (self.modulus, self.begun) = (Some(modulus), None);
+        self.weights = weights_in_words(self.frontier.layout(), self.modulus);
     }
 
     pub fn states(&self) -> u64 {
@@ -91,4 +96,9 @@ impl<'a> Transfer<'a> {
         }
         Ok(())
     }
+}
+
+fn weights_in_words(layout: &SweepLayout, modulus: Option<u64>) -> Vec<Vec<u64>> {
+    let words = |weight: &BigUint| modulus.map_or(weight.clone(), |modulus| weight % modulus).to_u64_digits();
+    if let Costs::Weights(weights, _) = &layout.costs { weights.iter().map(words).collect() } else { Vec::new() }
 }

@@ -76,7 +76,7 @@ impl Backtracker<'_> {
             let tally = self.tally_part(part);
             let is_empty = tally.histogram.is_empty();
             stopped = tally.stopped;
-            if !is_empty || histograms.is_empty() {
+            if !is_empty || histograms.is_empty() || stopped.is_none() {
                 histograms.push(tally.histogram);
             }
             if is_empty || stopped.is_some() {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::share::BYTES_FOR_A_UNIT;
 use super::{Backtracker, Job};
 use crate::analysis::{Analysis, Component, symmetry};
 use crate::control::{Halt, Stop};
@@ -17,13 +18,14 @@ pub fn explain(job: Job, analysis: &Analysis) -> Result<Vec<Fact>, Halt> {
     let network = &search.lower(&whole)?.network;
     let symmetries = symmetry::in_words(analysis.symmetries()?.iter().map(|symmetry| symmetry.isometry.name()));
     let parts = Component::all(search.model, None, job.control).iter().filter(|part| !part.vars.is_empty()).count();
+    let megabytes = (network.size() as u64 * BYTES_FOR_A_UNIT).div_ceil(1 << 20);
     let facts = [
         ("structure", Some(structure(network))),
         ("parts", (parts > 1).then(|| format!("{parts} share no variable, and are counted apart"))),
         ("state", Some(state(network))),
         ("symmetries", Some(if symmetries.is_empty() { "none found".into() } else { symmetries })),
         ("method", search.method(network)?),
-        ("memory", Some(format!("about {} MB, and more as clauses are learnt", network.size().div_ceil(1 << 14)))),
+        ("memory", Some(format!("about {} MB, and more as clauses are learnt", megabytes))),
     ];
     Ok(facts.into_iter().filter_map(|(topic, text)| Some(Fact { topic, text: text? })).collect())
 }

@@ -6,6 +6,7 @@ mod enumerate;
 mod explain;
 mod optimize;
 mod sample;
+mod share;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigInt;
 
 pub use explain::explain;
+pub use share::Sharing;
 
 use super::{Job, Sink};
 use crate::analysis::{Analysis, ColouredPaths, Component};
@@ -35,23 +37,35 @@ struct Backtracker<'a> {
     model: &'a Model,
     control: &'a Control,
     pacer: &'a dyn Pacer,
+    sharing: Option<&'a Sharing>,
     states: Cell<u64>,
 }
 
 /// `count up to symmetry` compares every solution with its images; `burnside` knows better ways.
 pub fn run(job: Job, analysis: &Analysis, pacer: &dyn Pacer, sink: Sink) -> Outcome {
-    let search = Backtracker::new(analysis, job.control, pacer);
-    let outcome = search.in_boxes(&job.model.query, sink).transpose().unwrap_or_else(|| search.answer(job, sink));
-    let mut outcome = Outcome { states: search.states.get(), ..outcome.unwrap_or_else(Outcome::stopped) };
-    if outcome.stopped == Some(Stop::Memory) {
-        outcome.notes.push("`dfs` keeps a Boolean for each value of each variable; smaller domains need less".into());
-    }
-    outcome
+    Backtracker::new(analysis, job.control, pacer).run(job, sink)
+}
+
+/// For a query that streams nothing. With `sharing`, a count is one shard's share of it.
+pub fn run_quietly(job: Job, analysis: &Analysis, pacer: &dyn Pacer, sharing: Option<&Sharing>) -> Outcome {
+    Backtracker { sharing, ..Backtracker::new(analysis, job.control, pacer) }
+        .run(job, &mut |_| ControlFlow::Continue(()))
 }
 
 impl<'a> Backtracker<'a> {
     fn new(analysis: &'a Analysis<'a>, control: &'a Control, pacer: &'a dyn Pacer) -> Self {
-        Self { analysis, model: &analysis.normal, control, pacer, states: Cell::new(0) }
+        Self { analysis, model: &analysis.normal, control, pacer, sharing: None, states: Cell::new(0) }
+    }
+
+    fn run(&self, job: Job, sink: Sink) -> Outcome {
+        let outcome = self.in_boxes(&job.model.query, sink).transpose().unwrap_or_else(|| self.answer(job, sink));
+        let mut outcome = Outcome { states: self.states.get(), ..outcome.unwrap_or_else(Outcome::stopped) };
+        if outcome.stopped == Some(Stop::Memory) {
+            outcome
+                .notes
+                .push("`dfs` keeps a Boolean for each value of each variable; smaller domains need less".into());
+        }
+        outcome
     }
 
     fn answer(&self, job: Job, sink: Sink) -> Result<Outcome, Stop> {

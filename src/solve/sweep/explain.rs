@@ -5,16 +5,15 @@ use itertools::Itertools;
 use super::{Phase, Sweep};
 use crate::control::{Halt, Stop};
 use crate::encode::frontier::{Listed, SweepLayout};
+use crate::limits::bytes_in_words;
 use crate::model::{Fact, Model, Origin};
 
-/// The work that planning may take for the sake of an explanation: a second or two.
-const PATIENCE: u64 = 1 << 28;
 /// The rules that are named.
 const DEAREST: usize = 3;
 
 impl Sweep<'_> {
     pub fn explain(&mut self) -> Result<Vec<Fact>, Stop> {
-        let budget = self.work() + 8 * self.outlining() + PATIENCE;
+        let budget = self.patience();
         match self.lay_out(budget).and_then(|()| Ok(self.encode(budget)?)) {
             Err(Halt::Stopped(stop)) if stop != Stop::Memory => return Err(stop),
             _ => {}
@@ -62,7 +61,7 @@ fn facts(model: &Model, layout: &SweepLayout, widest: Option<u64>) -> Vec<Fact> 
     let (encoding, memory) = match widest {
         Some(states) => {
             let kind = if layout.shapes > 0 { "the strands never cross, so they are brackets; " } else { "" };
-            let memory = format!("{} for each 64 bits of the count", bytes(states as f64 * 8.0));
+            let memory = format!("{} for each 64 bits of the count", bytes_in_words(states as f64 * 8.0));
             (format!("{kind}states are ranked, not stored; the widest layer has {states}"), memory)
         }
         None => {
@@ -72,7 +71,10 @@ fn facts(model: &Model, layout: &SweepLayout, widest: Option<u64>) -> Vec<Fact> 
                 [] => String::new(),
                 classes => format!(", one for all that differ by exchanging {}", classes.join(" or ")),
             };
-            let memory = format!("about {} for each state of the widest layer", bytes(80.0 + 32.0 * words as f64));
+            let memory = format!(
+                "about {} for each state of the widest layer",
+                bytes_in_words(Listed::state_bytes(layout) as f64)
+            );
             (format!("states of up to {} bits are listed{how}", 64 * words), memory)
         }
     };
@@ -84,10 +86,4 @@ fn facts(model: &Model, layout: &SweepLayout, widest: Option<u64>) -> Vec<Fact> 
         ("memory", memory),
     ];
     facts.into_iter().map(|(topic, text)| Fact { topic, text }).collect()
-}
-
-fn bytes(count: f64) -> String {
-    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
-    let unit = units.into_iter().find(|&(size, _)| count >= size);
-    unit.map_or(format!("{count} bytes"), |(size, name)| format!("{:.1} {name}", count / size))
 }

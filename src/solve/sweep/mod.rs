@@ -3,6 +3,7 @@
 mod explain;
 mod queries;
 mod rivals;
+mod share;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,9 @@ const TABLES_FOR_A_TERM: usize = 256;
 /// The work of one entry or one node of a ranking, and that of cutting and ordering one term of the model.
 const ENTRY_WORK: u64 = 12;
 const TERM_WORK: u64 = 100;
+
+/// What planning may take beyond that, where no answer waits for it.
+const PATIENCE: u64 = 1 << 28;
 
 pub struct Sweep<'a> {
     job: Job<'a>,
@@ -74,6 +78,15 @@ impl<'a> Sweep<'a> {
         self.planning + self.engine().map_or(0, Transfer::work)
     }
 
+    pub fn states(&self) -> u64 {
+        self.engine().map_or(0, Transfer::states)
+    }
+
+    /// A budget in which it can be planned, if that can be done in a second or two.
+    pub fn patience(&self) -> u64 {
+        self.work() + 8 * self.outlining() + PATIENCE
+    }
+
     fn engine(&self) -> Option<&Transfer<'a>> {
         if let Phase::Ranked(engine, _) | Phase::Listing(engine, _) = &self.phase { Some(engine) } else { None }
     }
@@ -103,7 +116,7 @@ impl<'a> Sweep<'a> {
             _ => unreachable!("only the layout can be refused, and no budget is too small"),
         };
         let outcome = outcome.unwrap_or_else(|stop| self.stopped(stop));
-        Outcome { states: self.engine().map_or(0, Transfer::states), ..outcome }
+        Outcome { states: self.states(), ..outcome }
     }
 
     /// What there is to say if it gets no further.
@@ -117,7 +130,7 @@ impl<'a> Sweep<'a> {
         if stop == Stop::Memory {
             notes.push("the sweep ran out of memory: try more `--memory`, or a narrower board".into());
         }
-        Outcome { notes, states: self.engine().map_or(0, Transfer::states), ..Outcome::stopped(stop) }
+        Outcome { notes, states: self.states(), ..Outcome::stopped(stop) }
     }
 
     /// About the bits of the frontier, from above. It must not be laid out yet.

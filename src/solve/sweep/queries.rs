@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::control::Stop;
 use crate::engine::transfer::Transfer;
-use crate::model::{Outcome, Query, Solution, Status};
+use crate::model::{Outcome, Query, Solution, Status, Sums};
 use crate::solve::{Job, Sink};
 
 pub fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop> {
@@ -47,4 +47,9 @@ pub fn ask(engine: &mut Transfer, job: Job, sink: Sink) -> Result<Outcome, Stop>
             Outcome::tallied(counts, query.measure().is_some())
         }
     })
+}
+
+/// The answer to a count or a total.
+pub fn sums(engine: &mut Transfer, job: Job) -> Result<Sums, Stop> {
+    Ok(ask(engine, job, &mut |_| ControlFlow::Continue(()))?.into_sums())
 }

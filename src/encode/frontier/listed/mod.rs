@@ -61,6 +61,11 @@ impl<'a> Listed<'a> {
         layout.stages.iter().map(|stage| Mover::new(stage).widths[1]).max().unwrap_or(1)
     }
 
+    /// About what it takes to store a state and its ways in.
+    pub fn state_bytes(layout: &SweepLayout) -> u64 {
+        80 + 32 * Self::words(layout) as u64
+    }
+
     fn advance(&mut self, level: usize) -> Result<Arc<LayerStep>, Stop> {
         let stage = self.layout.stage(level);
         let key = (self.layout.levels[level].stage, self.layer.1);

@@ -7,6 +7,7 @@
 //! the start and then backwards from the end, so that every state lies on the way to a solution.
 
 mod blocks;
+mod fan_out;
 mod images;
 mod motzkin;
 mod relation;
@@ -214,6 +215,14 @@ impl Frontier for Ranked<'_> {
 
     fn widest(&self) -> Option<u64> {
         self.ranking.sizes().max()
+    }
+
+    fn fan_outs(&self) -> Vec<u64> {
+        let (Ranking { words, relations, .. }, mut known) = (&self.ranking, AHashMap::new());
+        let of = |(stage, from, _): (usize, Set, Set)| {
+            *known.entry((stage, from)).or_insert_with(|| fan_out::most(words, &relations[stage], from))
+        };
+        (0..self.layout.depth()).map(|level| self.key(level)).map(of).collect()
     }
 
     fn work(&self) -> u64 {

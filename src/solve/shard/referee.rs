@@ -1,0 +1,55 @@
+//! `auto` for shards. A race would be run again in each of them, so the engine is chosen from forecasts.
+
+use std::cell::{Cell, RefCell};
+
+use crate::control::{Halt, Stop};
+use crate::engine::Pacer;
+use crate::solve::sweep::Sweep;
+
+/// The sweep may try for this fraction of what the search is expected to take.
+const TRIAL: f64 = 1.0 / 1024.0;
+
+/// Ends a search at its first forecast, if the sweep is cheaper.
+pub struct Referee<'a> {
+    /// `None` once it has lost.
+    sweep: RefCell<Option<Sweep<'a>>>,
+    has_won: Cell<bool>,
+    /// The work that the search has left.
+    patience: Cell<u64>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(sweep: Option<Sweep<'a>>, patience: u64) -> Self {
+        Self { sweep: sweep.into(), has_won: false.into(), patience: patience.into() }
+    }
+
+    pub fn winner(self) -> Option<Sweep<'a>> {
+        self.sweep.into_inner().filter(|_| self.has_won.get())
+    }
+}
+
+impl Pacer for Referee<'_> {
+    fn spend(&self, work: u64) -> Result<(), Stop> {
+        self.patience.set(self.patience.get().checked_sub(work).ok_or(Stop::Timeout)?);
+        Ok(())
+    }
+
+    fn turn_left(&self) -> Option<u64> {
+        None
+    }
+
+    fn expect(&self, estimate: &dyn Fn() -> Result<f64, Stop>) -> Result<(), Stop> {
+        let Some(mut sweep) = self.sweep.take() else { return Ok(()) };
+        let search = estimate()?;
+        let wins = match sweep.advance(((search * TRIAL) as u64).min(sweep.patience())) {
+            Ok(is_done) => is_done || sweep.price().is_some_and(|price| price < search),
+            // A ranked sweep may fit on the machines of other shards.
+            Err(Halt::Stopped(Stop::Memory)) if let Some(price) = sweep.ranked_price() => price < search,
+            Err(Halt::Stopped(stop)) => return Err(stop),
+            Err(Halt::Errors(_)) => false,
+        };
+        self.has_won.set(wins);
+        self.sweep.replace(wins.then_some(sweep));
+        if wins { Err(Stop::Interrupted) } else { Ok(()) }
+    }
+}
