@@ -91,6 +91,7 @@ named_enum! {
         MotzkinWords "motzkin-words",
         StepFusion "step-fusion",
         StepReplay "step-replay",
+        SharedSweep "shared-sweep",
         ChineseRemainders "chinese-remainders",
         Checkpoints "checkpoints",
 

@@ -21,6 +21,8 @@ pub struct Inputs {
     pub(super) engine: Option<EngineName>,
     pub seed: Option<u64>,
     pub(super) is_one_of_many: bool,
+    /// A count is not reduced by the query's modulus.
+    pub(super) is_whole: bool,
     pub(super) origins: Vec<Origin>,
 }
 
@@ -123,6 +125,7 @@ impl Inputs {
         match program.compile(&self.request, control) {
             Ok(mut compiled) => {
                 compiled.warnings.extend(doubts);
+                compiled.model.modulus.take_if(|_| self.is_whole);
                 Ok(compiled)
             }
             Err(Halt::Errors(errors)) => {

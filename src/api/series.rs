@@ -114,6 +114,13 @@ impl Series {
         matches!(&self.axes[..], [Axis::Values { values, .. }] if values.iter().all(is_number))
     }
 
+    /// The parameter and its last value, if there is one `--each`, over rising whole numbers.
+    pub fn rising(&self) -> Option<(&str, i64)> {
+        let [Axis::Values { name, values }] = &self.axes[..] else { return None };
+        let rises = |pair: &[Value]| matches!(pair, [Value::Int(a), Value::Int(b)] if a < b);
+        if let Value::Int(last) = values.last()? { values.windows(2).all(rises).then_some((name, *last)) } else { None }
+    }
+
     /// Whether the first `--each` counts upwards in steps of one.
     pub fn is_consecutive(&self) -> bool {
         let follows = |pair: &[Value]| matches!(pair, [Value::Int(a), Value::Int(b)] if a.checked_add(1) == Some(*b));

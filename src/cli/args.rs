@@ -8,6 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::input_args::{InputArgs, assignment};
+use super::recurrence::LargeNumber;
 use crate::api::{EngineChoice, Inputs, ParamArg};
 use crate::model::{EngineName, Shard, Size};
 use crate::runtime::Resources;
@@ -54,6 +55,13 @@ Examples:
 const STEPS_EXAMPLES: &str = "\
 Examples:
   puz steps sudoku.puz --set given=@mine.txt --svg steps.svg";
+
+const RECURRENCE_EXAMPLES: &str = "\
+Examples:
+  puz recurrence tower.puz n --step 2
+  puz recurrence tower.puz n --at 10^10000 --mod 10^8+7
+
+Without --timeout it looks for 60 seconds, and gives one term 10.";
 
 const MERGE_EXAMPLES: &str = "\
 Examples:
@@ -103,6 +111,9 @@ pub enum Command {
     /// Solve by deductions, simplest first, and rate the difficulty
     #[command(after_help = STEPS_EXAMPLES)]
     Steps(SetterArgs),
+    /// Find the linear recurrence of a count as a parameter rises, and a far term of it
+    #[command(after_help = RECURRENCE_EXAMPLES)]
+    Recurrence(RecurrenceArgs),
     /// Join the results of `run --shard` into the whole answer
     #[command(after_help = MERGE_EXAMPLES)]
     Merge(MergeArgs),
@@ -253,6 +264,30 @@ pub struct VerifyArgs {
     /// A file of moves, a board, or the output of `run --json`; - is standard input
     #[arg(value_hint = ValueHint::FilePath)]
     pub solution: PathBuf,
+}
+
+#[derive(Args)]
+pub struct RecurrenceArgs {
+    #[command(flatten)]
+    pub job: EngineAndPuzzleArgs,
+    /// The parameter that rises
+    #[arg(help_heading = None)]
+    pub name: String,
+    /// Its first value [default: the first above 0 that is in step, and has no mistake]
+    #[arg(long, value_name = "K", allow_negative_numbers = true, help_heading = None)]
+    pub from: Option<i64>,
+    /// What it rises by
+    #[arg(long, value_name = "S", default_value = "1", value_parser = clap::value_parser!(i64).range(1..), help_heading = None)]
+    pub step: i64,
+    /// Give the term for this value, which may be as large as 10^10000
+    #[arg(long, value_name = "N", value_parser = LargeNumber::read, allow_negative_numbers = true, help_heading = None)]
+    pub at: Option<LargeNumber>,
+    /// Give that term's remainder [default: the query's modulus]
+    #[arg(long = "mod", value_name = "M", requires = "at", value_parser = LargeNumber::read_positive, help_heading = None)]
+    pub modulus: Option<LargeNumber>,
+    /// Print one JSON object on one line
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
 }
 
 #[derive(Args)]

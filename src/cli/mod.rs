@@ -15,6 +15,7 @@ mod output;
 mod play;
 mod printer;
 mod progress;
+mod recurrence;
 mod run;
 mod session;
 mod setter;
@@ -85,6 +86,9 @@ fn dispatch(command: &Command, console: &Arc<Console>) -> Result<Exit, Halt> {
             CliSession::run(console, args.limits.limits(), |session| setter::reduce(args, session))
         }
         Command::Steps(args) => CliSession::run(console, args.limits.limits(), |session| setter::steps(args, session)),
+        Command::Recurrence(args) => {
+            CliSession::run(console, args.job.limits(), |session| recurrence::recurrence(args, session))
+        }
         Command::Merge(args) => Ok(shard::merge(args, console)?),
         Command::New(args) => Ok(new::new(args, console).map(|()| Exit::Answer)?),
         Command::Completions { shell } => {

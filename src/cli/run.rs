@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ahash::AHashSet;
 use itertools::Itertools;
@@ -18,7 +18,7 @@ use super::shard;
 use super::trace::Trace;
 use crate::api::cross_check::{self, Fingerprint, Opinion, Question, Testimony};
 use crate::api::shard::{Record, RunFingerprint, StoredRuns};
-use crate::api::{Instance, ParamArg, Puzzle, Series, SeriesItem, Served};
+use crate::api::{Instance, ParamArg, Puzzle, Series, SeriesItem, Served, sequence};
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, warning};
 use crate::model::{Answer, EngineName, Outcome, Status};
@@ -47,8 +47,7 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     let runner = RunCommand { args, session, puzzle, sweep: &sweep, format, gallery, tally: Mutex::default() };
     let is_own = |index: &usize| args.shard.is_none_or(|shard| shard.owns(*index));
     let (items, planned) = (sweep.items().filter(|item| is_own(&item.index)), (0..sweep.count).filter(is_own).count());
-    // Traces of several runs at once could not be read.
-    let made = session.in_shares(items, planned, args.trace.is_none(), |share| runner.run_all(share));
+    let made = runner.run_series(items, planned);
 
     runner.gallery.as_ref().map(Gallery::write).transpose()?;
     let tally = lock(&runner.tally);
@@ -155,11 +154,56 @@ impl RunTotals {
     }
 }
 
+fn number(item: &SeriesItem) -> Option<i64> {
+    item.keys.first()?.parse().ok()
+}
+
 pub fn effort(count: u64, unit: &str, seconds: f64) -> String {
     format!("{} in {seconds:.3} s", plural(thousands(count), unit))
 }
 
 impl RunCommand<'_> {
+    /// Returns how many runs were made. Those that share a sweep go one after another, and it takes the threads.
+    fn run_series(&self, items: impl Iterator<Item = SeriesItem> + Send, planned: usize) -> usize {
+        let (RunArgs { trace, cross_check, .. }, session, base) = (self.args, self.session, self.sweep.base());
+        let rising = self.sweep.rising().filter(|_| trace.is_none() && !cross_check && self.gallery.is_none());
+        let shared_run = rising.map(|_| sequence::start(&session.watch, session.watch.timeout()));
+        let sequence = rising.zip(shared_run.as_ref());
+        let Some(mut sequence) =
+            sequence.and_then(|((name, last), run)| self.puzzle.sequence(base, name, Some(last), &run.control))
+        else {
+            // Traces of several runs at once could not be read.
+            return session.in_shares(items, planned, trace.is_none(), |share| self.run_all(share));
+        };
+        let (mut items, mut made) = (items.peekable(), 0);
+        while let Some(first) = items.next().filter(|_| !session.watch.is_cancelled()) {
+            let began = Instant::now();
+            made = match (number(&first).and_then(|n| sequence.term(n)), &sequence.compiled) {
+                (Some(answer), Some(compiled)) => {
+                    session.in_order([first].into_iter(), planned, false, |item, turn| {
+                        self.print_served(
+                            &item,
+                            &Served { compiled, answer: answer.clone(), time: began.elapsed() },
+                            turn,
+                        )
+                    })
+                }
+                _ => {
+                    let alone = items.peeking_take_while(|item| !number(item).is_some_and(|n| sequence.may_know(n)));
+                    let alone = [first].into_iter().chain(alone).collect_vec();
+                    session.in_shares(alone.into_iter(), planned, true, |share| self.run_all(share))
+                }
+            };
+        }
+        made
+    }
+
+    fn print_served(&self, item: &SeriesItem, served: &Served, turn: &OutputTurn) {
+        let printer = Printer::new(&self.format, item, Some(served.compiled));
+        let printed = self.print(item, &served.answer, None, served.time, &printer, turn);
+        printed.unwrap_or_else(|mistake| self.report(&[item.inputs.locate(mistake)], item, turn));
+    }
+
     fn run_all<'t>(&self, share: &mut dyn Iterator<Item = (SeriesItem, OutputTurn<'t>)>) {
         let RunArgs { trace, cross_check, .. } = self.args;
         if trace.is_some() || *cross_check {
@@ -167,12 +211,8 @@ impl RunCommand<'_> {
         }
         self.puzzle.serve(share, self.sweep.shared_settings(), &self.session.watch, &mut |(item, turn), served| {
             match served {
-                Some(Served { compiled, answer, time })
-                    if self.gallery.is_none() && !compiled.genre.is_drawn_from_clues =>
-                {
-                    let printer = Printer::new(&self.format, &item, Some(compiled));
-                    let printed = self.print(&item, &answer, None, time, &printer, &turn);
-                    printed.unwrap_or_else(|mistake| self.report(&[item.inputs.locate(mistake)], &item, &turn));
+                Some(served) if self.gallery.is_none() && !served.compiled.genre.is_drawn_from_clues => {
+                    self.print_served(&item, &served, &turn)
                 }
                 served => self.run(&item, served.map(|served| served.answer), &turn),
             }

@@ -8,6 +8,7 @@ mod builtins;
 mod declare;
 mod eval;
 mod genre;
+mod growth;
 #[cfg(any(test, fuzzing))]
 mod judge;
 mod moves;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 pub use alphabet::place_of;
 pub use genre::{CluePicture, Genre};
+pub use growth::Growth;
 pub use picture::UNLIKELY_WIDTH;
 pub use program::Program;
 pub use request::{Compiled, Expectation, Expected, Loader, Parameter, Request, Setting, SettingValue};

@@ -3,6 +3,7 @@
 pub mod cp;
 pub mod ga;
 mod pacer;
+pub mod recurrence;
 pub mod search;
 pub mod transfer;
 

@@ -81,9 +81,9 @@ impl JsonWriter {
             ("cross_check", about.cross_check.as_ref().map(cross_check)),
             ("stats", Some(stats(about.seconds, outcome.states))),
         ];
-        let fields = fields.into_iter().filter_map(|(name, field)| Some((name, field?)));
-        let object = to_text(&fields.chain(about.more.iter().cloned()).collect());
-        Ok(if self.is_open { format!("],{}\n", &object[1..]) } else { object + "\n" })
+        let object =
+            line(fields.into_iter().chain(about.more.iter().map(|(name, field)| (*name, Some(field.clone())))));
+        Ok(if self.is_open { format!("],{}", &object[1..]) } else { object })
     }
 
     /// What ends the line if a mistake comes to light after some solutions have gone out.
@@ -127,8 +127,13 @@ fn candidates(model: &Model, known: &Knowledge) -> Json {
     model.families.iter().filter(|family| !family.hidden).map(|family| (&*family.name, of(family))).collect()
 }
 
+/// An object of the fields that are there, on one line.
+pub fn line<'a>(fields: impl IntoIterator<Item = (&'a str, Option<Json>)>) -> String {
+    to_text(&fields.into_iter().filter_map(|(name, field)| Some((name, field?))).collect()) + "\n"
+}
+
 /// JSON reaches terminals too, so unsafe characters are written as escapes.
-pub fn to_text(object: &Json) -> String {
+fn to_text(object: &Json) -> String {
     let text = serde_json::to_string(object).expect("every key is a string");
     if !text.contains(is_unsafe) {
         return text;

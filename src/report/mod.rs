@@ -7,6 +7,7 @@ pub mod facts;
 pub mod json;
 mod markings;
 pub mod read_back;
+pub mod recurrence;
 mod scene;
 pub mod svg;
 mod table;

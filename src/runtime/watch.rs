@@ -146,6 +146,10 @@ impl Watch {
         self.far_over_memory.load(Ordering::Relaxed)
     }
 
+    pub fn timeout(&self) -> Option<Duration> {
+        self.resources.timeout
+    }
+
     /// A run under `--timeout`.
     pub fn start(&self, trace: Option<TraceSink>) -> RunGuard<'_> {
         self.start_within(self.resources.timeout, trace)

@@ -6,6 +6,7 @@ mod check;
 mod compound;
 mod evolve;
 mod incremental;
+mod lengthen;
 mod plan;
 mod portfolio;
 mod search;
@@ -19,11 +20,14 @@ use std::ops::ControlFlow;
 
 use num_integer::Integer;
 
+pub use crate::engine::recurrence::{Fitter, far_term, growth_rate};
 pub use crate::engine::search::heuristics::PdbCache;
 pub use check::checked;
 pub use incremental::{Attempt, Premises, Setter, SharedRules, Trimmed, derive, trim};
+pub use lengthen::{Lengthening, Strand};
 use plan::{Driver, Plan};
 use portfolio::Prior;
+pub use search::counts_after;
 pub use shard::share;
 
 use crate::analysis::{Analysis, Reduced, restated};

@@ -4,6 +4,8 @@
 
 mod answers;
 mod boards;
+#[cfg(unix)]
+mod cluster;
 mod commands;
 mod diagnostics;
 mod each;
@@ -18,9 +20,11 @@ mod library;
 mod limits;
 mod manual;
 mod puzzles;
+mod recurrence;
 mod regions;
 mod run;
 mod setter;
+mod shards;
 mod svg;
 #[cfg(unix)]
 mod terminal;

@@ -145,7 +145,7 @@ impl Record {
             ("stats", Some(json::stats(seconds, states))),
             ("shard", Some(shard)),
         ];
-        json::to_text(&fields.into_iter().filter_map(|(name, field)| Some((name, field?))).collect()) + "\n"
+        json::line(fields)
     }
 }
 

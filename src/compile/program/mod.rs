@@ -30,7 +30,7 @@ pub struct Program {
     /// Where the grounding of each move begins. Only tests ask for less than the most.
     pub(super) detail: Detail,
     /// The globals that `use ... with` reads, and where.
-    passed_on: Vec<(usize, Span)>,
+    pub(super) passed_on: Vec<(usize, Span)>,
     /// The names in sight at the end of the file.
     scope: Scope,
     pub expectations: Vec<Expectation>,
@@ -52,6 +52,12 @@ pub struct Declaration {
     texts: String,
     /// Whether `clues` read the symbol at their own cell.
     pub reads_own_clue: bool,
+}
+
+impl Declaration {
+    pub(super) fn reads(&self, id: usize) -> bool {
+        self.reads.contains(&id)
+    }
 }
 
 impl Item {

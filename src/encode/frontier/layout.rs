@@ -241,6 +241,11 @@ impl SweepLayout {
         self.levels[level].vars.iter().copied().find(|var| var.index() < self.variables)
     }
 
+    /// How many of the first `variables` a level decides.
+    pub fn decided(&self, level: usize, variables: usize) -> usize {
+        self.levels[level].vars.iter().filter(|var| var.index() < variables).count()
+    }
+
     /// The logarithm of the number of states that the widest layer has room for.
     pub fn width(&self) -> f64 {
         self.stages.iter().map(Stage::width).fold(0.0, f64::max)

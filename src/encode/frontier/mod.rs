@@ -27,7 +27,7 @@ mod step;
 use std::sync::Arc;
 
 pub use layout::{Costs, Setback, SweepLayout};
-pub use listed::Listed;
+pub use listed::{Listed, StateLayer};
 pub use outline::Outline;
 pub use ranked::{Ranked, Ranking};
 pub use slicer::Stride;
@@ -50,6 +50,16 @@ pub trait Frontier {
     /// For each level, no state has more ways on than this.
     fn fan_outs(&self) -> Vec<u64> {
         (0..self.layout().depth()).map(|level| self.layout().choices(level) as u64).collect()
+    }
+
+    /// Two levels have the same step if this is the same, and so is `listed` before them.
+    fn pattern(&self, level: usize) -> [u64; 5] {
+        [self.layout().levels[level].stage as u64, 0, 0, 0, 0]
+    }
+
+    /// The layer that the last step led to, if its states are stored.
+    fn listed(&self) -> Option<Arc<StateLayer>> {
+        None
     }
 
     /// The work of making the steps so far, in the units of a `Pacer`.

@@ -23,6 +23,22 @@ impl LayerStep {
             LayerStep::Blocked(step) => step.fan_in,
         }
     }
+
+    /// Gives the old state, the new state and the cost of each transition. It is far slower than the engine's loops.
+    pub fn for_each_way(&self, mut visit: impl FnMut(usize, usize, u64)) {
+        match self {
+            LayerStep::Indexed(step) => {
+                for (part, offset) in step.parts.iter().flat_map(|part| (0..part.ends.len()).map(move |it| (part, it)))
+                {
+                    for &(from, choice) in part.ways_in(offset) {
+                        let cost = step.costs.get(choice as usize).copied().unwrap_or(0);
+                        visit(from as usize, part.first as usize + offset, cost);
+                    }
+                }
+            }
+            LayerStep::Blocked(step) => step.for_each_way(visit),
+        }
+    }
 }
 
 /// Each new state lists the old states that lead to it.
@@ -61,6 +77,29 @@ pub struct Blocked {
     /// No two batches share a block, so they can run at once, and an old block can go as soon as it has been read.
     pub batches: Vec<Batch>,
     pub patches: Vec<Patch>,
+}
+
+impl Blocked {
+    fn for_each_way(&self, mut visit: impl FnMut(usize, usize, u64)) {
+        let targets = || self.batches.iter().flat_map(|batch| batch.targets.iter().map(move |target| (batch, target)));
+        let mut target_lengths = vec![0; self.target_count];
+        targets().for_each(|(_, target)| target_lengths[target.block as usize] = target.length);
+        let starts = |lengths: &[u32]| {
+            Vec::from_iter(lengths.iter().scan(0, |end, &length| Some(std::mem::replace(end, *end + length as usize))))
+        };
+        let (source_starts, target_starts) = (starts(&self.source_lengths), starts(&target_lengths));
+        for (batch, target) in targets() {
+            for feed in &batch.feeds[target.feeds.clone()] {
+                let source = source_starts[batch.sources[feed.source as usize] as usize];
+                let (target, patch) = (target_starts[target.block as usize], &self.patches[feed.patch as usize]);
+                let runs =
+                    patch.runs.iter().flat_map(|&[from, to, length]| (0..length).map(move |it| [from + it, to + it]));
+                for [from, to] in patch.singles.iter().copied().chain(runs) {
+                    visit(source + from as usize, target + to as usize, feed.cost + patch.cost);
+                }
+            }
+        }
+    }
 }
 
 #[derive(Default)]

@@ -3,6 +3,8 @@
 //! States are dealt to shards by their hash. Threads expand stretches of a layer into outboxes, then each shard takes
 //! its share from the outboxes in order, so no two threads write one place and the order never depends on them.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigUint;
 
 use super::table::StateTable;
@@ -101,13 +103,20 @@ pub fn count(search: &mut Search<impl StateSpace>, cost: u64, modulus: Option<u6
 }
 
 /// How many sequences of exactly `length` moves end at a goal.
-pub fn count_after(search: &mut Search<impl StateSpace>, length: u64, modulus: Option<u64>) -> Result<BigUint, Halt> {
+pub fn count_after(
+    search: &mut Search<impl StateSpace>,
+    lengths: RangeInclusive<u64>,
+    modulus: Option<u64>,
+) -> Result<Vec<BigUint>, Halt> {
     let mut bfs = BreadthFirst { modulus, ..BreadthFirst::new(search, Keep::Walks)? };
-    while bfs.depth < length && !bfs.layer.addresses.is_empty() {
-        bfs.advance()?;
-    }
-    let goals = bfs.goals()?;
-    Ok(bfs.layer.total_ways(goals))
+    let count = |length| {
+        while bfs.depth < length && !bfs.layer.addresses.is_empty() {
+            bfs.advance()?;
+        }
+        let goals = bfs.goals()?;
+        Ok(bfs.layer.total_ways(goals))
+    };
+    lengths.map(count).collect()
 }
 
 /// Adds the number of states at each number of moves to `sizes` as it goes, and gives the way to a farthest one.

@@ -5,6 +5,7 @@ mod checkpoints;
 mod count;
 mod layer;
 mod pass;
+mod pump;
 mod semiring;
 mod spares;
 mod walk;
@@ -15,6 +16,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 use layer::Layer;
+pub use pump::Pump;
 
 use crate::control::{Control, Progress, Stop};
 use crate::encode::frontier::{Costs, Frontier, SweepLayout};

@@ -29,6 +29,18 @@ impl Transfer<'_> {
     pub(super) fn advance(&mut self, layer: &mut Layer, level: usize, pass: &mut Pass, held: u64) -> Result<(), Stop> {
         self.control.check()?;
         let step = self.frontier.step(level)?;
+        self.advance_by(&step, layer, level, pass, held)
+    }
+
+    /// The same, with the level's step at hand.
+    pub(super) fn advance_by(
+        &mut self,
+        step: &LayerStep,
+        layer: &mut Layer,
+        level: usize,
+        pass: &mut Pass,
+        held: u64,
+    ) -> Result<(), Stop> {
         let lacking = (step.fan_in().next_power_of_two().ilog2() + self.growth(level)).saturating_sub(layer.headroom());
         let words = layer.words() + if matches!(pass, Pass::Ways) { lacking.div_ceil(64) as usize } else { 0 };
         let layout = self.frontier.layout();
@@ -41,7 +53,7 @@ impl Transfer<'_> {
             _ => layer.terms(),
         };
         let bytes = 8 * (terms * words) as u64;
-        self.reserve(Layer::peak(layer.states(), &step).saturating_mul(bytes).saturating_add(held))?;
+        self.reserve(Layer::peak(layer.states(), step).saturating_mul(bytes).saturating_add(held))?;
         if terms * words > layer.width() {
             layer.widen(terms, words, self.control)?;
         }
@@ -50,7 +62,7 @@ impl Transfer<'_> {
             layer.shrink(bits);
             *doublings += u64::from(bits);
         }
-        self.take_step(layer, &step, *pass)?;
+        self.take_step(layer, step, *pass)?;
         self.work += 100 + step.states() * (2 + layer.width() as u64 / 2);
         self.trace(level, step.states(), layer.words());
         self.report(level, step.states());

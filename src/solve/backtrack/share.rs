@@ -50,6 +50,7 @@ impl Backtracker<'_> {
 
     /// The literals that lead to each of its subtrees.
     pub(super) fn own_cubes(&self, root: &Propagation) -> Result<Vec<Vec<Lit>>, Stop> {
+        self.control.trace(|| "solutions are hard to find, so the tree is cut into cubes".into());
         let subtrees = self.own_subtrees(&[(root.clone(), 1)], root.network().size())?;
         Ok(subtrees.into_iter().flatten().map(|subtree| subtree.path.into_iter().map(Lit).collect()).collect())
     }

@@ -7,6 +7,8 @@ mod score;
 #[cfg(test)]
 mod tests;
 
+use num_bigint::BigUint;
+
 use method::{Method, priority, wants_one, width, written_estimate};
 use outcomes::{all_cheapest, explored, no_solution, overshoot, solution};
 use rivals::{Portfolio, Spaces};
@@ -19,7 +21,7 @@ use crate::engine::search::heuristics::{Adaptive, Blind, Estimator, Heuristic, W
 use crate::engine::search::{
     Found, PackedSpace, Search, Want, beam, best_first, bfs, dfs, ida_star, permutation_ida_star,
 };
-use crate::model::EngineName::{self, Astar, Beam, Bfs, Dfs, Idastar};
+use crate::model::EngineName::{self, Astar, Auto, Beam, Bfs, Dfs, Idastar};
 use crate::model::{Answer, Bound, Fact, Outcome, Query, SearchTree, Solution, Status};
 use crate::technique::Threshold;
 
@@ -71,6 +73,27 @@ pub fn run(job: Job, packed: &Packed, asked: EngineName, sink: Sink) -> Result<A
         None => search(job, &estimator, method, sink)?,
     };
     Ok(Answer { engine: method.engine, outcome })
+}
+
+/// The answers to `count after` for each number of moves from `first` to the query's, from one search. There are none
+/// where a run has something else to say.
+pub fn counts_after(job: Job, first: u64) -> Result<Vec<Answer>, Halt> {
+    let (&Query::CountAfter(last), modulus) = (&job.model.query, job.model.modulus) else { return Ok(Vec::new()) };
+    let (packed, asked) = (pack(job)?, job.options.engine.unwrap_or(job.model.strategy.engine));
+    let estimator = Estimator::new(&packed, job.tables)?;
+    if !matches!(asked, Auto | Bfs) || !packed.player().keeps_rules(&packed.start) || estimator.refutation().is_some() {
+        return Ok(Vec::new());
+    }
+    let canonicalizer = canonicalizer(job, Bfs, &estimator)?;
+    let space = space(job, Bfs, &estimator, &canonicalizer);
+    let mut search = Search::new(&space, job.control);
+    let counts = bfs::count_after(&mut search, first..=last, modulus)?;
+    let states = search.expanded / counts.len().max(1) as u64;
+    let answer = |count: BigUint| {
+        let outcome = Outcome::counted(modulus.iter().fold(count, |count, modulus| count % modulus));
+        Answer { engine: Bfs, outcome: Outcome { states, ..outcome } }
+    };
+    Ok(counts.into_iter().map(answer).collect())
 }
 
 fn search(job: Job, estimator: &Estimator, method: Method, sink: Sink) -> Result<Outcome, Halt> {
@@ -175,7 +198,7 @@ impl<'a> SearchRun<'_, 'a> {
         let (query, modulus) = (&self.job.model.query, self.job.model.modulus);
         let found = match (query, self.step_cost()) {
             (Query::CountAfter(length), _) => {
-                return Ok(Some(Outcome::counted(bfs::count_after(&mut self.search, *length, modulus)?)));
+                return Ok(bfs::count_after(&mut self.search, *length..=*length, modulus)?.pop().map(Outcome::counted));
             }
             (Query::Count, Some(cost)) => {
                 return Ok(Some(Outcome::counted(bfs::count(&mut self.search, cost, modulus)?)));

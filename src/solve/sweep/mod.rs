@@ -9,7 +9,7 @@ mod tests;
 
 use super::{Job, Sink};
 use crate::analysis::Analysis;
-use crate::control::{Halt, Stop};
+use crate::control::{Control, Halt, Stop};
 use crate::diagnostic::{Diagnostic, error};
 use crate::encode::frontier::{Listed, Outline, Ranked, Ranking, Setback, SweepLayout};
 use crate::engine::transfer::Transfer;
@@ -189,10 +189,29 @@ impl<'a> Sweep<'a> {
 
     /// Ranks the layers if that can be done, and makes ready to list them if not.
     fn encode(&mut self, budget: u64) -> Result<(), Stop> {
+        let Some((layout, ranking)) = self.rank(budget)? else { return Ok(()) };
+        let price = ranking.as_ref().map(|ranking| price(&layout, ranking, &self.job.model.query));
+        let engine = engine(layout, ranking, self.job.control);
+        self.phase = match price {
+            Some(price) => Phase::Ranked(engine, price),
+            None => Phase::Listing(engine, Listing { level: 0, states: 1, unit_work: 0.0 }),
+        };
+        Ok(())
+    }
+
+    /// An engine that has not begun, and needs the model no more.
+    pub fn into_engine(mut self, control: &Control) -> Result<Transfer<'_>, Halt> {
+        self.lay_out(u64::MAX)?;
+        let (layout, ranking) = self.rank(u64::MAX)?.expect("no budget is too small");
+        Ok(engine(layout, ranking, control))
+    }
+
+    /// Takes out the best layout, with its ranking if it has one. `None` if the budget is too small to tell.
+    fn rank(&mut self, budget: u64) -> Result<Option<(SweepLayout, Option<Ranking>)>, Stop> {
         let (control, given) = (self.job.control, self.allowance(budget));
-        let Phase::LaidOut(layout) = &self.phase else { return Ok(()) };
+        let Phase::LaidOut(layout) = &self.phase else { return Ok(None) };
         if given <= 2 * self.too_little {
-            return Ok(());
+            return Ok(None);
         }
         let mut left = given;
         let ranking = if layout.is_very_symmetric { None } else { Ranking::of(layout, &mut left, control)? };
@@ -203,22 +222,18 @@ impl<'a> Sweep<'a> {
         self.planning += ENTRY_WORK * (given - left) as u64;
         if left == 0 {
             self.too_little = given;
-            return Ok(());
+            return Ok(None);
         }
-        let Phase::LaidOut(layout) = std::mem::replace(&mut self.phase, Phase::New) else { return Ok(()) };
+        let Phase::LaidOut(layout) = std::mem::replace(&mut self.phase, Phase::New) else { return Ok(None) };
         self.outline = None;
-        let (layout, ranking) = other.map_or((*layout, ranking), |(layout, ranking)| (layout, Some(ranking)));
-        self.phase = match ranking {
-            Some(ranking) => {
-                let price = price(&layout, &ranking, &self.job.model.query);
-                Phase::Ranked(Transfer::new(Ranked::new(layout, ranking, control), control), price)
-            }
-            None => {
-                let listing = Listing { level: 0, states: 1, unit_work: 0.0 };
-                Phase::Listing(Transfer::new(Listed::new(layout, control), control), listing)
-            }
-        };
-        Ok(())
+        Ok(Some(other.map_or((*layout, ranking), |(layout, ranking)| (layout, Some(ranking)))))
+    }
+}
+
+fn engine(layout: SweepLayout, ranking: Option<Ranking>, control: &Control) -> Transfer<'_> {
+    match ranking {
+        Some(ranking) => Transfer::new(Ranked::new(layout, ranking, control), control),
+        None => Transfer::new(Listed::new(layout, control), control),
     }
 }
 

@@ -16,6 +16,7 @@ pub mod models;
 pub mod moves;
 mod repetitive;
 mod statements;
+pub mod strips;
 pub mod structured;
 pub mod ugly;
 

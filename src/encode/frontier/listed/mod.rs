@@ -20,7 +20,7 @@ use super::{Frontier, LayerStep, SweepLayout, Way};
 use crate::control::{Control, Stop};
 use crate::model::State;
 use crate::technique::Technique;
-use layer::StateLayer;
+pub use layer::StateLayer;
 use mover::Mover;
 
 /// The most that steps kept for replay may hold, and their share of the free memory.
@@ -156,6 +156,10 @@ impl Frontier for Listed<'_> {
 
     fn widest(&self) -> Option<u64> {
         self.charted.iter().map(|step| step.states()).max()
+    }
+
+    fn listed(&self) -> Option<Arc<StateLayer>> {
+        Some(self.layer.0.clone())
     }
 
     fn work(&self) -> u64 {

@@ -39,6 +39,8 @@ pub struct Ranking {
     /// For each stage.
     relations: Vec<Relation>,
     layers: Vec<Set>,
+    /// The same with their dead ends.
+    reached: Vec<Set>,
 }
 
 impl Ranking {
@@ -50,7 +52,8 @@ impl Ranking {
         if !control.allows(Technique::RankedStates) || layout.is_projected() || layout.shapes > most_shapes {
             return Ok(None);
         }
-        let mut ranking = Ranking { words: Words::default(), relations: Vec::new(), layers: vec![END] };
+        let mut ranking =
+            Ranking { words: Words::default(), relations: Vec::new(), layers: vec![END], reached: Vec::new() };
         let (done, known) = Default::default();
         let mut pass = ImageCache { done, known, allowance, credit: 0, weight_asked_for: 0 };
         for level in &layout.levels {
@@ -63,6 +66,7 @@ impl Ranking {
             let Some(image) = pass.run(&mut ranking, level.stage, from, None, control)? else { return Ok(None) };
             ranking.layers.push(image);
         }
+        ranking.reached = ranking.layers.clone();
         // If this proves too hard, the earlier layers keep their dead ends, which does no harm.
         for (at, level) in layout.levels.iter().enumerate().skip(1).rev() {
             let (from, to) = (ranking.layers[at], ranking.layers[at + 1]);
@@ -223,6 +227,18 @@ impl Frontier for Ranked<'_> {
             *known.entry((stage, from)).or_insert_with(|| fan_out::most(words, &relations[stage], from))
         };
         (0..self.layout.depth()).map(|level| self.key(level)).map(of).collect()
+    }
+
+    /// A dead end on this board may be none on a shorter one, so those must repeat too.
+    fn pattern(&self, level: usize) -> [u64; 5] {
+        let (stage, from, to) = self.key(level);
+        [
+            stage as u64,
+            from.into(),
+            to.into(),
+            self.ranking.reached[level].into(),
+            self.ranking.reached[level + 1].into(),
+        ]
     }
 
     fn work(&self) -> u64 {
