@@ -116,7 +116,7 @@ impl Puzzle {
         let (from, compiled) = compile(first)
             .or_else(|halt| later.find_map(|n| compile(n).ok()).ok_or_else(|| with_value(halt, name, first)))?;
         let params = inputs.params(Some(&compiled));
-        compiled.warnings.into_iter().for_each(warn);
+        compiled.warnings.into_iter().for_each(|warning| warn(saying(warning, name, from)));
         let model = compiled.model;
         if !matches!(model.query, Query::Count | Query::CountUpToSymmetry | Query::CountAfter(_) | Query::Total(_)) {
             let refusal = error!("`{}` gives no sequence of counts", model.query.name())
@@ -201,8 +201,11 @@ impl Seeker<'_> {
 
 fn with_value(halt: Halt, name: &str, n: i64) -> Halt {
     let Halt::Errors(errors) = halt else { return halt };
-    let say = |error: Diagnostic| Diagnostic { title: format!("with {name} = {n}: {}", error.title), ..error };
-    Halt::Errors(errors.into_iter().map(say).collect())
+    Halt::Errors(errors.into_iter().map(|error| saying(error, name, n)).collect())
+}
+
+fn saying(diagnostic: Diagnostic, name: &str, n: i64) -> Diagnostic {
+    Diagnostic { title: format!("with {name} = {n}: {}", diagnostic.title), ..diagnostic }
 }
 
 /// Adds the recurrence, its growth rate, and the term that was asked for.

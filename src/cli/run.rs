@@ -29,6 +29,9 @@ use crate::technique::Techniques;
 /// Bad runs of a sweep beyond this many get one line each, and further warnings none.
 const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
 
+/// One of so many terms is worth rewording the puzzle for.
+const LONG_B_FILE: usize = 200;
+
 pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     if args.each.is_empty() {
         session.backstop.set_last_words(last_words(args));
@@ -39,6 +42,12 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
         return shard::count(&puzzle, &sweep, shard, &session.watch.start(trace.as_ref().map(Trace::sink)), session);
     }
     let format = format(args, &sweep, session)?;
+    if let Some((name, _)) = sweep.rising().filter(|_| args.b_file && sweep.count >= LONG_B_FILE)
+        && let Some(span) = puzzle.keeps_apart(sweep.base(), name)
+    {
+        let warning = Diagnostic::warning("each term is counted by itself, which is slow for a long b-file");
+        session.warn(warning.label(&span, format!("this is not seen to be the same all along, for every `{name}`")));
+    }
     check_pictures(args, &puzzle)?;
     let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep, args.unsolved));
     if let Format::Table(table) = &format {

@@ -96,6 +96,23 @@ fn a_mistaken_call_is_named() {
 }
 
 #[test]
+fn a_b_file_is_right_where_one_length_is_special() {
+    let board = "grid 3 by n\nvar x[cells]: bool\nrule for (a, b) in links: not (x[a] and x[b])";
+    let programs = [
+        format!("param n = 9\n{board}\ntotal count(c.row == 1 or x[c] for c in cells) mod 3"),
+        format!("param n of (1..39) + (41..60) = 9\n{board}\ncount"),
+        format!("param n = 9\n{board}\nshow c: 1 / (n - 40)\ncount"),
+        format!("param n = 9\n{board}\nrule x[cell(1, 1)] or n != 40\ncount"),
+    ];
+    for program in programs {
+        let (folder, run) = (folder::with_program(&program), "run p.puz --each n=1..60 --b-file");
+        folder.puz(run).prints(&folder.puz(&format!("{run} --without shared-sweep")).out);
+    }
+    let folder = folder::with_program("param n = 9\nvar x: 1..n\ncount");
+    folder.puz("run p.puz --each n=1..200 --b-file").exits(0).says("200 200").tells("each term is counted by itself");
+}
+
+#[test]
 fn a_b_file_shares_its_sweep_and_has_the_same_terms() {
     let folder = folder::with_program(DOMINOES);
     for width in [3, 4] {

@@ -96,12 +96,13 @@ fn results_may_be_joined_reformatted_and_mixed_with_a_log() {
 
 #[test]
 fn what_cannot_be_split_says_so() {
-    let folder = folder::with(&["queens", "eight", "paths"]);
+    let folder = folder::with(&["queens", "eight", "paths", "districts"]);
     folder.puz("run queens.puz --query solve --shard 1/2").exits(2).tells("`solve` cannot be split");
     folder.puz("run eight.puz --query count --shard 1/2").exits(2).tells("of a move puzzle cannot be split");
     folder.puz("run queens.puz --shard 0/2").exits(2).tells("from 1 to N");
     folder.puz("explain eight.puz").exits(0).says("this query cannot be split");
     folder.puz("explain paths.puz --set n=14").exits(0).says("by moduli; 4 are of use, each with 5.9 MB");
+    folder.puz("explain districts.puz").exits(0).says("one is of use");
     folder.puz("explain queens.puz --set n=18").exits(0).says("by subtrees; about ");
 }
 

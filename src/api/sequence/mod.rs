@@ -16,6 +16,7 @@ use num_integer::Integer;
 use super::{Compiled, Inputs, Instance, Puzzle};
 use crate::compile::{Growth, SettingValue};
 use crate::control::{Control, Halt};
+use crate::diagnostic::Span;
 use crate::model::{Answer, EngineName, Outcome, Query, Value};
 use crate::runtime::{RunGuard, Watch};
 use crate::solve::{self, Lengthening, Strand};
@@ -66,6 +67,11 @@ impl Puzzle {
         let settled = if let Growth::Lengthens { settled, .. } = growth { settled } else { 0 };
         let (next_try, (strands, early, compiled)) = (settled.max(control.threshold(FIRST_SHARED)), Default::default());
         Some(Sequence { puzzle: self, base, name, control, growth, last, next_try, strands, early, compiled })
+    }
+
+    /// What in the program keeps its counts from sharing a sweep.
+    pub(crate) fn keeps_apart(&self, base: &Inputs, name: &str) -> Option<Span> {
+        self.program.growth(name, &base.request).err()?
     }
 }
 
@@ -170,9 +176,10 @@ impl Sequence<'_> {
                 return Ok(false);
             }
         }
-        // A total may have a part that no choice pays for, and that shows only where there are solutions.
-        let is_total = self.compiled.as_ref().is_some_and(|it| matches!(it.model.query, Query::Total(_)));
-        let is_sound = !is_total || compared.iter().all(|(_, value)| *value != BigInt::ZERO);
+        // A total may have a part that no choice pays for. That shows only where there are solutions, and a modulus may hide it.
+        let total = self.compiled.iter().map(|it| &it.model).find(|model| matches!(model.query, Query::Total(_)));
+        let is_sound =
+            total.is_none_or(|it| it.modulus.is_none() && compared.iter().all(|(_, value)| *value != BigInt::ZERO));
         self.strands.extend(is_sound.then_some(strand));
         Ok(is_sound)
     }

@@ -100,6 +100,14 @@ impl Interpreter<'_> {
             ) if is_family(pairs) => self.shape(args)?,
             ("abs", [gap @ Abstract { sort: Sort::Gap, .. }]) => gap.clone(),
             ("abs" | "min" | "max", [_, ..]) if let Some(size) = sizes() => all(Sort::plain(size)),
+            ("min" | "max", [a, b]) => {
+                // A moving place that is kept from passing an end stays near where it was.
+                let (place, end) = if let Sort::Along { moves: true } = a.sort { (a, b) } else { (b, a) };
+                let is_that_end =
+                    if name == "max" { end.size().is_some() } else { matches!(end.sort, Sort::Length(_)) };
+                let is_moving = matches!(place.sort, Sort::Along { moves: true });
+                (is_moving && is_that_end).then_some(place.clone().then(&self.as_along(end)?.0))?
+            }
             ("distinct", [_, _, ..]) => sizes().map(|_| all(Sort::TRUTH))?,
             (_, [list]) => match list.items()? {
                 (item, Extent::Short(length)) => self.of_short_list(name, item, length)?,
@@ -146,6 +154,8 @@ fn of_long_list(name: &str, item: Abstract, extent: Extent) -> Option<Abstract> 
         "all" => Sort::Everywhere,
         "any" if is_pointwise => Sort::Global,
         "count" if is_pointwise => Sort::Count,
+        "any" => Sort::Somewhere,
+        "sum" if is_pointwise => Sort::Sum,
         "count" | "sum" | "product" => Sort::Total,
         _ => return None,
     }))

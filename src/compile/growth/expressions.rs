@@ -63,7 +63,11 @@ impl Interpreter<'_> {
             }
             ExprKind::Not(operand) | ExprKind::Negate(operand) => {
                 let operand = self.eval(operand)?;
-                operand.giving(Sort::plain(operand.size()?))
+                operand.giving(if let Sort::Somewhere = operand.sort {
+                    Sort::Everywhere
+                } else {
+                    Sort::plain(operand.size()?)
+                })
             }
             ExprKind::Binary(op, left, right) => {
                 let (left, right) = (self.eval(left)?, self.eval(right)?);
@@ -107,7 +111,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn global(&mut self, id: usize) -> Option<Abstract> {
+    pub(super) fn global(&mut self, id: usize) -> Option<Abstract> {
         let declaration = &self.program.declarations[id];
         match &declaration.item.kind {
             ItemKind::Param { .. } if let Some(bound) = &declaration.bound => self.eval(bound),
@@ -189,7 +193,7 @@ impl Interpreter<'_> {
         let is_sifted = clauses.iter().any(|clause| matches!(clause, Clause::If(_)));
         let item = if is_sifted && !item.sort.places().is_empty() { item.then(&chosen) } else { item.and(&chosen) };
         let is_allowed = match item.sort {
-            Sort::Everywhere | Sort::Total => false,
+            Sort::Everywhere | Sort::Somewhere | Sort::Sum | Sort::Total => false,
             Sort::Global | Sort::Count => !is_long,
             _ => !is_long || !item.reads_an_end,
         };
@@ -210,7 +214,7 @@ impl Interpreter<'_> {
         Some((item, extent))
     }
 
-    /// What a name of the pattern must be near, if the filter begins `name in LIST` or `distance(name, c) <= k`.
+    /// What a name of the pattern must be near, if the filter demands `name in LIST` or `distance(name, c) <= k`.
     fn anchor(&mut self, pattern: &Pattern, filter: &ExprTree) -> Option<Abstract> {
         let ExprKind::Binary(op, left, right) = &filter.kind else { return None };
         let is_own = |expr: &ExprTree| matches!(&expr.kind, ExprKind::Name(name) if binds(pattern, name));
@@ -218,13 +222,11 @@ impl Interpreter<'_> {
         let locals = self.locals.clone();
         self.locals.retain(|(text, _)| !names(pattern).iter().any(|own| own.text == *text));
         let anchor = match (op, &left.kind) {
-            (BinaryOp::And, _) => self.anchor(pattern, left),
-            (BinaryOp::In, _) if is_own(left) => Some(self.eval(right)?.short()?.0),
-            (BinaryOp::Equal | BinaryOp::Less | BinaryOp::AtMost, ExprKind::Call(function, ends))
-                if matches!(function.binding, Binding::Builtin(_)) && &*function.text == "distance" =>
-            {
-                let other = ends.iter().find(|end| !is_own(end)).filter(|_| ends.iter().any(is_own))?;
-                Some(self.eval(other)?.further(self.eval(right)?.size()?))
+            (BinaryOp::And, _) => self.anchor(pattern, left).or_else(|| self.anchor(pattern, right)),
+            (BinaryOp::In, _) if is_own(left) => self.eval(right).and_then(|list| Some(list.short()?.0)),
+            (BinaryOp::Equal | BinaryOp::Less | BinaryOp::AtMost, _) if let Some(ends) = ends_of_a_distance(left) => {
+                let other = ends.into_iter().find(|end| !is_own(end)).filter(|_| ends.into_iter().any(is_own));
+                other.and_then(|other| Some(self.eval(other)?.further(self.eval(right)?.size()?)))
             }
             _ => None,
         };
@@ -245,6 +247,16 @@ impl Interpreter<'_> {
             }
         }
         Some(())
+    }
+}
+
+/// Of `distance(a, b)` or `abs(a - b)`.
+fn ends_of_a_distance(expr: &ExprTree) -> Option<[&ExprTree; 2]> {
+    let ExprKind::Call(Name { text, binding: Binding::Builtin(_), .. }, args) = &expr.kind else { return None };
+    match (&**text, &args[..]) {
+        ("distance", [a, b]) => Some([a, b]),
+        ("abs", [ExprTree { kind: ExprKind::Binary(BinaryOp::Subtract, a, b), .. }]) => Some([a, b]),
+        _ => None,
     }
 }
 

@@ -95,6 +95,9 @@ impl Program {
                 .or(modulus.map(|it| it.span.clone()))
                 .map_or(Ok(Growth::CountsMoves), |span| Err(Some(span)));
         }
+        if !matches!(query.kind, QueryKind::Count | QueryKind::Total(_)) {
+            return Err(None);
+        }
         let mut interpreter = Interpreter::new(self, request, length);
         let is_uniform = interpreter.declarations().and_then(|()| {
             query.modulus.iter().try_for_each(|modulus| interpreter.eval(modulus)?.exact().map(drop))?;
@@ -145,8 +148,8 @@ impl<'p> Interpreter<'p> {
     }
 
     fn declarations(&mut self) -> Option<()> {
-        for declaration in &self.program.declarations {
-            if self.declaration(&declaration.item.kind).is_none() {
+        for (id, declaration) in self.program.declarations.iter().enumerate() {
+            if self.declaration(id, &declaration.item.kind).is_none() {
                 self.blame.get_or_insert_with(|| declaration.item.span.clone());
                 return None;
             }
@@ -154,14 +157,13 @@ impl<'p> Interpreter<'p> {
         Some(())
     }
 
-    fn declaration(&mut self, kind: &ItemKind) -> Option<()> {
+    fn declaration(&mut self, id: usize, kind: &ItemKind) -> Option<()> {
         match kind {
             ItemKind::Grid(grid) => self.grid = Some(self.strip(grid)?),
             ItemKind::Var(var) => drop(self.family(var)?),
             ItemKind::Piece(piece) => drop(self.piece_extent(piece)?),
             ItemKind::Require { condition, .. } => drop(self.eval(condition)?.size()?),
             ItemKind::Rule(rule) => self.rule(&rule.clauses, &rule.body)?,
-            ItemKind::Param { allowed: Some(allowed), .. } => drop(self.eval(allowed)?.short()?),
             ItemKind::Partition(_)
             | ItemKind::Clues(_)
             | ItemKind::Move(_)
@@ -169,10 +171,33 @@ impl<'p> Interpreter<'p> {
             | ItemKind::Goal(_) => {
                 return None;
             }
-            // These have no part in a count, or are looked at where they are used.
-            ItemKind::Title(_) | ItemKind::Use { .. } | ItemKind::Show { .. } | ItemKind::Draw(_) => {}
-            ItemKind::Expect { .. } | ItemKind::Annotation(_) | ItemKind::Query(_) => {}
-            ItemKind::Param { .. } | ItemKind::Let { .. } | ItemKind::Function(_) => {}
+            // These need have no part in a count, but could be a mistake at one length.
+            ItemKind::Param { allowed: Some(_), .. } if id == self.length => return None,
+            ItemKind::Param { allowed, .. } => {
+                allowed.iter().try_for_each(|allowed| self.eval(allowed)?.short().map(drop))?;
+                (id == self.length || self.global(id).is_some()).then_some(())?
+            }
+            ItemKind::Let { value, .. } => drop(self.eval(value)?),
+            ItemKind::Show { position, symbol } => {
+                (self.locals, self.is_in_long_loop) = (vec![(position.text.clone(), Abstract::of(Sort::MOVING))], true);
+                self.eval(symbol)?;
+                (self.locals, self.is_in_long_loop) = Default::default();
+            }
+            ItemKind::Draw(draw) => {
+                let mark = |this: &mut Self| this.eval_all(&draw.args).map(|_| Abstract::of(Sort::Nothing));
+                self.comprehension(&draw.clauses, mark)?;
+            }
+            ItemKind::Annotation(annotation) => {
+                annotation.options.iter().try_for_each(|option| self.eval(&option.value).map(drop))?;
+                if &*annotation.name.text != "engine" {
+                    self.eval_all(&annotation.args)?;
+                }
+            }
+            ItemKind::Title(_)
+            | ItemKind::Use { .. }
+            | ItemKind::Function(_)
+            | ItemKind::Expect { .. }
+            | ItemKind::Query(_) => {}
         }
         Some(())
     }
@@ -186,13 +211,8 @@ impl<'p> Interpreter<'p> {
     }
 
     fn query(&mut self, query: &QueryKind) -> Option<()> {
-        match query {
-            QueryKind::Count => Some(()),
-            QueryKind::Total(weight) => {
-                matches!(self.eval(weight)?.sort, Sort::Plain { .. } | Sort::Count | Sort::Total).then_some(())
-            }
-            _ => None,
-        }
+        let QueryKind::Total(weight) = query else { return Some(()) };
+        matches!(self.eval(weight)?.sort, Sort::Plain { .. } | Sort::Count | Sort::Sum | Sort::Total).then_some(())
     }
 
     fn strip(&mut self, grid: &GridDecl) -> Option<Strip> {

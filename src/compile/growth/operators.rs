@@ -68,7 +68,7 @@ impl Interpreter<'_> {
     }
 
     fn arithmetic(&mut self, op: BinaryOp, left: &Abstract, right: &Abstract) -> Option<Abstract> {
-        use Sort::{Along, Count, Gap, Length, Spot};
+        use Sort::{Along, Count, Gap, Length, Spot, Sum};
         let both = |sort| left.giving(sort).and(right);
         Some(match (op, left.size(), right.size()) {
             (_, Some(a), Some(b)) => {
@@ -97,9 +97,9 @@ impl Interpreter<'_> {
                 let scale = scale.checked_mul(right.exact().filter(|&times| times > 0)?)?;
                 Abstract { reach: left.reach * times, ..left.giving(Length(scale)) }
             }
-            (Remainder, None, Some(modulus)) if matches!(left.sort, Length(_) | Along { .. } | Count) => {
+            (Remainder, None, Some(modulus)) if matches!(left.sort, Length(_) | Along { .. } | Count | Sum) => {
                 let (period, sort) = match left.sort {
-                    Count => (&mut self.count_period, Count),
+                    Count | Sum => (&mut self.count_period, Count),
                     _ => (&mut self.period, Sort::plain(modulus)),
                 };
                 *period = common_period(*period, right.exact()?)?;

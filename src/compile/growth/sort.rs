@@ -46,12 +46,16 @@ pub enum Sort {
     },
     /// How many of a long list of truths hold, of which no two at different places read the same variable.
     Count,
+    /// A sum of such a list of numbers.
+    Sum,
     /// Any other sum or product of a long list.
     Total,
     /// A shape, or a test of a count.
     Global,
     /// That all of a long list hold.
     Everywhere,
+    /// That one of a long list holds, where only its denial is a rule that can pass.
+    Somewhere,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +110,7 @@ impl Sort {
     pub fn or(self, other: Sort) -> Option<Sort> {
         use Sort::*;
         Some(match (self, other) {
-            (Count | Total | Global | Everywhere, _) | (_, Count | Total | Global | Everywhere) => return None,
+            (a, b) if a.is_of_the_whole() || b.is_of_the_whole() => return None,
             (Nothing, sort) | (sort, Nothing) => sort,
             (Plain { size: a, .. }, Plain { size: b, .. }) => Sort::plain(a.max(b)),
             (Along { moves: a }, Along { moves: b }) if a == b => Along { moves: a },
@@ -119,6 +123,10 @@ impl Sort {
             (List(a, _), List(b, _)) => List(a.or(*b)?.into(), Extent::Sifted),
             _ => return None,
         })
+    }
+
+    pub fn is_of_the_whole(&self) -> bool {
+        matches!(self, Sort::Count | Sort::Sum | Sort::Total | Sort::Global | Sort::Everywhere | Sort::Somewhere)
     }
 
     /// For each place in it, whether it moves.

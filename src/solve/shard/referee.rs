@@ -8,19 +8,22 @@ use crate::solve::sweep::Sweep;
 
 /// The sweep may try for this fraction of what the search is expected to take.
 const TRIAL: f64 = 1.0 / 1024.0;
+/// And for so many times what it has taken, as in a race: where scouting is slow, the forecast is often far too low.
+const SHARE: u64 = 32;
 
 /// Ends a search at its first forecast, if the sweep is cheaper.
 pub struct Referee<'a> {
     /// `None` once it has lost.
     sweep: RefCell<Option<Sweep<'a>>>,
     has_won: Cell<bool>,
-    /// The work that the search has left.
-    patience: Cell<u64>,
+    /// The search's work so far, and the most that it may do.
+    work: Cell<u64>,
+    patience: u64,
 }
 
 impl<'a> Referee<'a> {
     pub fn new(sweep: Option<Sweep<'a>>, patience: u64) -> Self {
-        Self { sweep: sweep.into(), has_won: false.into(), patience: patience.into() }
+        Self { sweep: sweep.into(), has_won: false.into(), work: 0.into(), patience }
     }
 
     pub fn winner(self) -> Option<Sweep<'a>> {
@@ -30,8 +33,8 @@ impl<'a> Referee<'a> {
 
 impl Pacer for Referee<'_> {
     fn spend(&self, work: u64) -> Result<(), Stop> {
-        self.patience.set(self.patience.get().checked_sub(work).ok_or(Stop::Timeout)?);
-        Ok(())
+        self.work.set(self.work.get() + work);
+        if self.work.get() > self.patience { Err(Stop::Timeout) } else { Ok(()) }
     }
 
     fn turn_left(&self) -> Option<u64> {
@@ -41,7 +44,7 @@ impl Pacer for Referee<'_> {
     fn expect(&self, estimate: &dyn Fn() -> Result<f64, Stop>) -> Result<(), Stop> {
         let Some(mut sweep) = self.sweep.take() else { return Ok(()) };
         let search = estimate()?;
-        let wins = match sweep.advance(((search * TRIAL) as u64).min(sweep.patience())) {
+        let wins = match sweep.advance(((search * TRIAL) as u64).max(SHARE * self.work.get()).min(sweep.patience())) {
             Ok(is_done) => is_done || sweep.price().is_some_and(|price| price < search),
             // A ranked sweep may fit on the machines of other shards.
             Err(Halt::Stopped(Stop::Memory)) if let Some(price) = sweep.ranked_price() => price < search,
