@@ -22,6 +22,7 @@ mod setter;
 mod shard;
 mod signals;
 mod test;
+mod totals;
 mod trace;
 mod verify;
 

@@ -5,8 +5,8 @@ use num_traits::{One, Signed, ToPrimitive};
 
 use super::args::RecurrenceArgs;
 use super::exit::Exit;
-use super::run::effort;
 use super::session::CliSession;
+use super::totals::effort;
 use crate::api::Quest;
 use crate::control::Halt;
 use crate::report::{plural, recurrence};

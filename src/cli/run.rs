@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use ahash::AHashSet;
 use itertools::Itertools;
 
 use super::args::RunArgs;
@@ -15,16 +14,15 @@ use super::output::FileDraft;
 use super::printer::{Format, Printer};
 use super::session::{CliSession, OutputTurn};
 use super::shard;
+use super::totals::{RunTotals, effort};
 use super::trace::Trace;
 use crate::api::cross_check::{self, Fingerprint, Opinion, Question, Testimony};
-use crate::api::shard::{Record, RunFingerprint, StoredRuns};
 use crate::api::{Instance, ParamArg, Puzzle, Series, SeriesItem, Served, sequence};
-use crate::control::{Halt, Stop};
+use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, warning};
-use crate::model::{Answer, EngineName, Outcome, Status};
-use crate::report::{BFileTerm, MOST_PANELS, RunTable, plural, printable, thousands, verdict};
+use crate::model::{Answer, EngineName, Outcome};
+use crate::report::{BFileTerm, MOST_PANELS, RunTable, printable, verdict};
 use crate::runtime::{RunGuard, lock};
-use crate::technique::Techniques;
 
 /// Bad runs of a sweep beyond this many get one line each, and further warnings none.
 const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
@@ -42,12 +40,7 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
         return shard::count(&puzzle, &sweep, shard, &session.watch.start(trace.as_ref().map(Trace::sink)), session);
     }
     let format = format(args, &sweep, session)?;
-    if let Some((name, _)) = sweep.rising().filter(|_| args.b_file && sweep.count >= LONG_B_FILE)
-        && let Some(span) = puzzle.keeps_apart(sweep.base(), name)
-    {
-        let warning = Diagnostic::warning("each term is counted by itself, which is slow for a long b-file");
-        session.warn(warning.label(&span, format!("this is not seen to be the same all along, for every `{name}`")));
-    }
+    warn_of_a_slow_b_file(args, &puzzle, &sweep, session);
     check_pictures(args, &puzzle)?;
     let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep, args.unsolved));
     if let Format::Table(table) = &format {
@@ -68,20 +61,19 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
         session.console.err(&format!("cross-check: runs and their checks shared {shared}\n"));
     }
     if let (Some(shard), Format::Shard(table, runs)) = (args.shard, &runner.format) {
-        let (heading, runs) = (table.heading().into(), std::mem::take(&mut *lock(runs)));
-        let share = StoredRuns { count: sweep.count, heading, is_sequence: sweep.is_sequence(), runs };
-        let record = Record::new(shard, RunFingerprint::of(&runner.puzzle, &sweep));
-        let record = if made < planned { record.stopped(Stop::Interrupted) } else { record.with_runs(share) };
-        session.console.out(&record.to_line(
-            &sweep.base().params(None),
-            session.began.elapsed().as_secs_f64(),
-            tally.states,
-        ));
-        // A verdict is for `merge` to give: a scheduler would take it for a failure.
-        let exit = if record.is_stopped() { Exit::Unknown } else { Exit::Answer };
-        return Ok(if tally.mistakes > 0 { Exit::Mistake } else { exit });
+        let runs = (made == planned).then(|| std::mem::take(&mut *lock(runs)));
+        return Ok(shard::runs(&runner.puzzle, &sweep, shard, runs.map(|runs| (table, runs)), &tally, session));
     }
     Ok(if made < planned { tally.exit.max(Exit::Unknown) } else { tally.exit })
+}
+
+fn warn_of_a_slow_b_file(args: &RunArgs, puzzle: &Puzzle, sweep: &Series, session: &CliSession) {
+    if let Some((name, _)) = sweep.rising().filter(|_| args.b_file && sweep.count >= LONG_B_FILE)
+        && let Some(span) = puzzle.keeps_apart(sweep.base(), name)
+    {
+        let warning = Diagnostic::warning("each term is counted by itself, which is slow for a long b-file");
+        session.warn(warning.label(&span, format!("this is not seen to be the same all along, for every `{name}`")));
+    }
 }
 
 fn check_pictures(args: &RunArgs, puzzle: &Puzzle) -> Result<(), Diagnostic> {
@@ -139,36 +131,8 @@ struct RunCommand<'a> {
     tally: Mutex<RunTotals>,
 }
 
-/// What the runs so far add up to.
-#[derive(Default)]
-struct RunTotals {
-    exit: Exit,
-    /// In the order of `Status::ALL`.
-    statuses: [usize; Status::ALL.len()],
-    mistakes: usize,
-    confirmed: usize,
-    /// Whether some confirmed run shared its engine with its check, and the techniques that any did.
-    shared: (bool, Techniques),
-    states: u64,
-    warnings: AHashSet<String>,
-}
-
-impl RunTotals {
-    fn summary(&self, made: usize, planned: usize, time: Duration) -> String {
-        let statuses = Status::ALL.iter().map(|status| status.name()).zip(self.statuses);
-        let counts = statuses.chain([("with mistakes", self.mistakes), ("cross-checked", self.confirmed)]);
-        let counts = counts.filter(|&(_, count)| count > 0).map(|(name, count)| format!("{count} {name}")).join(", ");
-        let runs = if made < planned { format!("{made} of {planned} runs") } else { plural(made, "run") };
-        format!("{runs} ({counts}): {}", effort(self.states, "state", time.as_secs_f64()))
-    }
-}
-
 fn number(item: &SeriesItem) -> Option<i64> {
     item.keys.first()?.parse().ok()
-}
-
-pub fn effort(count: u64, unit: &str, seconds: f64) -> String {
-    format!("{} in {seconds:.3} s", plural(thousands(count), unit))
 }
 
 impl RunCommand<'_> {

@@ -1,4 +1,4 @@
-//! `puz run --shard` for one count, and `puz merge`.
+//! The result of `puz run --shard`, and `puz merge`.
 
 use itertools::Itertools;
 
@@ -7,14 +7,15 @@ use super::backstop::GuardedStage;
 use super::console::Console;
 use super::exit::Exit;
 use super::folders::find_files;
-use super::run::{effort, not_a_sequence};
+use super::run::not_a_sequence;
 use super::session::CliSession;
+use super::totals::{RunTotals, effort};
 use crate::api::shard::{self, Merged, Record, RunFingerprint, StoredRun, StoredRuns};
 use crate::api::{Puzzle, Series};
-use crate::control::Halt;
+use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error, warning};
 use crate::model::{Shard, Status};
-use crate::report::{BFile, BFileTerm, Circumstances, JsonWriter, SceneLayout, TextReport, plural};
+use crate::report::{BFile, BFileTerm, Circumstances, JsonWriter, RunTable, SceneLayout, TextReport, plural};
 use crate::runtime::{RunGuard, files};
 
 pub fn count(
@@ -35,7 +36,34 @@ pub fn count(
         Err(mistakes) => return Err(mistakes),
     };
     session.console.out(&record.to_line(&params, run.began.elapsed().as_secs_f64(), states));
-    Ok(if record.is_stopped() { Exit::Unknown } else { Exit::Answer })
+    Ok(exit(&record))
+}
+
+/// Prints a shard's runs of an `--each`, which are `None` if some were not made.
+pub fn runs(
+    puzzle: &Puzzle,
+    series: &Series,
+    shard: Shard,
+    runs: Option<(&RunTable, Vec<StoredRun>)>,
+    totals: &RunTotals,
+    session: &CliSession,
+) -> Exit {
+    let record = Record::new(shard, RunFingerprint::of(puzzle, series));
+    let record = match runs {
+        Some((table, runs)) => {
+            let (heading, is_sequence) = (table.heading().into(), series.is_sequence());
+            record.with_runs(StoredRuns { count: series.count, heading, is_sequence, runs })
+        }
+        None => record.stopped(Stop::Interrupted),
+    };
+    let seconds = session.began.elapsed().as_secs_f64();
+    session.console.out(&record.to_line(&series.base().params(None), seconds, totals.states));
+    if totals.mistakes > 0 { Exit::Mistake } else { exit(&record) }
+}
+
+/// A verdict is for `merge` to give: a scheduler would take it for a failure.
+fn exit(record: &Record) -> Exit {
+    if record.is_stopped() { Exit::Unknown } else { Exit::Answer }
 }
 
 pub fn merge(args: &MergeArgs, console: &Console) -> Result<Exit, Diagnostic> {

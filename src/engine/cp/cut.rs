@@ -18,7 +18,7 @@ const DEEPEST: usize = 400;
 /// A node's children are estimated if it holds this much work for each shard.
 const WORTH_ESTIMATING: Threshold<f64> = Threshold { usual: 4e6, lowered: 1e2 };
 /// Nodes of each level in those estimates.
-const SAMPLE: usize = 8;
+const SAMPLE: usize = 16;
 
 #[derive(Default)]
 pub struct Cut {

@@ -15,20 +15,26 @@ pub const HOPELESS: f64 = 1e14;
 
 /// In the units of `Tree::work`, from `width` nodes of each level. It is the same on every run.
 pub fn estimate<T: Tree>(root: &T, width: usize, control: &Control) -> Result<f64, Stop> {
-    estimate_up_to(HOPELESS, root, width, control)
+    estimate_up_to(MOST_LEVELS, HOPELESS, root, width, control)
 }
 
-/// The same for trees that many machines will share.
+/// The same for trees that many machines will share, where no race makes up for an estimate that is too low.
 pub fn far_estimate<T: Tree>(root: &T, width: usize, control: &Control) -> Result<f64, Stop> {
-    estimate_up_to(HOPELESS * HOPELESS, root, width, control)
+    estimate_up_to(16 * MOST_LEVELS, HOPELESS * HOPELESS, root, width, control)
 }
 
-fn estimate_up_to<T: Tree>(ceiling: f64, root: &T, width: usize, control: &Control) -> Result<f64, Stop> {
+fn estimate_up_to<T: Tree>(
+    levels: usize,
+    ceiling: f64,
+    root: &T,
+    width: usize,
+    control: &Control,
+) -> Result<f64, Stop> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut sample = vec![root.clone()];
     let (mut nodes_each, mut work) = (1.0, 0.0);
     let mut choices = Vec::new();
-    for _ in 0..MOST_LEVELS {
+    for _ in 0..levels {
         let mut children = Vec::new();
         for (parent, tree) in sample.iter_mut().enumerate() {
             control.check()?;

@@ -241,8 +241,10 @@ impl Backtracker<'_> {
         let size = |trees: &[(T, u32)]| -> Result<f64, Stop> {
             trees.iter().map(|(tree, _)| tree_size::estimate(tree, SAMPLE, self.control)).sum()
         };
+        // Each shard would do that sampling again.
+        let long_walk = self.control.threshold(LONG_WALK) * f64::from(self.shards());
         let first = &best[..best.len().min(1)];
-        if forests.peek().is_some() && size(first)? * best.len() as f64 > self.control.threshold(LONG_WALK) {
+        if forests.peek().is_some() && size(first)? * best.len() as f64 > long_walk {
             let mut least = size(&best)?;
             for forest in forests {
                 let work = size(&forest)?;

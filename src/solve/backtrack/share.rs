@@ -12,8 +12,8 @@ use crate::encode::domains::Lit;
 use crate::engine::cp::{Cut, Propagation, Subtree, Tree, tree_size};
 use crate::model::{Shard, Split};
 
-/// Nodes of each level, to tell the size of a tree within a small factor.
-const SAMPLE: usize = 8;
+/// Nodes of each level, to tell the size of a few trees together within a small factor.
+const SAMPLE: usize = 48;
 /// About what `dfs` holds for each unit of a network's size.
 pub const BYTES_FOR_A_UNIT: u64 = 64;
 
@@ -35,10 +35,16 @@ impl Backtracker<'_> {
         self.sharing.is_some_and(|sharing| sharing.split.get().is_none())
     }
 
+    /// How many will share the next large tree.
+    pub(super) fn shards(&self) -> u32 {
+        self.sharing.filter(|_| self.is_to_cut()).map_or(1, |sharing| sharing.shard.of)
+    }
+
     /// Those that this shard is to count; `None` for all. `size` is that of the trees' network.
     pub(super) fn own_subtrees<T: Tree>(&self, roots: &[(T, u32)], size: usize) -> Result<Option<Vec<Subtree>>, Stop> {
         let Some(Sharing { shard, split }) = self.sharing.filter(|_| self.is_to_cut()) else { return Ok(None) };
-        let works = roots.iter().map(|(tree, _)| tree_size::far_estimate(tree, SAMPLE, self.control));
+        let sample = SAMPLE.div_ceil(roots.len().clamp(1, 6));
+        let works = roots.iter().map(|(tree, _)| tree_size::far_estimate(tree, sample, self.control));
         let works = works.collect::<Result<Vec<_>, _>>()?;
         let work = works.iter().sum();
         self.pacer.expect(&|| Ok(work))?;

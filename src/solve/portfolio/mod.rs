@@ -27,7 +27,7 @@ const FIRST_TURN: Threshold<[u64; 2]> = Threshold { usual: [1 << 20, 50], lowere
 /// Where a solution or two are all that is asked, a sweep seldom wins, so that turn is this many times as long. So
 /// are later ones, if the states of the sweep may take more bits than `WIDE`.
 const PATIENCE_WITH_SEARCH: Threshold<u64> = Threshold { usual: 8, lowered: 1 };
-const WIDE: f64 = 64.0;
+pub const WIDE: f64 = 64.0;
 /// The sweep may have up to this many times the work of `dfs`, if that expects to take as long.
 const LARGEST_SHARE: Threshold<u64> = Threshold { usual: 32, lowered: 4 };
 /// Where the query suits a sweep it goes first, if its frontier seems to have no more bits than this.

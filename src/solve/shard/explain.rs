@@ -4,7 +4,7 @@ use super::{Sharer, can_be_split};
 use crate::control::Stop;
 use crate::engine::cp::MOST_SHARDS;
 use crate::limits::{bytes_in_words, thousands};
-use crate::model::{Fact, Shard, Share, Split};
+use crate::model::{Fact, Shard, Split};
 use crate::solve::Job;
 
 /// The search that planning may take for the sake of an explanation.
@@ -13,8 +13,7 @@ const PATIENCE: u64 = 1 << 27;
 const LEAST_WORK: f64 = 1e8;
 
 pub fn explain(job: Job) -> Result<Fact, Stop> {
-    let share = Share { portions: Vec::new(), divisor: 1, states: 0 };
-    let planned = Sharer { shard: Shard::ONLOOKER, patience: PATIENCE, share }.of(job);
+    let planned = Sharer::new(Shard::ONLOOKER, PATIENCE).of(job);
     job.control.check()?;
     let text = match planned {
         _ if can_be_split(job.model).is_err() => "this query cannot be split, but the runs of an `--each` can".into(),

@@ -6,6 +6,8 @@
 mod explain;
 mod referee;
 
+use std::ops::ControlFlow;
+
 pub use explain::explain;
 use referee::Referee;
 
@@ -21,7 +23,7 @@ use crate::technique::Technique;
 
 /// An error if the query cannot be split.
 pub fn share(job: Job, shard: Shard) -> Result<Share, Halt> {
-    Sharer { shard, patience: u64::MAX, share: Share { portions: Vec::new(), divisor: 1, states: 0 } }.of(job)
+    Sharer::new(shard, u64::MAX).of(job)
 }
 
 fn can_be_split(model: &Model) -> Result<(), Diagnostic> {
@@ -42,6 +44,10 @@ struct Sharer {
 }
 
 impl Sharer {
+    fn new(shard: Shard, patience: u64) -> Self {
+        Self { shard, patience, share: Share { portions: Vec::new(), divisor: 1, states: 0 } }
+    }
+
     fn of(mut self, job: Job) -> Result<Share, Halt> {
         can_be_split(job.model)?;
         let job = plan::with_able_engine(job)?;
@@ -68,13 +74,19 @@ impl Sharer {
         }
     }
 
-    /// By Burnside's lemma, with each of its counts split by itself; or else by comparing solutions with their images.
+    /// By Burnside's lemma, with each of its counts split by itself. Where that will not do, a search compares
+    /// solutions with their images, and a sweep is not split.
     fn add_orbits(&mut self, job: Job, analysis: &Analysis, route: Driver) -> Result<(), Halt> {
         let board = symmetry::of_board(job.model, job.control)?;
-        let Some(group) = self.group(job, analysis, &board)? else {
-            return self.add_count(job, analysis, Driver::Backtrack, &[], 1);
-        };
         let plain = Model { query: Query::Count, ..job.model.clone() };
+        let Some(group) = self.group(job, analysis, &board)? else {
+            let mut onlooker = Sharer::new(Shard::ONLOOKER, self.patience);
+            onlooker.add_count(Job { model: &plain, ..job }, analysis, route, &[], 1)?;
+            return match onlooker.share.portions[0].engine {
+                EngineName::Dfs => self.add_count(job, analysis, Driver::Backtrack, &[], 1),
+                engine => self.add_whole(job, engine),
+            };
+        };
         let (job, may_sweep) = (Job { model: &plain, ..job }, !matches!(route, Driver::Backtrack));
         self.share.divisor = group.len() as u64 + 1;
         self.add_count(job, analysis, route, &[], 1)?;
@@ -128,6 +140,18 @@ impl Sharer {
         let split = sharing.split.into_inner().unwrap_or(Split::Whole);
         let sums = if matches!(split, Split::Whole) && !self.shard.owns(0) { Sums::new() } else { outcome.into_sums() };
         self.share.portions.push(Portion { engine: EngineName::Dfs, split, times, sums: vec![sums] });
+        Ok(())
+    }
+
+    fn add_whole(&mut self, job: Job, engine: EngineName) -> Result<(), Halt> {
+        let mut sums = Sums::new();
+        if self.shard.owns(0) {
+            let outcome = super::solve(job, &mut |_| ControlFlow::Continue(()))?.outcome;
+            outcome.stopped.map_or(Ok(()), Err)?;
+            self.share.states += outcome.states;
+            sums = outcome.into_sums();
+        }
+        self.share.portions.push(Portion { engine, split: Split::Whole, times: 1, sums: vec![sums] });
         Ok(())
     }
 

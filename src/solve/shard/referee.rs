@@ -4,11 +4,13 @@ use std::cell::{Cell, RefCell};
 
 use crate::control::{Halt, Stop};
 use crate::engine::Pacer;
+use crate::solve::portfolio::WIDE;
 use crate::solve::sweep::Sweep;
 
 /// The sweep may try for this fraction of what the search is expected to take.
 const TRIAL: f64 = 1.0 / 1024.0;
-/// And for so many times what it has taken, as in a race: where scouting is slow, the forecast is often far too low.
+/// And for so many times what it has taken, as in a race; or what it is expected to, if the states of the sweep are not
+/// wide. The forecast of a search is often far too low.
 const SHARE: u64 = 32;
 
 /// Ends a search at its first forecast, if the sweep is cheaper.
@@ -44,7 +46,11 @@ impl Pacer for Referee<'_> {
     fn expect(&self, estimate: &dyn Fn() -> Result<f64, Stop>) -> Result<(), Stop> {
         let Some(mut sweep) = self.sweep.take() else { return Ok(()) };
         let search = estimate()?;
-        let wins = match sweep.advance(((search * TRIAL) as u64).max(SHARE * self.work.get()).min(sweep.patience())) {
+        let mut tried = sweep.advance(((search * TRIAL) as u64).max(SHARE * self.work.get()).min(sweep.patience()));
+        if matches!(tried, Ok(false)) && sweep.bits.is_some_and(|bits| bits <= WIDE) {
+            tried = sweep.advance((search as u64).saturating_mul(SHARE).min(sweep.patience()));
+        }
+        let wins = match tried {
             Ok(is_done) => is_done || sweep.price().is_some_and(|price| price < search),
             // A ranked sweep may fit on the machines of other shards.
             Err(Halt::Stopped(Stop::Memory)) if let Some(price) = sweep.ranked_price() => price < search,

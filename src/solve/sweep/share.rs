@@ -18,13 +18,14 @@ const MUST_SAVE: Threshold<bool> = Threshold { usual: true, lowered: false };
 const LISTING_WORK: f64 = 20.0;
 
 impl Sweep<'_> {
-    /// The work of one pass: about that if the layers are ranked, and from above if they are listed. `None` if it has
-    /// not come far enough to tell.
+    /// About the work of one pass. `None` if it has not come far enough to tell.
     pub fn price(&self) -> Option<f64> {
-        let Phase::Listing(engine, _) = &self.phase else { return self.ranked_price() };
+        let Phase::Listing(engine, listing) = &self.phase else { return self.ranked_price() };
         let layout = engine.frontier.layout();
         let choices = (0..layout.depth()).map(|level| layout.choices(level) as f64).sum::<f64>();
-        Some(LISTING_WORK * choices * 2f64.powi(layout.width().ceil() as i32))
+        // Listed layers grow from the present one, and seldom come near all that they have room for.
+        let room = 2f64.powi(layout.width().ceil() as i32);
+        Some(LISTING_WORK * choices * (listing.states as f64 * room).sqrt())
     }
 
     pub fn ranked_price(&self) -> Option<f64> {
