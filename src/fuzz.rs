@@ -19,9 +19,18 @@ fn source(text: &str) -> Arc<Source> {
 /// Any text gives a tree, or errors that can be drawn.
 pub fn parser(text: &str) {
     let source = source(text);
-    draw(&syntax::parse_file(&source).err().unwrap_or_default());
+    draw(&syntax::parse_file(&source).errors);
     draw(syntax::parse_expression(&source).err().as_slice());
     draw(syntax::parse_query(&source).err().as_slice());
+}
+
+/// Any text that parses can be formatted, and has then nothing left to change.
+pub fn formatter(text: &str) {
+    let Ok(source) = crate::input::typed("fuzz.puz", text) else { return };
+    if syntax::parse_file(&source).errors.is_empty() {
+        let formatted = syntax::format(&source).unwrap();
+        assert_eq!(syntax::format(&Source::new("fuzz.puz", &formatted)).unwrap(), formatted);
+    }
 }
 
 /// Any text gives a model that the checker can read, or errors that can be drawn.

@@ -7,6 +7,7 @@ mod answer;
 mod batch;
 mod collection;
 pub mod cross_check;
+pub mod editor;
 mod error;
 mod expect;
 pub mod golden;

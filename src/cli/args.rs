@@ -117,6 +117,14 @@ pub enum Command {
     /// Join the results of `run --shard` into the whole answer
     #[command(after_help = MERGE_EXAMPLES)]
     Merge(MergeArgs),
+    /// Lay out puzzle files in the one style
+    Fmt(FmtArgs),
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Does nothing; some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Start a puzzle file from a bundled one
     #[command(after_help = NEW_EXAMPLES)]
     New(NewArgs),
@@ -301,6 +309,16 @@ pub struct MergeArgs {
     /// Print the values of --each as an OEIS b-file
     #[arg(long, conflicts_with = "json")]
     pub b_file: bool,
+}
+
+#[derive(Args)]
+pub struct FmtArgs {
+    /// Puzzle files, or folders to search; - goes from standard input to standard output
+    #[arg(value_name = "PATH", required = true, value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Write nothing; show what would change, and exit with 1 if anything would
+    #[arg(long)]
+    pub check: bool,
 }
 
 #[derive(Args)]

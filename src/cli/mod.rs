@@ -5,11 +5,14 @@
 mod args;
 mod backstop;
 mod console;
+mod diff;
 mod exit;
+mod fmt;
 mod folders;
 mod gallery;
 mod game;
 mod input_args;
+mod lsp;
 mod new;
 mod output;
 mod play;
@@ -91,6 +94,8 @@ fn dispatch(command: &Command, console: &Arc<Console>) -> Result<Exit, Halt> {
             CliSession::run(console, args.job.limits(), |session| recurrence::recurrence(args, session))
         }
         Command::Merge(args) => Ok(shard::merge(args, console)?),
+        Command::Fmt(args) => Ok(fmt::fmt(args, console)?),
+        Command::Lsp { .. } => Ok(lsp::serve()?),
         Command::New(args) => Ok(new::new(args, console).map(|()| Exit::Answer)?),
         Command::Completions { shell } => {
             let mut script = Vec::new();

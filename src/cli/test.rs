@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput};
 use itertools::Itertools;
 
 use super::args::TestArgs;
+use super::diff;
 use super::exit::Exit;
 use super::folders::find_files;
 use super::output::{self, FileDraft};
@@ -139,10 +139,8 @@ impl PuzzleTest<'_> {
 }
 
 fn diff(stored: &Source, output: &str, why: &str) -> String {
-    let lines = InternedInput::new(stored.text.as_str(), output);
-    let (diff, printer) = (Diff::compute(Algorithm::Histogram, &lines), BasicLineDiffPrinter(&lines.interner));
-    let diff = format!("--- {}\n+++ the output\n{}", stored.name, diff.unified_diff(&printer, <_>::default(), &lines));
-    let shown = diff.lines().take(MOST_DIFF_LINES).map(|line| printable(line).into_owned() + "\n").join("");
+    let diff = diff::unified(stored, output, "the output");
+    let shown = diff.split_inclusive('\n').take(MOST_DIFF_LINES).join("");
     let cut = if diff.lines().count() > MOST_DIFF_LINES { "...\n" } else { "" };
     format!(
         "  × the golden file does not hold: {why}\n{shown}{cut}  help: if the output is right, run `puz test --bless`\n"

@@ -24,15 +24,17 @@ pub use alphabet::place_of;
 pub use genre::{CluePicture, Genre};
 pub use growth::Growth;
 pub use picture::UNLIKELY_WIDTH;
-pub use program::Program;
+pub use program::{Meaning, Mention, NameKind, Program, Survey};
 pub use request::{Compiled, Expectation, Expected, Loader, Parameter, Request, Setting, SettingValue};
 
 use self::eval::{Compiler, with_stack};
 use self::moves::Turnover;
 use crate::control::{Control, Halt};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::model::Value;
 pub use crate::syntax::ast::Symbols;
+use crate::syntax::ast::{Binding, ExprKind, ExprTree, Name};
+pub use crate::syntax::{Due, cursor, format, is_name};
 
 impl Program {
     pub fn compile(&self, request: &Request, control: &Control) -> Result<Compiled, Halt> {
@@ -43,6 +45,14 @@ impl Program {
     pub fn parameter(&self, name: &str, request: &Request, control: &Control) -> Result<Parameter, Halt> {
         let id = self.param(name)?;
         with_stack(|| Ok(Compiler::new(self, request, control).parameter(id)?))
+    }
+
+    /// The value of the parameter or the `let` that is declared with this name, if it is a constant.
+    pub fn value_of(&self, name: &Span, control: &Control) -> Option<Value> {
+        let id = self.declarations.iter().position(|it| it.item.name().is_some_and(|own| own.span == *name))?;
+        let name = Name { text: name.text().into(), span: name.clone(), binding: Binding::Global(id) };
+        let expr = ExprTree::new(ExprKind::Name(name.clone()), name.span);
+        with_stack(|| Compiler::new(self, &Request::default(), control).constant(&expr, "a value").ok())
     }
 
     /// The items of the list expression `list`, read where the parameter `name` is declared.

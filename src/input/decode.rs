@@ -49,6 +49,12 @@ pub fn decode(bytes: Vec<u8>) -> Result<Decoded, String> {
     Ok(Decoded { text, guess })
 }
 
+/// Whether the first character is left out. Any other becomes one character.
+pub fn is_dropped(utf8: &[u8]) -> bool {
+    const DROPPED: [&str; 8] = ["\0", "\r\n", "\r\r\n", "\u{feff}", "\u{200b}", "\u{2060}", "\u{200e}", "\u{200f}"];
+    DROPPED.iter().any(|dropped| utf8.starts_with(dropped.as_bytes()))
+}
+
 /// Makes line ends and spaces plain, and drops what cannot be seen. It works in place, since a file may be large.
 fn plain(mut utf8: Vec<u8>) -> Vec<u8> {
     utf8.retain(|&byte| byte != 0);
@@ -60,9 +66,8 @@ fn plain(mut utf8: Vec<u8>) -> Vec<u8> {
         let width = same.max(rest[0].leading_ones().max(1) as usize).min(rest.len());
         let odd = if same == 0 { str::from_utf8(&rest[..width]).ok().and_then(|c| c.chars().next()) } else { None };
         let replacement = match odd {
-            Some('\r') if rest[1..].starts_with(b"\n") || rest[1..].starts_with(b"\r\n") => Some(""),
+            Some(_) if is_dropped(rest) => Some(""),
             Some('\r' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}') => Some("\n"),
-            Some('\u{feff}' | '\u{200b}' | '\u{2060}' | '\u{200e}' | '\u{200f}') => Some(""),
             Some(c) if c.is_whitespace() => Some(" "),
             _ => None,
         };

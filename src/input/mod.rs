@@ -19,7 +19,7 @@ mod tidy;
 
 use std::sync::Arc;
 
-pub use decode::decode;
+pub use decode::{decode, is_dropped};
 pub use detect::{detect, is_code};
 pub use entry::{Content, Doubt, Entry};
 #[cfg(fuzzing)]

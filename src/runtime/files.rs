@@ -38,6 +38,12 @@ pub fn load_text(name: &str, text: &str, warn: Warn) -> Result<Program, Vec<Diag
     Program::load(input::typed(name, text).map_err(|error| vec![error])?, &Files::new(warn))
 }
 
+/// A program's text as an editor would show it: untouched if it is UTF-8, and otherwise as it is read to be run.
+pub fn read_for_editing(path: &Path) -> Result<String, String> {
+    let decoded = read(path, MOST_PROGRAM_MIB, &drop)?;
+    Ok(fs::read_to_string(path).map_or(decoded, |text| text.trim_start_matches('\u{feff}').into()))
+}
+
 /// The file that a flag's value names with `@`. `@@` is a typed `@`, unless there is a file of that name.
 pub fn named_by(value: &str) -> Option<PathBuf> {
     let path = value.strip_prefix('@').filter(|path| !path.starts_with('@') || Path::new(path).is_file())?;

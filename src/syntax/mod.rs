@@ -3,12 +3,15 @@
 //! `tokens` and `layout` cut a file into declarations, and `nesting` checks their brackets. The grammar in
 //! `grammar/puz.pest` reads each one; `declarations`, `statements` and `expressions` build the tree.
 //! Where the grammar gives up, `failure` says why, with the help of `expected` and `habits`.
+//! `format` lays a file out afresh, and `cursor` tells an editor what could stand at a place.
 
 pub mod ast;
+mod cursor;
 mod declarations;
 mod expected;
 mod expressions;
 mod failure;
+mod format;
 mod grammar;
 mod habits;
 mod layout;
@@ -22,9 +25,11 @@ use std::sync::Arc;
 
 use pest::Parser;
 
+pub use self::cursor::{Due, cursor, is_name};
+pub use self::format::format;
 use self::grammar::{Grammar, Match, Rule};
 use self::tokens::{DECLARATION_WORDS, Kind, Token, tokenize};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, Span};
 
 type Parsed<T> = Result<T, Diagnostic>;
 
@@ -35,30 +40,57 @@ const SPARE_LEVELS: usize = 8;
 /// A file with more errors is hardly a puzzle, and the first ones would scroll out of sight.
 const MOST_ERRORS: usize = 20;
 
-/// The declarations of a file, or one error for each declaration that cannot be read.
-pub fn parse_file(source: &Arc<Source>) -> Result<Vec<ast::Item>, Vec<Diagnostic>> {
-    let (mut items, mut errors) = (Vec::new(), Vec::new());
+/// A file, as far as it can be read.
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub items: Vec<ast::Item>,
+    pub comments: Vec<Span>,
+    /// One for each declaration that cannot be read, up to a limit.
+    pub errors: Vec<Diagnostic>,
+    pub broken: Vec<Broken>,
+}
+
+/// A declaration that cannot be read.
+#[derive(Debug)]
+pub struct Broken {
+    pub span: Span,
+    /// Its first few words, among which is any name that it was to declare.
+    pub opening: Vec<String>,
+}
+
+pub fn parse_file(source: &Arc<Source>) -> Tree {
+    let tokens = tokenize(&source.text);
+    let mut tree = Tree { comments: tokens::comments(source, &tokens), ..Tree::default() };
     let mut broken_indent = None;
-    for tokens in layout::declarations(&tokenize(&source.text)) {
+    for tokens in layout::declarations(&tokens) {
+        let (first, last) = (&tokens[0], &tokens[tokens.len() - 1]);
+        let broken = || Broken {
+            span: first.span(source).to(&last.span(source)),
+            opening: tokens.iter().take(3).map(|token| token.text.into()).collect(),
+        };
         // What is indented under a broken declaration is most likely the rest of it.
-        let first = &tokens[0];
-        if broken_indent.is_some() && first.indent > broken_indent && !DECLARATION_WORDS.contains(&first.text) {
+        let is_rest =
+            broken_indent.is_some() && first.indent > broken_indent && !DECLARATION_WORDS.contains(&first.text);
+        if is_rest {
+            tree.broken.push(broken());
             continue;
         }
         broken_indent = None;
         match parse(source, tokens, Rule::whole_declaration, declarations::declaration) {
-            Ok(item) => items.push(item),
-            Err(error) if errors.len() + 1 == MOST_ERRORS => {
-                errors.push(error.note("the file was not read beyond this error"));
+            Ok(item) => tree.items.push(item),
+            Err(error) if tree.errors.len() + 1 == MOST_ERRORS => {
+                tree.errors.push(error.note("the file was not read beyond this error"));
+                tree.broken.push(Broken { span: Span::new(source, first.start..source.text.len()), ..broken() });
                 break;
             }
             Err(error) => {
-                errors.push(error);
+                tree.errors.push(error);
+                tree.broken.push(broken());
                 broken_indent = first.indent;
             }
         }
     }
-    if errors.is_empty() { Ok(items) } else { Err(errors) }
+    tree
 }
 
 /// A text that is one expression, such as the value of `--set`.

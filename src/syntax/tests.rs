@@ -18,7 +18,8 @@ fn source(text: &str) -> Arc<Source> {
 }
 
 fn file(text: &str) -> Result<Vec<ast::Item>, Vec<Diagnostic>> {
-    parse_file(&source(text))
+    let Tree { items, errors, .. } = parse_file(&source(text));
+    if errors.is_empty() { Ok(items) } else { Err(errors) }
 }
 
 fn examples() -> Vec<String> {
@@ -51,7 +52,7 @@ const MARKS: &str = "\n \r\n \t \u{a0} \0 é “ ” ‘ ’ ' \" \\ | || # /* *
 fn assert_sound(text: &str) {
     let source = source(text);
     let in_flags = [parse_expression(&source).err(), parse_query(&source).err()];
-    for error in parse_file(&source).err().into_iter().flatten().chain(in_flags.into_iter().flatten()) {
+    for error in parse_file(&source).errors.into_iter().chain(in_flags.into_iter().flatten()) {
         assert!(!error.labels.is_empty() && !error.title.contains("something else"), "{error:?} in\n{text}");
         assert!(error.labels.iter().all(|label| text.get(label.span.bytes()).is_some()), "{text}");
     }

@@ -121,6 +121,21 @@ pub fn tokenize(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// Between the tokens there is nothing else but white space.
+pub fn comments(source: &Arc<Source>, tokens: &[Token]) -> Vec<Span> {
+    let starts = [0].into_iter().chain(tokens.iter().map(Token::end));
+    let ends = tokens.iter().map(|token| token.start).chain([source.text.len()]);
+    let mut comments = Vec::new();
+    for (mut start, end) in starts.zip(ends) {
+        while let Some(found) = source.text[start..end].find("//") {
+            let length = line_length(&source.text[start + found..]);
+            comments.push(Span::new(source, start + found..start + found + length));
+            start += found + length;
+        }
+    }
+    comments
+}
+
 /// The kind and length of the token that `rest` begins with.
 fn measure(rest: &str, first: char, starts_line: bool) -> (Kind, usize) {
     let one_of = |symbols: &[&str]| symbols.iter().find(|symbol| rest.starts_with(**symbol)).map(|symbol| symbol.len());

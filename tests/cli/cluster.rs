@@ -1,13 +1,10 @@
 //! The manual's recipes for shards, under GNU parallel and under a Slurm of the test's own on 127.0.0.1.
-//!
-//! A test whose programs are not installed says so and passes, unless `PUZ_NEEDS_CLUSTER` is set.
 
-use std::io::Write;
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, io, thread};
+use std::{env, fs, thread};
 
 use crate::folder::{self, Folder, Ran};
 
@@ -41,14 +38,7 @@ fn run(folder: &Folder, script: &str) -> Ran {
 }
 
 fn has(folder: &Folder, what: &str, probe: &str) -> bool {
-    let is_there = run(folder, probe).code == Some(0);
-    assert!(is_there || env::var_os("PUZ_NEEDS_CLUSTER").is_none(), "{what} is not installed");
-    if !is_there {
-        // What `eprintln!` writes is not shown for a test that passes.
-        let notice = format!("left out: the test of shards under {what}, which is not installed\n");
-        io::stderr().write_all(notice.as_bytes()).unwrap();
-    }
-    is_there
+    folder::may_test(what, run(folder, probe).code == Some(0))
 }
 
 #[test]

@@ -26,6 +26,17 @@ pub fn with_program(text: &str) -> Folder {
     folder
 }
 
+/// A test whose program is not installed says so and passes, unless `PUZ_NEEDS_TOOLS` is set.
+pub fn may_test(program: &str, is_installed: bool) -> bool {
+    assert!(is_installed || std::env::var_os("PUZ_NEEDS_TOOLS").is_none(), "{program} is not installed");
+    if !is_installed {
+        // What `eprintln!` writes is not shown for a test that passes.
+        let notice = format!("left out: the test under {program}, which is not installed\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    is_installed
+}
+
 impl Folder {
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)

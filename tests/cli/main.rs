@@ -9,6 +9,7 @@ mod cluster;
 mod commands;
 mod diagnostics;
 mod each;
+mod editors;
 mod faults;
 mod folder;
 mod formats;

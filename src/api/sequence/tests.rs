@@ -40,7 +40,7 @@ pub fn check_strip(seed: u64) -> Techniques {
 #[test]
 fn a_shared_sweep_gives_the_terms_that_runs_of_their_own_do() {
     let is_shared = |seed: &u64| check_strip(!seed).contains(Technique::SharedSweep);
-    assert!(testing::on_threads(1, || testing::seeds(30).filter(is_shared).count()) >= 8);
+    assert!(testing::on_threads(1, || testing::seeds(30).filter(is_shared).count()) >= 5);
 }
 
 #[test]

@@ -220,7 +220,7 @@ impl Interpreter<'_> {
         let is_own = |expr: &ExprTree| matches!(&expr.kind, ExprKind::Name(name) if binds(pattern, name));
         // The pattern's names are not bound yet, but they may hide others.
         let locals = self.locals.clone();
-        self.locals.retain(|(text, _)| !names(pattern).iter().any(|own| own.text == *text));
+        self.locals.retain(|(text, _)| !pattern.names().iter().any(|own| own.text == *text));
         let anchor = match (op, &left.kind) {
             (BinaryOp::And, _) => self.anchor(pattern, left).or_else(|| self.anchor(pattern, right)),
             (BinaryOp::In, _) if is_own(left) => self.eval(right).and_then(|list| Some(list.short()?.0)),
@@ -260,14 +260,6 @@ fn ends_of_a_distance(expr: &ExprTree) -> Option<[&ExprTree; 2]> {
     }
 }
 
-fn names(pattern: &Pattern) -> Vec<&Name> {
-    match pattern {
-        Pattern::Name(name) => vec![name],
-        Pattern::Ignored => Vec::new(),
-        Pattern::Tuple(patterns, _) => patterns.iter().flat_map(names).collect(),
-    }
-}
-
 fn binds(pattern: &Pattern, name: &Name) -> bool {
-    names(pattern).iter().any(|own| own.text == name.text)
+    pattern.names().iter().any(|own| own.text == name.text)
 }

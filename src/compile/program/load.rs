@@ -6,14 +6,14 @@ use ahash::{AHashMap, AHashSet};
 use itertools::Itertools;
 
 use super::resolve::Resolver;
-use super::{Declaration, Program, written};
+use super::{Declaration, Meaning, Mention, Program, Survey, written};
 use crate::compile::eval::with_stack;
 use crate::compile::{Expectation, Expected, Loader, Request};
 use crate::diagnostic::{Diagnostic, Source, Span, error, warning};
 use crate::limits;
 use crate::model::{Outcome, Status};
 use crate::syntax::ast::{Assignment, ExpectedAnswer, Item, ItemKind, Name, Text};
-use crate::syntax::parse_file;
+use crate::syntax::{Broken, Tree, parse_file};
 
 struct Splicer<'a> {
     program: Program,
@@ -31,42 +31,69 @@ struct Splicer<'a> {
     errors: Vec<Diagnostic>,
     /// Set when a file could not be read, after which every name may look unknown.
     is_broken: bool,
+    /// It goes on even so, for an editor.
+    is_lenient: bool,
+    mentions: Vec<Mention>,
+    comments: Vec<Span>,
+    broken: Vec<Broken>,
 }
 
 impl Program {
     /// `source` is clean text: no byte-order mark, and lines that end in a bare line feed.
     pub fn load(source: Arc<Source>, loader: &dyn Loader) -> Result<Program, Vec<Diagnostic>> {
-        let mut splicer = Splicer {
-            program: Program::default(),
-            loader,
-            open: Vec::new(),
-            seen: Vec::new(),
-            unbound: Vec::new(),
-            depths: Vec::new(),
-            moves: AHashMap::new(),
-            used: AHashSet::new(),
-            expected_params: Vec::new(),
-            errors: Vec::new(),
-            is_broken: false,
-        };
-        with_stack(|| splicer.file(source.clone()));
-        splicer.finish(&source)
+        let Survey { program, errors, .. } = Splicer::new(loader, false).read(source);
+        if errors.is_empty() { Ok(program) } else { Err(errors) }
+    }
+
+    /// The same, but it reads on past what is broken.
+    pub fn survey(source: Arc<Source>, loader: &dyn Loader) -> Survey {
+        Splicer::new(loader, true).read(source)
     }
 }
 
-impl Splicer<'_> {
+impl<'a> Splicer<'a> {
+    fn new(loader: &'a dyn Loader, is_lenient: bool) -> Self {
+        let (program, open, seen, unbound, depths, moves, used) = Default::default();
+        let (expected_params, errors, is_broken, mentions, comments, broken) = Default::default();
+        Self {
+            program,
+            loader,
+            open,
+            seen,
+            unbound,
+            depths,
+            moves,
+            used,
+            expected_params,
+            errors,
+            is_broken,
+            is_lenient,
+            mentions,
+            comments,
+            broken,
+        }
+    }
+
+    fn read(mut self, source: Arc<Source>) -> Survey {
+        with_stack(|| self.file(source.clone()));
+        self.finish(&source);
+        let Self { program, errors, mentions, comments, broken, .. } = self;
+        Survey { program, errors, mentions, comments, broken: broken.into_iter().map(|broken| broken.span).collect() }
+    }
+
     fn file(&mut self, source: Arc<Source>) {
-        let items = parse_file(&source).unwrap_or_else(|errors| {
-            self.errors.extend(errors);
-            self.is_broken = true;
-            Vec::new()
-        });
+        let Tree { items, comments, errors, broken } = parse_file(&source);
+        let has_broken_use = broken.iter().any(|broken| broken.opening[0] == "use");
+        self.is_broken |= has_broken_use || !errors.is_empty() && !self.is_lenient;
+        self.errors.extend(errors);
+        self.comments.extend(comments);
+        self.broken.extend(broken);
         self.seen.push(source.name.clone());
         self.open.push(source);
         let names = items.iter().filter_map(Item::name).cloned().collect_vec();
         let mut declared = 0;
         for item in items {
-            if !self.is_broken {
+            if !self.is_broken || self.is_lenient {
                 let is_named = item.name().is_some();
                 self.item(item, &names[declared..]);
                 declared += usize::from(is_named);
@@ -85,7 +112,14 @@ impl Splicer<'_> {
         resolver.declaration(&mut declaration);
         self.used.extend(&resolver.used);
         (declaration.reads, declaration.texts) = (resolver.used, resolver.texts);
-        self.errors.extend(resolver.errors);
+        self.mentions.extend(resolver.mentions);
+        self.mentions.extend(declaration.item.own_name().map(|name| Mention::declaring(&name.span)));
+        let is_excused = |error: &Diagnostic| {
+            let is_blamed = |word: &String| error.labels.first().is_some_and(|label| label.span.text() == word);
+            self.is_broken || self.broken.iter().flat_map(|broken| broken.opening.iter().skip(1)).any(is_blamed)
+        };
+        let errors = resolver.errors.into_iter().filter(|error| !is_excused(error)).collect_vec();
+        self.errors.extend(errors);
         if self.program.grid.is_none() && !matches!(declaration.item.kind, ItemKind::Expect { .. }) {
             self.program.early_direction = self.program.early_direction.take().or(resolver.direction);
         }
@@ -130,7 +164,10 @@ impl Splicer<'_> {
             ItemKind::Param { name, .. } => {
                 let given =
                     |with: &mut Vec<Assignment>| with.extract_if(.., |given| given.name.text == name.text).next();
-                declaration.bound = self.unbound.iter_mut().rev().find_map(given).map(|given| given.value);
+                if let Some(given) = self.unbound.iter_mut().rev().find_map(given) {
+                    self.mentions.push(Mention { span: given.name.span, of: Meaning::Declared(name.span.clone()) });
+                    declaration.bound = Some(given.value);
+                }
             }
             _ => {}
         }
@@ -165,7 +202,10 @@ impl Splicer<'_> {
     }
 
     fn splice(&mut self, path: &Text, with: Vec<Assignment>) {
-        let source = match self.fetch(path) {
+        let fetched = self.fetch(path);
+        let file = fetched.iter().map(|source| Meaning::File(Span::whole(source)));
+        self.mentions.extend(file.map(|of| Mention { span: path.span.clone(), of }));
+        let source = match fetched {
             Ok(source) if with.is_empty() && self.seen.contains(&source.name) => return,
             Ok(source) => source,
             Err(error) => {
@@ -179,7 +219,7 @@ impl Splicer<'_> {
         self.unbound.push(with);
         self.file(source);
         self.program.scope.extend(shadowed);
-        for given in self.unbound.pop().into_iter().flatten().filter(|_| !self.is_broken) {
+        for given in self.unbound.pop().into_iter().flatten().filter(|_| !self.is_broken && self.broken.is_empty()) {
             let params =
                 self.program.declarations[first..].iter().filter_map(|declaration| match &declaration.item.kind {
                     ItemKind::Param { name, .. } if declaration.bound.is_none() => Some(&*name.text),
@@ -224,20 +264,25 @@ impl Splicer<'_> {
         self.program.expectations.push(Expectation { span, expected, request });
     }
 
-    fn finish(mut self, main: &Arc<Source>) -> Result<Program, Vec<Diagnostic>> {
-        for name in self.expected_params.iter().filter(|_| !self.is_broken) {
-            if let Err(mut error) = self.program.param(&name.text) {
-                error = error.at(&name.span);
-                error.labels.reverse();
-                self.errors.push(error);
+    fn finish(&mut self, main: &Arc<Source>) {
+        for name in &self.expected_params {
+            match self.program.param(&name.text) {
+                Ok(id) => {
+                    let declared =
+                        self.program.declarations[id].item.name().map(|it| Meaning::Declared(it.span.clone()));
+                    self.mentions.extend(declared.map(|of| Mention { span: name.span.clone(), of }));
+                }
+                Err(_) if self.is_broken || !self.broken.is_empty() => {}
+                Err(mut error) => {
+                    error = error.at(&name.span);
+                    error.labels.reverse();
+                    self.errors.push(error);
+                }
             }
         }
         if self.errors.is_empty() && self.program.declarations.is_empty() {
             let error = error!("{} declares nothing", main.name);
             self.errors.push(error.hint("a puzzle needs a `var` or a `piece`"));
-        }
-        if !self.errors.is_empty() {
-            return Err(self.errors);
         }
         let unused = self.program.kinds().filter(|(id, _)| self.depths[*id] == 1 && !self.used.contains(id));
         let warnings = unused.filter_map(|(id, kind)| {
@@ -246,7 +291,6 @@ impl Splicer<'_> {
             (is_helper && !name.text.starts_with('_')).then(|| warning!("`{}` is never used", name.text).at(&name.span))
         });
         self.program.warnings = warnings.collect();
-        Ok(self.program)
     }
 }
 

@@ -4,6 +4,7 @@ mod load;
 mod readers;
 mod resolve;
 mod statements;
+mod survey;
 
 use std::sync::Arc;
 
@@ -11,6 +12,7 @@ use ahash::AHashMap;
 use indexmap::IndexMap;
 
 use self::resolve::Resolver;
+pub use self::survey::{Meaning, Mention, NameKind, Survey};
 use super::moves::Detail;
 use super::{Expectation, Setting, SettingValue};
 use crate::diagnostic::{Diagnostic, Source, Span, error};
@@ -71,6 +73,11 @@ impl Item {
             ItemKind::Piece(piece) => Some(&piece.name),
             _ => None,
         }
+    }
+
+    /// That, or a move's.
+    fn own_name(&self) -> Option<&Name> {
+        if let ItemKind::Move(declared) = &self.kind { Some(&declared.name) } else { self.name() }
     }
 }
 

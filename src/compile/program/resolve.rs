@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::load::twice;
-use super::{Declaration, Scope};
+use super::{Declaration, Meaning, Mention, Scope};
 use crate::compile::builtins::BUILTINS;
 use crate::compile::declare::marks;
 use crate::compile::eval::with_stack;
@@ -48,7 +48,7 @@ pub struct Resolver<'a> {
     scope: &'a Scope,
     /// The names that this file has yet to declare.
     ahead: &'a [Name],
-    pub(super) locals: Vec<Arc<str>>,
+    pub(super) locals: Vec<Name>,
     /// Those that the expressions at hand have read.
     locals_read: Vec<usize>,
     /// Invariants are remembered by their address, so only what lasts as long as the program is marked as one.
@@ -60,6 +60,7 @@ pub struct Resolver<'a> {
     clue_picture: Option<Binding>,
     reads_own_clue: bool,
     pub used: Vec<usize>,
+    pub mentions: Vec<Mention>,
     pub texts: String,
     /// Where a built-in first gives directions.
     pub direction: Option<Span>,
@@ -68,7 +69,7 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(declarations: &'a [Declaration], scope: &'a Scope, ahead: &'a [Name]) -> Self {
-        let (locals, locals_read, used, texts, errors) = Default::default();
+        let (locals, locals_read, used, mentions, texts, errors) = Default::default();
         let (is_in_program, may_call_moves) = (false, false);
         let (own, direction, clue_picture, reads_own_clue) = Default::default();
         Self {
@@ -83,6 +84,7 @@ impl<'a> Resolver<'a> {
             clue_picture,
             reads_own_clue,
             used,
+            mentions,
             texts,
             direction,
             errors,
@@ -99,7 +101,8 @@ impl<'a> Resolver<'a> {
             }
             ItemKind::Require { condition: value, .. } | ItemKind::Let { value, .. } => self.expr(value),
             ItemKind::Goal(goal) => {
-                self.locals.extend(self.global("stuck").is_none().then(|| "stuck".into()));
+                let stuck = Name { text: "stuck".into(), span: goal.span.clone(), binding: Binding::Unknown };
+                self.locals.extend(self.global("stuck").is_none().then_some(stuck));
                 self.expr(goal);
             }
             ItemKind::Start(statements) => {
@@ -216,7 +219,8 @@ impl<'a> Resolver<'a> {
 
     fn introduce(&mut self, names: Vec<&Name>) {
         self.reject_repeats(&names);
-        self.locals.extend(names.into_iter().map(|name| name.text.clone()));
+        self.mentions.extend(names.iter().map(|name| Mention::declaring(&name.span)));
+        self.locals.extend(names.into_iter().cloned());
     }
 
     pub(super) fn pattern(&mut self, pattern: &Pattern) {
@@ -296,7 +300,11 @@ impl<'a> Resolver<'a> {
             let error = error!("`{}` is a function", name.text).label(&name.span, "it is not called");
             error.hint(format!("write `{usage}`"))
         };
-        if let Some(slot) = self.locals.iter().rposition(|local| *local == name.text) {
+        if let Some(slot) = self.locals.iter().rposition(|local| local.text == name.text) {
+            // No text binds `stuck`.
+            let bound =
+                Some(self.locals[slot].span.clone()).filter(|bound| bound.text() == &*name.text && *bound != name.span);
+            self.mentions.extend(bound.map(|bound| Mention { span: name.span.clone(), of: Meaning::Declared(bound) }));
             self.locals_read.push(slot);
             name.binding = Binding::Local(slot);
             return;
@@ -308,7 +316,7 @@ impl<'a> Resolver<'a> {
             (Some((_, ItemKind::Function(function))), _) => self.errors.push(uncalled(&usage(function))),
             (Some((id, _)), _) => {
                 self.used.push(id);
-                name.binding = Binding::Global(id);
+                self.bind_global(name, id);
             }
             (None, Some(id)) if !self.ahead.iter().any(|later| later.text == name.text) => {
                 self.errors.push(uncalled(BUILTINS[id].usage));
@@ -317,7 +325,14 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    pub(super) fn bind_global(&mut self, name: &mut Name, id: usize) {
+        name.binding = Binding::Global(id);
+        let declared = self.declarations[id].item.own_name().map(|own| Meaning::Declared(own.span.clone()));
+        self.mentions.extend(declared.map(|of| Mention { span: name.span.clone(), of }));
+    }
+
     fn bind_builtin(&mut self, name: &mut Name, id: usize) {
+        self.mentions.push(Mention { span: name.span.clone(), of: Meaning::Builtin(BUILTINS[id].usage) });
         name.binding = Binding::Builtin(id);
         if self.direction.is_none() && BUILTINS[id].gives_directions() {
             self.direction = Some(name.span.clone());
@@ -331,7 +346,7 @@ impl<'a> Resolver<'a> {
         match (self.global(&name.text), builtin.and_then(|id| Some((id, BUILTINS[id].arity()?)))) {
             (Some((id, ItemKind::Function(function))), _) => {
                 self.used.push(id);
-                name.binding = Binding::Global(id);
+                self.bind_global(name, id);
                 self.check_arity(function.params.len()..=function.params.len(), args.len(), &usage(function), span);
                 return Some(function);
             }
@@ -339,7 +354,7 @@ impl<'a> Resolver<'a> {
                 self.bind_builtin(name, id);
                 self.check_arity(arity, args.len(), BUILTINS[id].usage, span);
             }
-            (None, None) if builtin.is_none() && !self.locals.contains(&name.text) => {
+            (None, None) if builtin.is_none() && self.locals.iter().all(|local| local.text != name.text) => {
                 self.errors.push(self.unknown(name, true))
             }
             _ => {
@@ -386,7 +401,7 @@ impl<'a> Resolver<'a> {
         {
             return error.hint(format!("write `cell({row}, {col})`"));
         }
-        let declared = self.locals.iter().chain(self.scope.keys()).map(|name| &**name);
+        let declared = self.locals.iter().map(|local| &local.text).chain(self.scope.keys()).map(|name| &**name);
         let builtins = BUILTINS.iter().filter(|builtin| builtin.arity().is_some() == is_called);
         error.suggest(text, declared.chain(builtins.map(|builtin| builtin.name())))
     }

@@ -47,7 +47,7 @@ impl<'a> Resolver<'a> {
             }
             StatementKind::Call { function, args } if let Some((id, declared)) = self.move_named(&function.text) => {
                 self.exprs(args);
-                function.binding = Binding::Global(id);
+                self.bind_global(function, id);
                 let names =
                     declared.args.iter().map(|arg| arg.pattern.names().iter().map(|name| &name.text).join(", "));
                 let (usage, arity) = (format!("{}({})", function.text, names.format(", ")), declared.args.len());

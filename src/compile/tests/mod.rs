@@ -1,3 +1,4 @@
+mod format;
 mod joins;
 mod manual;
 mod meaning;
