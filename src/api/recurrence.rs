@@ -76,15 +76,14 @@ impl Puzzle {
         let timeout = watch.timeout();
         let run = sequence::start(watch, timeout.or(Some(USUAL_TIME)));
         let found = self.beginning(inputs, quest, &run.control, warn)?;
-        let (inputs, growth) =
-            (&Inputs { is_whole: true, ..inputs.clone() }, self.program.growth(quest.name, &inputs.request));
+        let (inputs, growth) = (&Inputs { is_whole: true, ..inputs.clone() }, self.growth(inputs, quest.name));
         let mut seeker = Seeker {
             puzzle: self,
             inputs,
             watch,
             run: &run,
             time_for_a_term: timeout.or(Some(USUAL_TIME_FOR_A_TERM)),
-            sequence: self.sequence(inputs, quest.name, None, &run.control),
+            sequence: growth.as_ref().ok().and_then(|&it| self.sequence(inputs, quest.name, it, None, &run.control)),
             settled: if let Ok(Growth::Lengthens { settled, .. }) = growth { settled } else { i64::MIN },
             fitter: Fitter::default(),
             cost: 0,
@@ -121,11 +120,7 @@ impl Puzzle {
         if !matches!(model.query, Query::Count | Query::CountUpToSymmetry | Query::CountAfter(_) | Query::Total(_)) {
             let refusal = error!("`{}` gives no sequence of counts", model.query.name())
                 .hint("ask `count`, `count after` or `total`, in the file or with `--query`");
-            return Err(model
-                .query_span
-                .iter()
-                .fold(refusal, |refusal, span| refusal.label(span, "this query"))
-                .into());
+            return Err(model.at_query(refusal).into());
         }
         if let Some(at) = quest.at.filter(|at| (*at - from).is_negative() || !(*at - from).is_multiple_of(&step.into()))
         {

@@ -29,8 +29,9 @@ pub struct Printer<'a> {
     text: Option<TextReport<'a>>,
     json: JsonWriter,
     streamed: u64,
-    /// What a shard has kept of the solutions.
-    stored: StoredRun,
+    /// What a shard has kept of the solutions, as JSON and as a table.
+    kept_json: String,
+    kept_text: String,
 }
 
 impl<'a> Printer<'a> {
@@ -39,9 +40,13 @@ impl<'a> Printer<'a> {
             (Format::Text { colour }, Some(compiled)) => Some(TextReport::new(compiled.layout(), *colour)),
             _ => None,
         };
-        let key = item.keys.first().cloned().unwrap_or_default();
-        let stored = StoredRun { number: item.index, key, ..StoredRun::default() };
-        Self { format, item, compiled, text, json: JsonWriter::default(), streamed: 0, stored }
+        let (json, kept_json, kept_text) = Default::default();
+        Self { format, item, compiled, text, json, streamed: 0, kept_json, kept_text }
+    }
+
+    fn stored(&self) -> StoredRun {
+        let key = self.item.keys.first().cloned().unwrap_or_default();
+        StoredRun { number: self.item.index, key, ..StoredRun::default() }
     }
 
     pub fn solution(&mut self, model: &Model, solution: &Checked) -> Result<String, Diagnostic> {
@@ -51,8 +56,8 @@ impl<'a> Printer<'a> {
             (Format::Json, _) => self.json.streamed(model, solution),
             (Format::Table(table), _) => table.solution(&self.item.keys, model, solution),
             (Format::Shard(table, _), _) => {
-                self.stored.json += &self.json.streamed(model, solution)?;
-                self.stored.text += &table.solution(&self.item.keys, model, solution)?;
+                self.kept_json += &self.json.streamed(model, solution)?;
+                self.kept_text += &table.solution(&self.item.keys, model, solution)?;
                 Ok(String::new())
             }
             (Format::Text { .. } | Format::BFile(_), _) => Ok(String::new()),
@@ -72,11 +77,14 @@ impl<'a> Printer<'a> {
             (Format::Table(table), _) => table.answer(&self.item.keys, model, outcome),
             (Format::BFile(_), _) => Ok(String::new()),
             (Format::Shard(table, runs), _) => {
-                let mut run = self.stored.clone();
-                (run.status, run.value) = (Some(outcome.status.name().into()), outcome.value_text());
-                run.stopped = outcome.stopped.map(|stop| stop.name().into());
-                run.json += &json()?;
-                run.text += &table.answer(&self.item.keys, model, outcome)?;
+                let run = StoredRun {
+                    status: Some(outcome.status.name().into()),
+                    value: outcome.value_text(),
+                    stopped: outcome.stopped.map(|stop| stop.name().into()),
+                    json: self.kept_json.clone() + &json()?,
+                    text: self.kept_text.clone() + &table.answer(&self.item.keys, model, outcome)?,
+                    ..self.stored()
+                };
                 lock(runs).push(run);
                 Ok(String::new())
             }
@@ -88,7 +96,7 @@ impl<'a> Printer<'a> {
         if let Format::Shard(_, runs) = self.format {
             let runs = &mut lock(runs);
             runs.retain(|run| run.number != self.item.index);
-            runs.push(StoredRun { mistakes: mistakes.collect(), ..self.stored.clone() });
+            runs.push(StoredRun { mistakes: mistakes.collect(), ..self.stored() });
         }
     }
 

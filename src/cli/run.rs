@@ -69,7 +69,7 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
 
 fn warn_of_a_slow_b_file(args: &RunArgs, puzzle: &Puzzle, sweep: &Series, session: &CliSession) {
     if let Some((name, _)) = sweep.rising().filter(|_| args.b_file && sweep.count >= LONG_B_FILE)
-        && let Some(span) = puzzle.keeps_apart(sweep.base(), name)
+        && let Err(Some(span)) = puzzle.growth(sweep.base(), name)
     {
         let warning = Diagnostic::warning("each term is counted by itself, which is slow for a long b-file");
         session.warn(warning.label(&span, format!("this is not seen to be the same all along, for every `{name}`")));
@@ -140,11 +140,13 @@ impl RunCommand<'_> {
     fn run_series(&self, items: impl Iterator<Item = SeriesItem> + Send, planned: usize) -> usize {
         let (RunArgs { trace, cross_check, .. }, session, base) = (self.args, self.session, self.sweep.base());
         let rising = self.sweep.rising().filter(|_| trace.is_none() && !cross_check && self.gallery.is_none());
-        let shared_run = rising.map(|_| sequence::start(&session.watch, session.watch.timeout()));
-        let sequence = rising.zip(shared_run.as_ref());
-        let Some(mut sequence) =
-            sequence.and_then(|((name, last), run)| self.puzzle.sequence(base, name, Some(last), &run.control))
-        else {
+        let growing = rising.and_then(|(name, last)| Some((name, last, self.puzzle.growth(base, name).ok()?)));
+        // The meter follows the oldest run, so none is started that would only stand by.
+        let shared_run = growing.map(|_| sequence::start(&session.watch, session.watch.timeout()));
+        let sequence = growing
+            .zip(shared_run.as_ref())
+            .and_then(|((name, last, growth), run)| self.puzzle.sequence(base, name, growth, Some(last), &run.control));
+        let Some(mut sequence) = sequence else {
             // Traces of several runs at once could not be read.
             return session.in_shares(items, planned, trace.is_none(), |share| self.run_all(share));
         };

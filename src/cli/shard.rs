@@ -1,7 +1,5 @@
 //! The result of `puz run --shard`, and `puz merge`.
 
-use itertools::Itertools;
-
 use super::args::MergeArgs;
 use super::backstop::GuardedStage;
 use super::console::Console;
@@ -107,7 +105,7 @@ fn print_runs(args: &MergeArgs, all: &StoredRuns, stopped: &[u32], console: &Con
         exit = exit.max(status.map_or(Exit::Mistake, Exit::from));
     }
     if !stopped.is_empty() {
-        let (shards, list) = (plural(stopped.len(), "shard"), shard::in_ranges(stopped.iter().copied().sorted()));
+        let (shards, list) = (plural(stopped.len(), "shard"), shard::in_ranges(stopped.iter().copied()));
         console
             .tell(&warning!("a limit stopped some runs of {shards}: {list}").hint("run those again, and merge again"));
     }

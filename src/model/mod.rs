@@ -48,7 +48,7 @@ pub use shard::{Portion, Shard, Share, Split, Sums};
 pub use value::{Picture, PieceName, Value};
 pub use value_set::ValueSet;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 
 /// For each variable, the position of its value in its domain.
 pub type State = Vec<u32>;
@@ -146,6 +146,11 @@ impl Model {
 
     pub fn vars(&self) -> impl ExactSizeIterator<Item = VarId> + use<> {
         (0..self.variables.len() as u32).map(VarId)
+    }
+
+    /// Points a refusal at the query, if one was written.
+    pub fn at_query(&self, refusal: Diagnostic) -> Diagnostic {
+        self.query_span.iter().fold(refusal, |refusal, span| refusal.label(span, "this query"))
     }
 
     /// Those that are not hidden.

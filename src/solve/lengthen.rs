@@ -8,6 +8,7 @@ use super::sweep::Sweep;
 use crate::analysis::{Analysis, restated};
 use crate::control::{Control, Halt, Stop};
 use crate::engine::transfer::Pump;
+use crate::util::modular;
 
 /// The counts of a puzzle that grows in length, for one value of its parameter in every `period`.
 pub struct Strand<'a> {
@@ -59,7 +60,7 @@ impl<'a> Strand<'a> {
     }
 
     pub fn value(&self) -> BigInt {
-        self.modulus.iter().fold(self.pump.value(), |value, &modulus| value.mod_floor(&modulus.into()))
+        modular::reduced(self.pump.value(), self.modulus)
     }
 
     /// In all its steps so far.

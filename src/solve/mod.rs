@@ -18,8 +18,6 @@ mod tests;
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use num_integer::Integer;
-
 pub use crate::engine::recurrence::{Fitter, far_term, growth_rate};
 pub use crate::engine::search::heuristics::PdbCache;
 pub use check::checked;
@@ -37,6 +35,7 @@ use crate::engine::Alone;
 use crate::model::{
     Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Query, SearchTree, Solution, Strategy,
 };
+use crate::util::modular;
 
 /// What a caller may override.
 #[derive(Clone, Copy, Debug, Default)]
@@ -113,7 +112,7 @@ pub fn solve(job: Job, stream: Stream) -> Result<Answer, Diagnostic> {
         Err(Halt::Errors(mut mistakes)) => return Err(mistakes.swap_remove(0)),
     };
     if let Some(modulus) = job.model.modulus {
-        (outcome.value, outcome.bound) = (outcome.value.map(|value| value.mod_floor(&modulus.into())), None);
+        (outcome.value, outcome.bound) = (outcome.value.map(|value| modular::remainder(&value, modulus).into()), None);
     }
     job.control.trace(|| format!("techniques: {}", job.control.fired()));
     outcome.warnings.extend(unused_annotations(job.model, engine));

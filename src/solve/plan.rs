@@ -146,9 +146,7 @@ fn refusal(job: Job, asked: EngineName, able: &[EngineName]) -> Diagnostic {
     if let (None, Some(span)) = (job.options.engine, &model.strategy.engine_span) {
         refusal = refusal.label(span, "this engine");
     }
-    if let Some(span) = &model.query_span {
-        refusal = refusal.label(span, "this query");
-    }
-    refusal
+    model
+        .at_query(refusal)
         .hint(format!("these can: {}, or `auto`", able.iter().map(|engine| format!("`{}`", engine.name())).join(", ")))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::grammar::{Match, Rule};
-use super::tokens::{Kind, Token, tokenize};
+use super::tokens::{self, Kind, Token, tokenize};
 use super::{layout, parse, parse_file};
 use crate::diagnostic::{Diagnostic, Source};
 
@@ -38,7 +38,9 @@ pub fn format(source: &Arc<Source>) -> Result<String, Vec<Diagnostic>> {
     let before = words(source).map_err(|error| vec![error])?;
     let formatted = Source::new(&source.name, Writer::default().write(&source.text, &before));
     let is_same = |after: Vec<Word>| before.iter().map(Word::meaning).eq(after.iter().map(Word::meaning));
-    let comments = |source| parse_file(source).comments.iter().map(|it| it.text().trim_end().to_owned()).collect_vec();
+    let comments = |source: &Arc<Source>| {
+        tokens::comments(source, &tokenize(&source.text)).iter().map(|it| it.text().trim_end().to_owned()).collect_vec()
+    };
     match words(&formatted).is_ok_and(is_same) && comments(source) == comments(&formatted) {
         true => Ok(formatted.text.clone()),
         false => Err(vec![

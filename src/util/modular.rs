@@ -24,6 +24,11 @@ pub fn remainder(number: &BigInt, modulus: u64) -> u64 {
     number.mod_floor(&modulus.into()).iter_u64_digits().next().unwrap_or(0)
 }
 
+/// Its remainder, if there is a modulus.
+pub fn reduced(number: BigInt, modulus: Option<u64>) -> BigInt {
+    modulus.map(|modulus| remainder(&number, modulus).into()).unwrap_or(number)
+}
+
 /// Numbers that are known by their remainders.
 pub struct Residues {
     /// From 0 up to the product.

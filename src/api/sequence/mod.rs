@@ -54,24 +54,24 @@ pub fn start(watch: &Watch, budget: Option<Duration>) -> RunGuard<'_> {
 }
 
 impl Puzzle {
-    /// `None` if the runs cannot share their work. `base` has the other settings, and `control` is from `start`.
+    /// `None` if sharing is switched off. `base` has the other settings, and `control` is from `start`.
     pub(crate) fn sequence<'a>(
         &'a self,
         base: &'a Inputs,
         name: &'a str,
+        growth: Growth,
         last: Option<i64>,
         control: &'a Control,
     ) -> Option<Sequence<'a>> {
-        let growth =
-            self.program.growth(name, &base.request).ok().filter(|_| control.allows(Technique::SharedSweep))?;
+        control.allows(Technique::SharedSweep).then_some(())?;
         let settled = if let Growth::Lengthens { settled, .. } = growth { settled } else { 0 };
         let (next_try, (strands, early, compiled)) = (settled.max(control.threshold(FIRST_SHARED)), Default::default());
         Some(Sequence { puzzle: self, base, name, control, growth, last, next_try, strands, early, compiled })
     }
 
-    /// What in the program keeps its counts from sharing a sweep.
-    pub(crate) fn keeps_apart(&self, base: &Inputs, name: &str) -> Option<Span> {
-        self.program.growth(name, &base.request).err()?
+    /// The error points at what keeps the runs from sharing their work, if one thing does.
+    pub(crate) fn growth(&self, base: &Inputs, name: &str) -> Result<Growth, Option<Span>> {
+        self.program.growth(name, &base.request)
     }
 }
 
@@ -154,11 +154,12 @@ impl Sequence<'_> {
         let ample = n.saturating_mul(2 * LEAST_GAIN);
         let far = self.last.map_or(ample, |last| if self.strands.is_empty() { last } else { last.min(ample) });
         let length = far - (far - n) % cycle;
-        let variables = |instance: &Instance| instance.model().variables.len();
-        let shorter = self.with_instance(n, |instance| Ok(variables(&instance)))?;
+        let variables = |compiled: &Compiled| compiled.model.variables.len();
+        // The run above has just compiled it.
+        let shorter = self.compiled.as_ref().map_or(0, variables);
         let strand = self.with_instance(length, |instance| {
             let (more, periods) =
-                (variables(&instance).saturating_sub(shorter), ((length - n) / period).max(1) as usize);
+                (variables(&instance.compiled).saturating_sub(shorter), ((length - n) / period).max(1) as usize);
             let by = Lengthening { length, units: period, variables: more / periods };
             if more % periods == 0 { Strand::new(instance.job(self.control), by, self.control) } else { Ok(None) }
         })?;

@@ -20,7 +20,8 @@ fn check(text: &str, last: i64, dice: &mut Dice) -> Techniques {
     let off =
         [Technique::RankedStates].into_iter().filter(|_| dice.chance(0.2)).chain([Technique::Pigeonhole]).collect();
     let control = Control::default().with_switches(Switches { off, lowers_thresholds: dice.chance(0.5) });
-    let Some(mut sequence) = puzzle.sequence(&base, "n", dice.pick(&[Some(last), None]), &control) else {
+    let (growth, known_last) = (puzzle.growth(&base, "n").ok(), dice.pick(&[Some(last), None]));
+    let Some(mut sequence) = growth.and_then(|growth| puzzle.sequence(&base, "n", growth, known_last, &control)) else {
         return Techniques::default();
     };
     for n in (1..=last).step_by(dice.pick(&[1, 1, 1, 2, 3])) {

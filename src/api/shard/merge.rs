@@ -16,7 +16,7 @@ use crate::model::{
     Answer, Checked, EngineName, Expr, KeyPart, Measure, Model, Outcome, Query, Shard, Status, Sums, Weight,
 };
 use crate::runtime::Warn;
-use crate::util::modular::Residues;
+use crate::util::modular::{self, Residues};
 
 pub enum Merged {
     /// The model is bare. The seconds are those of all shards.
@@ -55,7 +55,8 @@ fn join_runs(shards: &[&Found]) -> Result<Merged, Diagnostic> {
 }
 
 fn join_counts(plan: &StoredCount, shards: &[&Found]) -> Result<Merged, Diagnostic> {
-    let agrees = |one: &&'_ Found| one.record.count.as_ref().is_some_and(|own| own.plan() == plan.plan());
+    let digest = plan.plan();
+    let agrees = |one: &&'_ Found| one.record.count.as_ref().is_some_and(|own| own.plan() == digest);
     if !shards.iter().all(agrees) {
         return Err(malformed());
     }
@@ -152,5 +153,5 @@ fn outcome(plan: &StoredCount, model: &Model, terms: Vec<Sums>) -> Option<Outcom
         return Some(Outcome::tallied(bars, true));
     }
     let (value, rest) = sums.values().sum::<BigInt>().div_rem(&Some(plan.divisor).filter(|&it| it > 0)?.into());
-    rest.is_zero().then(|| Outcome::counted(model.modulus.iter().fold(value, |value, &it| value.mod_floor(&it.into()))))
+    rest.is_zero().then(|| Outcome::counted(modular::reduced(value, model.modulus)))
 }

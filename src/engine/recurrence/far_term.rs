@@ -11,7 +11,7 @@ use crate::model::Recurrence;
 
 /// The terms are numbered from 0.
 pub fn far_term(of: &Recurrence, index: &BigUint, modulus: Option<&BigInt>, control: &Control) -> Result<BigInt, Stop> {
-    let reduced = |number: BigInt| modulus.map_or_else(|| number.clone(), |modulus| number.mod_floor(modulus));
+    let reduced = |number: BigInt| modulus.map(|modulus| number.mod_floor(modulus)).unwrap_or(number);
     let [mut above, mut below] =
         [of.numerator.clone(), of.denominator()].map(|it| Vec::from_iter(it.into_iter().map(reduced)));
     for bit in 0..index.bits() {

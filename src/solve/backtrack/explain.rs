@@ -25,7 +25,7 @@ pub fn explain(job: Job, analysis: &Analysis) -> Result<Vec<Fact>, Halt> {
         ("state", Some(state(network))),
         ("symmetries", Some(if symmetries.is_empty() { "none found".into() } else { symmetries })),
         ("method", search.method(network)?),
-        ("memory", Some(format!("about {} MB, and more as clauses are learnt", megabytes))),
+        ("memory", Some(format!("about {megabytes} MB, and more as clauses are learnt"))),
     ];
     Ok(facts.into_iter().filter_map(|(topic, text)| Some(Fact { topic, text: text? })).collect())
 }

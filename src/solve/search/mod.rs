@@ -24,6 +24,7 @@ use crate::engine::search::{
 use crate::model::EngineName::{self, Astar, Auto, Beam, Bfs, Dfs, Idastar};
 use crate::model::{Answer, Bound, Fact, Outcome, Query, SearchTree, Solution, Status};
 use crate::technique::Threshold;
+use crate::util::modular;
 
 /// How many of `idastar`'s thresholds are the textbook's, however little each gains.
 const TEXTBOOK_PASSES: Threshold<u32> = Threshold { usual: 48, lowered: 1 };
@@ -90,7 +91,7 @@ pub fn counts_after(job: Job, first: u64) -> Result<Vec<Answer>, Halt> {
     let counts = bfs::count_after(&mut search, first..=last, modulus)?;
     let states = search.expanded / counts.len().max(1) as u64;
     let answer = |count: BigUint| {
-        let outcome = Outcome::counted(modulus.iter().fold(count, |count, modulus| count % modulus));
+        let outcome = Outcome::counted(modular::reduced(count.into(), modulus));
         Answer { engine: Bfs, outcome: Outcome { states, ..outcome } }
     };
     Ok(counts.into_iter().map(answer).collect())

@@ -33,7 +33,7 @@ fn can_be_split(model: &Model) -> Result<(), Diagnostic> {
     let family = if model.dynamics.is_some() { " of a move puzzle" } else { "" };
     let refusal = error!("`{}`{family} cannot be split into shards", model.query.name())
         .hint("a `count`, `total` or `mean` of arrangements can, and so can the runs of any `--each`");
-    Err(model.query_span.iter().fold(refusal, |refusal, span| refusal.label(span, "this query")))
+    Err(model.at_query(refusal))
 }
 
 struct Sharer {

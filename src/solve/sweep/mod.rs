@@ -23,7 +23,7 @@ const TABLES_FOR_A_TERM: usize = 256;
 const ENTRY_WORK: u64 = 12;
 const TERM_WORK: u64 = 100;
 
-/// What planning may take beyond that, where no answer waits for it.
+/// The work that planning may take for an explanation or a forecast: a second or two.
 const PATIENCE: u64 = 1 << 28;
 
 pub struct Sweep<'a> {
