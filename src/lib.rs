@@ -42,6 +42,8 @@ pub mod fuzz;
 mod input;
 mod limits;
 mod model;
+#[cfg(feature = "playground")]
+mod playground;
 mod report;
 mod runtime;
 mod solve;

@@ -8,9 +8,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::{Compiled, Inputs, Puzzle};
 use crate::control::{Control, Halt};
 use crate::diagnostic::Diagnostic;
-use crate::model::{
-    Answer, Checked, Conflict, Dynamics, EngineName, Fact, Model, Outcome, Query, State, Status, Value,
-};
+use crate::model::{Answer, Checked, Conflict, EngineName, Fact, Model, Outcome, Query, Status, Value};
 use crate::report::{MOST_PANELS, SceneLayout, svg};
 use crate::runtime::{Watch, WatchedRun};
 use crate::solve::{self, Job, Overrides};
@@ -87,17 +85,6 @@ impl Instance<'_> {
         }
         let search = watch.start_within(run.share(CONFLICT_BUDGET), None);
         solve::conflict(self.job(&search.control))
-    }
-
-    /// A way to the goal from a position of a game, with the best score if the query has one.
-    pub fn solve_from(&self, start: &State, control: &Control) -> Result<Outcome<Checked>, Diagnostic> {
-        let (job, mut model) = (self.job(control), self.model().clone());
-        if !matches!(model.query, Query::SolveAny | Query::Minimize(_) | Query::Maximize(_)) {
-            model.query = Query::Solve;
-        }
-        model.dynamics = model.dynamics.map(|dynamics| Dynamics { start: start.clone(), ..dynamics });
-        let job = Job { model: &model, options: Overrides { query_replaced: true, ..job.options }, ..job };
-        Ok(solve::solve(job, &mut |_| ControlFlow::Continue(()))?.outcome)
     }
 
     /// The solutions behind a count: all of them if they fit on a sheet, or else the first few, if those come quickly.

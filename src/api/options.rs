@@ -91,11 +91,16 @@ impl Options {
     }
 
     /// Does `work` with these inputs and within these limits.
-    pub(super) fn supervise<T: Send>(
+    pub(crate) fn supervise<T: Send>(
         &self,
         puzzle: &Puzzle,
         work: impl FnOnce(&Inputs, &Watch) -> Result<T, Halt> + Send,
     ) -> Result<T, Error> {
+        self.watch(|watch| work(&self.inputs(puzzle, watch)?, watch))
+    }
+
+    /// Does `work` within these limits.
+    pub(crate) fn watch<T: Send>(&self, work: impl FnOnce(&Watch) -> Result<T, Halt> + Send) -> Result<T, Error> {
         let (watch, observer) = (Watch::new(self.limits).map_err(Error::new)?, self.observer.clone());
         let tick = move |watch: &Watch| {
             if let Some((Observer(observe), run)) = observer.as_ref().zip(watch.current(true))
@@ -105,7 +110,7 @@ impl Options {
                 watch.cancel();
             }
         };
-        watch.supervise(|| work(&self.inputs(puzzle, &watch)?, &watch), tick).map_err(Error::new)?.map_err(Error::new)
+        watch.supervise(|| work(&watch), tick).map_err(Error::new)?.map_err(Error::new)
     }
 
     fn inputs(&self, puzzle: &Puzzle, watch: &Watch) -> Result<Inputs, Halt> {

@@ -33,6 +33,13 @@ impl Puzzle {
         loaded.map(Self::new).map_err(Error::new)
     }
 
+    /// A program that is in no file, and whose `use` is served by `loader`.
+    #[cfg(feature = "playground")]
+    pub(crate) fn parse_with(name: &str, text: &str, loader: &dyn crate::compile::Loader) -> Result<Self, Error> {
+        let source = crate::input::typed(name, text).map_err(Error::new)?;
+        with_ample_stack(|| Program::load(source, loader)).map_err(Error::new)?.map(Self::new).map_err(Error::new)
+    }
+
     pub(crate) fn load(path: &Path, warn: Warn) -> Result<Self, Halt> {
         let (program, files) = files::load_program(path, warn)?;
         Ok(Self { files, ..Self::new(program) })

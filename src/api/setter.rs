@@ -30,6 +30,18 @@ pub struct Order {
     pub is_symmetric: bool,
 }
 
+impl Order {
+    /// As in `10x10`.
+    pub fn read_size(text: &str) -> Result<Size, &'static str> {
+        let sides = text.split(['x', 'X', '×']).map(|side| side.trim().parse::<u32>().ok().filter(|&side| side > 0));
+        match sides.map(|side| side.map(i64::from)).collect::<Option<Vec<_>>>().as_deref() {
+            Some(&[rows, cols]) => Ok([rows, cols, 1]),
+            Some(&[rows, cols, layers]) => Ok([rows, cols, layers]),
+            _ => Err("write rows and columns, such as 10x10; or for cubes layers too, such as 4x4x3"),
+        }
+    }
+}
+
 /// A puzzle that has one solution, compiled from its own text.
 pub struct Made {
     pub inputs: Inputs,
@@ -37,6 +49,13 @@ pub struct Made {
     pub answer: Answer,
     /// For each picture of clues, on one line.
     pub texts: Vec<String>,
+}
+
+impl Made {
+    /// One of the texts as a block, if it would be read back the same that way; or else on its one line.
+    pub fn rows(text: &str) -> Vec<&str> {
+        if text.ends_with('/') || text.contains("//") { vec![text] } else { text.split('/').collect() }
+    }
 }
 
 /// Why fewer were made than were ordered.

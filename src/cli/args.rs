@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use super::input_args::{InputArgs, assignment};
 use super::recurrence::LargeNumber;
-use crate::api::{EngineChoice, Inputs, ParamArg};
+use crate::api::{EngineChoice, Inputs, Order, ParamArg};
 use crate::model::{EngineName, Shard, Size};
 use crate::runtime::Resources;
 use crate::technique::{Technique, Techniques};
@@ -234,7 +234,7 @@ pub struct GenerateArgs {
     #[command(flatten)]
     pub setter: SetterArgs,
     /// The rows and columns of the clues, such as 10x10 [default: those of the grid]
-    #[arg(long, value_name = "RxC", value_parser = board_size, help_heading = None)]
+    #[arg(long, value_name = "RxC", value_parser = Order::read_size, help_heading = None)]
     pub size: Option<Size>,
     /// How many to make
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..), help_heading = None)]
@@ -396,15 +396,6 @@ fn size(text: &str) -> Result<u64, &'static str> {
     let power = ["", "K", "M", "G", "T"].iter().position(|&known| known == unit).ok_or(ADVICE)?;
     let bytes = number.trim().parse::<f64>().map_err(|_| ADVICE)? * 1024f64.powi(power as i32);
     Some(bytes as u64).filter(|&bytes| bytes >= 1 << 20).ok_or(ADVICE)
-}
-
-fn board_size(text: &str) -> Result<Size, &'static str> {
-    let sides = text.split(['x', 'X', '×']).map(|side| side.trim().parse::<u32>().ok().filter(|&side| side > 0));
-    match sides.map(|side| side.map(i64::from)).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[rows, cols]) => Ok([rows, cols, 1]),
-        Some(&[rows, cols, layers]) => Ok([rows, cols, layers]),
-        _ => Err("write rows and columns, such as 10x10; or for cubes layers too, such as 4x4x3"),
-    }
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {

@@ -10,7 +10,7 @@ mod exit;
 mod fmt;
 mod folders;
 mod gallery;
-mod game;
+mod game_view;
 mod input_args;
 mod lsp;
 mod new;

@@ -10,13 +10,13 @@ use crossterm::{cursor, execute, queue, style};
 
 use super::args::EngineAndPuzzleArgs;
 use super::exit::Exit;
-use super::game::Game;
+use super::game_view::GameView;
 use super::session::CliSession;
-use crate::api::Instance;
+use crate::api::{Game, Instance};
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error};
-use crate::model::{Dynamics, Pos, Status, Tiling};
-use crate::report::{TextReport, plural, printable, verdict};
+use crate::model::{Pos, Tiling};
+use crate::report::{TextReport, plural, printable};
 use crate::runtime::files;
 
 const USUAL_SIZE: (u16, u16) = (80, 24);
@@ -29,16 +29,12 @@ const THINKING_GRACE: Duration = Duration::from_millis(500);
 pub fn play(args: &EngineAndPuzzleArgs, session: &CliSession) -> Result<Exit, Halt> {
     let (puzzle, inputs) = session.open_job(args)?;
     let instance = &session.compile(&puzzle, &inputs, &session.watch.start(None).control)?;
-    let model = instance.model();
-    let Some(dynamics) = &model.dynamics else {
+    let Some(game) = Game::new(instance.model())? else {
         let error = error!("{} has no moves to play", args.puzzle.file.display());
         return Err(error
             .hint("`puz run` solves an arrangement puzzle, and `puz verify` checks your own solution")
             .into());
     };
-    if let Some(rule) = model.broken(&model.constraints, &dynamics.start).next() {
-        return Err(error!("the start breaks a rule: {}", rule.origin).at(&rule.origin.span).into());
-    }
     if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         return Err(Diagnostic::error("`puz play` needs a terminal")
             .hint("`puz verify` checks a list of moves")
@@ -47,14 +43,12 @@ pub fn play(args: &EngineAndPuzzleArgs, session: &CliSession) -> Result<Exit, Ha
     session.give_up_terminal();
 
     let text = TextReport::new(instance.compiled.layout(), session.console.colour);
-    let game = Game::new(model, dynamics)?;
-    let mut player = GameLoop { session, instance, dynamics, text, game };
+    let mut player = GameLoop { session, instance, text, view: GameView::new(game)? };
     let screen = Screen::enter().map_err(broken_terminal)?;
     while player.turn()? {}
     drop(screen);
-    session
-        .console
-        .out(&format!("{}\n{}\n", player.game.standing(), printable(&player.game.transcript())).replace("\n\n", "\n"));
+    let game = &player.view.game;
+    session.console.out(&format!("{}\n{}\n", game.standing(), printable(&game.transcript())).replace("\n\n", "\n"));
     Ok(Exit::Answer)
 }
 
@@ -89,9 +83,8 @@ impl Drop for Screen {
 struct GameLoop<'a> {
     session: &'a CliSession,
     instance: &'a Instance<'a>,
-    dynamics: &'a Dynamics,
     text: TextReport<'a>,
-    game: Game<'a>,
+    view: GameView<'a>,
 }
 
 impl GameLoop<'_> {
@@ -104,22 +97,22 @@ impl GameLoop<'_> {
             }
         }
         let Some(key) = event::read().map_err(broken_terminal)?.as_key_press_event() else { return Ok(true) };
-        let game = &mut self.game;
-        game.message.clear();
+        let view = &mut self.view;
+        view.message.clear();
         match key.code {
             _ if is_quit(key) => return Ok(false),
             code if let Some(direction) = arrow(code, self.instance.model().tiling()) => {
                 match key.modifiers.contains(KeyModifiers::SHIFT) {
-                    true => game.scroll(&self.text.layout, direction),
-                    false => game.steer(direction)?,
+                    true => view.scroll(&self.text.layout, direction),
+                    false => view.steer(direction)?,
                 }
             }
-            KeyCode::Tab => game.select(1),
-            KeyCode::BackTab => game.select(-1),
-            KeyCode::Enter | KeyCode::Char(' ') => game.play_selected()?,
-            KeyCode::Char(digit @ '1'..='9') => game.play(digit as usize - '1' as usize)?,
-            KeyCode::Char('u') | KeyCode::Backspace => game.undo(1)?,
-            KeyCode::Char('r') => game.undo(usize::MAX)?,
+            KeyCode::Tab => view.select(1),
+            KeyCode::BackTab => view.select(-1),
+            KeyCode::Enter | KeyCode::Char(' ') => view.play_selected()?,
+            KeyCode::Char(digit @ '1'..='9') => view.play(digit as usize - '1' as usize)?,
+            KeyCode::Char('u') | KeyCode::Backspace => view.undo(1)?,
+            KeyCode::Char('r') => view.undo(usize::MAX)?,
             KeyCode::Char('h') => self.hint()?,
             KeyCode::Char('s') => self.step()?,
             _ => {}
@@ -130,7 +123,7 @@ impl GameLoop<'_> {
     fn draw(&self) -> Result<(), Diagnostic> {
         let (width, height) =
             terminal::size().ok().filter(|&(width, height)| width > 0 && height > 0).unwrap_or(USUAL_SIZE);
-        let lines = self.game.screen(&self.text, (width.into(), height.into()), self.session.console.colour)?;
+        let lines = self.view.screen(&self.text, (width.into(), height.into()), self.session.console.colour)?;
         let write = || {
             let mut frame = Vec::new();
             for (line, row) in lines.iter().zip(0..height) {
@@ -145,37 +138,32 @@ impl GameLoop<'_> {
 
     fn hint(&mut self) -> Result<(), Diagnostic> {
         self.find_plan()?;
-        if let Some((call, left)) = self.game.select_planned() {
-            self.game.message = format!("hint: {call} is the first of {} to the goal", plural(left, "move"));
+        if let Some((call, left)) = self.view.select_planned() {
+            self.view.message = format!("hint: {call} is the first of {} to the goal", plural(left, "move"));
         }
         Ok(())
     }
 
     fn step(&mut self) -> Result<(), Diagnostic> {
         self.find_plan()?;
-        if let Some((call, left)) = self.game.select_planned() {
-            self.game.play_selected()?;
-            self.game.message = format!("played {call}; {} to go", plural(left - 1, "move"));
+        if let Some((call, left)) = self.view.select_planned() {
+            self.view.play_selected()?;
+            self.view.message = format!("played {call}; {} to go", plural(left - 1, "move"));
         }
         Ok(())
     }
 
     /// Solves from the present position, unless the game is following a solution already.
     fn find_plan(&mut self) -> Result<(), Diagnostic> {
-        if self.game.has_plan() {
+        if self.view.has_plan() {
             return Ok(());
         }
-        if self.dynamics.goals.is_empty() || self.game.is_solved() {
-            self.game.message =
-                if self.game.is_solved() { "this is the goal" } else { "this puzzle has no goal" }.into();
-            return Ok(());
-        }
-        self.game.message = "thinking; any key stops it".into();
+        self.view.message = "thinking; any key stops it".into();
         self.draw()?;
 
         let run = self.session.watch.start(None);
         let is_done = AtomicBool::new(false);
-        let outcome = std::thread::scope(|scope| {
+        let hint = std::thread::scope(|scope| {
             scope.spawn(|| {
                 while !is_done.load(Ordering::Relaxed) {
                     std::thread::sleep(KEY_POLL);
@@ -188,16 +176,13 @@ impl GameLoop<'_> {
                     }
                 }
             });
-            let outcome = self.instance.solve_from(self.game.state(), &run.control);
+            let hint = self.instance.hint(&self.view.game, &run.control);
             is_done.store(true, Ordering::Relaxed);
-            outcome
+            hint
         })?;
-        match outcome.solutions.first().and_then(|solution| solution.moves.as_ref()) {
-            Some(moves) => self.game.follow(moves),
-            None if outcome.status == Status::Unsolvable => {
-                self.game.message = "the goal cannot be reached from here".into()
-            }
-            None => self.game.message = verdict::headline(Some(self.instance.model()), &outcome),
+        match hint {
+            Ok(moves) => self.view.follow(&moves),
+            Err(why) => self.view.message = why,
         }
         Ok(())
     }

@@ -6,10 +6,9 @@ use num_traits::{One, Signed, ToPrimitive};
 use super::args::RecurrenceArgs;
 use super::exit::Exit;
 use super::session::CliSession;
-use super::totals::effort;
 use crate::api::Quest;
 use crate::control::Halt;
-use crate::report::{plural, recurrence};
+use crate::report::{plural, recurrence, verdict};
 
 /// A far term takes a step for each bit.
 const MOST_BITS: u64 = 1 << 22;
@@ -24,7 +23,7 @@ pub fn recurrence(args: &RecurrenceArgs, session: &CliSession) -> Result<Exit, H
         console.out(&recurrence::json(&found, seconds));
     } else {
         console.out(&recurrence::text(&found, args.at.as_ref().map(|at| at.text.as_str()), console.colour));
-        let effort = effort(found.states, "state", seconds);
+        let effort = verdict::effort(found.states, "state", seconds);
         console.err(&console.aside(&format!("{}: {effort}", plural(found.terms.len(), "term"))));
     }
     Ok(if found.is_complete() { Exit::Answer } else { Exit::Unknown })

@@ -14,13 +14,13 @@ use super::output::FileDraft;
 use super::printer::{Format, Printer};
 use super::session::{CliSession, OutputTurn};
 use super::shard;
-use super::totals::{RunTotals, effort};
+use super::totals::RunTotals;
 use super::trace::Trace;
 use crate::api::cross_check::{self, Fingerprint, Opinion, Question, Testimony};
 use crate::api::{Instance, ParamArg, Puzzle, Series, SeriesItem, Served, sequence};
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, warning};
-use crate::model::{Answer, EngineName, Outcome};
+use crate::model::{Answer, Outcome};
 use crate::report::{BFileTerm, MOST_PANELS, RunTable, printable, verdict};
 use crate::runtime::{RunGuard, lock};
 
@@ -304,9 +304,7 @@ impl RunCommand<'_> {
         turn.out(printer.answer(answer, time.as_secs_f64(), opinion.map(Opinion::summary))?);
         self.add_term(item, || BFileTerm::of(outcome.status, outcome.value_text()), turn);
         if self.args.each.is_empty() && !self.args.json && self.session.console.flush() {
-            let unit = if answer.engine == EngineName::Ga { "evaluation" } else { "state" };
-            let line = format!("{}: {}", answer.engine.name(), effort(outcome.states, unit, time.as_secs_f64()));
-            turn.err(self.session.console.aside(&line));
+            turn.err(self.session.console.aside(&verdict::effort_of(answer, time.as_secs_f64())));
         }
         let mut tally = lock(&self.tally);
         tally.exit = tally.exit.max(outcome.status.into());

@@ -68,8 +68,8 @@ fn printed(
         let about = Circumstances { params, seconds, more, ..Circumstances::default() };
         return JsonWriter::default().answer(Some(&made.compiled.model), &made.answer, &about);
     }
-    let block = |text: &String| match session.console.is_terminal && !text.ends_with('/') && !text.contains("//") {
-        true => text.split('/').map(|row| format!("{}\n", printable(row))).collect::<String>() + "\n",
+    let block = |text: &String| match session.console.is_terminal {
+        true => Made::rows(text).into_iter().map(|row| format!("{}\n", printable(row))).collect::<String>() + "\n",
         false => format!("{text}\n"),
     };
     Ok(made.texts.iter().map(block).collect())
@@ -145,11 +145,7 @@ pub fn steps(args: &SetterArgs, session: &CliSession) -> Result<Exit, Halt> {
     let (model, (answer, derivation)) = (instance.model(), instance.steps(&run.control)?);
     let outcome = &answer.outcome;
     let is_whole = outcome.stopped.is_none() && !outcome.solutions.is_empty();
-    let verdict = match outcome.status {
-        Status::Multiple if is_whole => format!("{}; no step can go further", deductions::difficulty(&derivation)),
-        _ if is_whole => deductions::difficulty(&derivation),
-        _ => verdict::summary(Some(model), outcome).join("; "),
-    };
+    let verdict = deductions::verdict(model, outcome, &derivation);
     let more = vec![
         ("steps", deductions::steps_as_json(model, &derivation)),
         ("difficulty", is_whole.then(|| derivation.difficulty()).into()),

@@ -7,13 +7,13 @@ use super::exit::Exit;
 use super::folders::find_files;
 use super::run::not_a_sequence;
 use super::session::CliSession;
-use super::totals::{RunTotals, effort};
+use super::totals::RunTotals;
 use crate::api::shard::{self, Merged, Record, RunFingerprint, StoredRun, StoredRuns};
 use crate::api::{Puzzle, Series};
 use crate::control::{Halt, Stop};
 use crate::diagnostic::{Diagnostic, error, warning};
 use crate::model::{Shard, Status};
-use crate::report::{BFile, BFileTerm, Circumstances, JsonWriter, RunTable, SceneLayout, TextReport, plural};
+use crate::report::{BFile, BFileTerm, Circumstances, JsonWriter, RunTable, SceneLayout, TextReport, plural, verdict};
 use crate::runtime::{RunGuard, files};
 
 pub fn count(
@@ -80,8 +80,7 @@ pub fn merge(args: &MergeArgs, console: &Console) -> Result<Exit, Diagnostic> {
         console.out(&JsonWriter::default().answer(Some(&model), &answer, &about)?);
     } else {
         console.out(&TextReport::new(SceneLayout::new(&model, &[]), console.colour).answer(&answer.outcome)?);
-        let effort = effort(answer.outcome.states, "state", seconds);
-        console.err(&console.aside(&format!("{}: {effort}, in all shards together", answer.engine.name())));
+        console.err(&console.aside(&format!("{}, in all shards together", verdict::effort_of(&answer, seconds))));
     }
     Ok(answer.outcome.status.into())
 }

@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use super::exit::Exit;
 use crate::model::Status;
-use crate::report::{plural, thousands};
+use crate::report::plural;
+use crate::report::verdict::effort;
 use crate::technique::Techniques;
 
 /// What the runs so far add up to.
@@ -32,8 +33,4 @@ impl RunTotals {
         let runs = if made < planned { format!("{made} of {planned} runs") } else { plural(made, "run") };
         format!("{runs} ({counts}): {}", effort(self.states, "state", time.as_secs_f64()))
     }
-}
-
-pub fn effort(count: u64, unit: &str, seconds: f64) -> String {
-    format!("{} in {seconds:.3} s", plural(thousands(count), unit))
 }

@@ -35,6 +35,8 @@ use crate::model::Value;
 pub use crate::syntax::ast::Symbols;
 use crate::syntax::ast::{Binding, ExprKind, ExprTree, Name};
 pub use crate::syntax::{Due, cursor, format, is_name};
+#[cfg(feature = "playground")]
+pub use crate::syntax::{Style, highlights};
 
 impl Program {
     pub fn compile(&self, request: &Request, control: &Control) -> Result<Compiled, Halt> {

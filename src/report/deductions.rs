@@ -7,8 +7,11 @@ use serde_json::{Value as Json, json};
 
 use super::SceneLayout;
 use super::variables;
+use super::verdict::summary;
 use super::words::{columns, flow, plural, printable};
-use crate::model::{Deduction, Derivation, Family, Knowledge, Model, OPEN, Step, Value, VarId};
+use crate::model::{
+    Checked, Deduction, Derivation, Family, Knowledge, Model, OPEN, Outcome, Status, Step, Value, VarId,
+};
 
 /// As in "70 of 81 values are forced".
 pub fn share_forced(model: &Model, known: &Knowledge) -> String {
@@ -106,21 +109,34 @@ fn findings(model: &Model, step: &Step) -> Vec<String> {
     if singles.is_empty() { lines } else { [flow("", singles, ""), lines].concat() }
 }
 
+/// What it finds, and by which rules.
+pub fn step(model: &Model, step: &Step) -> Vec<String> {
+    let word = |at: usize| if at == 0 { "by " } else { "and" };
+    let rules = step.rules.iter().enumerate().map(|(at, rule)| format!("  {} {rule}", word(at)));
+    findings(model, step).into_iter().chain(rules.map(|line| printable(&line).into_owned())).collect()
+}
+
 /// A few lines for each step.
 pub fn steps(model: &Model, derivation: &Derivation) -> Vec<String> {
     let margin = derivation.steps.len().to_string().len() + 1;
-    let lines = |(step, number): (&Step, usize)| {
-        let word = |at: usize| if at == 0 { "by " } else { "and" };
-        let rules = step.rules.iter().enumerate().map(|(at, rule)| format!("  {} {rule}", word(at)));
-        let lines = findings(model, step).into_iter().chain(rules.map(|line| printable(&line).into_owned()));
+    let lines = |(own, number): (&Step, usize)| {
         let labels = std::iter::once(format!("{number}.")).chain(std::iter::repeat(String::new()));
-        labels.zip(lines).map(|(label, line)| format!("{label:>margin$} {line}")).collect_vec()
+        labels.zip(step(model, own)).map(|(label, line)| format!("{label:>margin$} {line}")).collect_vec()
     };
     derivation.steps.iter().zip(1..).flat_map(lines).collect()
 }
 
+/// The difficulty, or why the steps do not reach all that the solutions share.
+pub fn verdict(model: &Model, outcome: &Outcome<Checked>, derivation: &Derivation) -> String {
+    match outcome.status {
+        _ if outcome.stopped.is_some() || outcome.solutions.is_empty() => summary(Some(model), outcome).join("; "),
+        Status::Multiple => format!("{}; no step can go further", difficulty(derivation)),
+        _ => difficulty(derivation),
+    }
+}
+
 /// As in "difficulty 4.5: 212 steps, 3 of them not direct; the hardest takes 3 rules".
-pub fn difficulty(derivation: &Derivation) -> String {
+fn difficulty(derivation: &Derivation) -> String {
     let hard = derivation.steps.iter().filter(|step| !step.is_direct).map(|step| step.rules.len()).collect_vec();
     let how = match hard.iter().max() {
         None => "all direct".into(),

@@ -27,7 +27,7 @@ pub use svg::MOST_PANELS;
 pub use table::RunTable;
 pub use terminal::{Viewport, styled};
 pub use text::TextReport;
-pub use words::{padding, plural, printable, thousands};
+pub use words::{padding, plural, printable};
 
 use crate::diagnostic::Diagnostic;
 use crate::model::{Checked, Model, Pos, Query};

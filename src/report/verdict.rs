@@ -5,10 +5,10 @@ use num_bigint::BigUint;
 use num_traits::{Signed, Zero};
 
 use super::deductions;
-use super::words::{plural, printable};
+use super::words::{plural, printable, thousands};
 use crate::control::Stop;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Bound, Checked, Conflict, Model, Origin, Outcome, Query, State, Status};
+use crate::model::{Answer, Bound, Checked, Conflict, EngineName, Model, Origin, Outcome, Query, State, Status};
 
 /// Rules beyond this many are counted, not named.
 const MOST_RULES_NAMED: usize = 60;
@@ -93,6 +93,16 @@ fn counted(model: &Model, count: &str) -> String {
         _ if model.dynamics.is_some() => plural(count, "cheapest sequence"),
         _ => plural(count, "solution"),
     }
+}
+
+/// As in "astar: 1,024 states in 0.012 s".
+pub fn effort_of(answer: &Answer, seconds: f64) -> String {
+    let unit = if answer.engine == EngineName::Ga { "evaluation" } else { "state" };
+    format!("{}: {}", answer.engine.name(), effort(answer.outcome.states, unit, seconds))
+}
+
+pub fn effort(count: u64, unit: &str, seconds: f64) -> String {
+    format!("{} in {seconds:.3} s", plural(thousands(count), unit))
 }
 
 pub fn why_stopped(stop: Stop) -> &'static str {

@@ -10,8 +10,15 @@ const SHARE_PERCENT: u64 = 85;
 /// The address space that the C library's allocator sets aside for a thread, and once more while it does so.
 const ARENA_BYTES: u64 = 64 << 20;
 
+#[cfg(not(target_arch = "wasm32"))]
 pub fn in_use() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+/// The most that the module has held, since its memory never shrinks. A page is 64 KiB.
+#[cfg(target_arch = "wasm32")]
+pub fn in_use() -> u64 {
+    (core::arch::wasm32::memory_size(0) as u64) << 16
 }
 
 /// The most that the process may hold, once its `threads` have started. `None` where the system does not say.

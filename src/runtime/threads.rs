@@ -5,8 +5,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::memory;
 use crate::diagnostic::{Diagnostic, error};
 
-/// Expressions and diagrams are walked by recursion. Only the pages that are used cost memory.
-const AMPLE_STACK: u64 = 512 << 20;
+/// Expressions and diagrams are walked by recursion. Only the pages that are used cost memory, except in WebAssembly.
+const AMPLE_STACK: u64 = if cfg!(target_arch = "wasm32") { LEAST_STACK } else { 512 << 20 };
 /// Enough for the deepest expression that the limits allow.
 const LEAST_STACK: u64 = 64 << 20;
 /// Where address space is limited, stacks get this fraction of it.

@@ -61,7 +61,7 @@ pub fn cursor(text: &str, at: usize) -> Cursor<'_> {
     Cursor { word, due, keywords, names }
 }
 
-fn keywords(declaration: &[Token]) -> Vec<&'static str> {
+pub(super) fn keywords(declaration: &[Token]) -> Vec<&'static str> {
     let clauses = CLAUSE_WORDS.iter().filter(|(first, _)| *first == declaration[0].text).flat_map(|(_, words)| *words);
     let statements = STATEMENT_WORDS.iter().filter(|_| declaration.iter().any(|token| token.text == "{"));
     RESERVED.iter().chain(clauses).chain(statements).copied().unique().collect()

@@ -14,6 +14,8 @@ mod failure;
 mod format;
 mod grammar;
 mod habits;
+#[cfg(feature = "playground")]
+mod highlight;
 mod layout;
 mod nesting;
 mod statements;
@@ -28,6 +30,8 @@ use pest::Parser;
 pub use self::cursor::{Due, cursor, is_name};
 pub use self::format::format;
 use self::grammar::{Grammar, Match, Rule};
+#[cfg(feature = "playground")]
+pub use self::highlight::{Style, highlights};
 use self::tokens::{DECLARATION_WORDS, Kind, Token, tokenize};
 use crate::diagnostic::{Diagnostic, Source, Span};
 

@@ -27,6 +27,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("runtime", &["compile", "input"]),
     ("api", &["model", "compile", "solve", "input", "report", "runtime"]),
     ("cli", &["model", "report", "runtime", "api"]),
+    ("playground", &["model", "report", "runtime", "api"]),
 ];
 
 /// The crate's roots, and code that only tests and fuzzing compile.

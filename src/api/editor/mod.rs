@@ -3,20 +3,26 @@
 mod buffer;
 mod complete;
 mod hover;
+#[cfg(feature = "playground")]
+mod outline;
 mod rename;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 pub use buffer::{Buffer, with_line_ends_of};
 pub use complete::Completion;
+#[cfg(feature = "playground")]
+pub use outline::Outline;
 pub use rename::rename;
 
 pub use crate::compile::{Loader, NameKind, format};
 use crate::compile::{Meaning, Mention, Program, Request, Survey, cursor};
 use crate::control::{Control, Halt, Stop};
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Label, Source, Span};
 
 /// One version of a file, with those that it uses. Places are bytes of its source.
 pub struct Document {
@@ -75,4 +81,15 @@ impl Document {
         let of = declared.map(|it| Meaning::Declared(it.0.clone())).or(builtin.map(|it| Meaning::Builtin(it.2)))?;
         Some(Mention { span, of })
     }
+}
+
+/// A diagnostic in words, to stand at its `own` label in the open file. One that has none there names its place.
+pub fn message(diagnostic: &Diagnostic, own: Option<&Label>) -> String {
+    let Diagnostic { title, labels, notes, hint, .. } = diagnostic;
+    let detail = match (own, labels.first()) {
+        (Some(label), _) => Some(label.text.clone()).filter(|text| !text.is_empty()),
+        (None, first) => first.map(|label| format!("at line {} of {}", label.span.line(), label.span.source.name)),
+    };
+    let hint = hint.iter().map(|hint| format!("help: {hint}"));
+    [title.clone()].into_iter().chain(detail).chain(notes.iter().cloned()).chain(hint).join("\n")
 }

@@ -11,7 +11,7 @@ use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, Publ
 
 use super::within;
 use super::workspace::{OpenFile, View, Workspace};
-use crate::api::editor::Document;
+use crate::api::editor::{self, Document};
 use crate::control::{Control, MemoryLimit, Stop};
 use crate::diagnostic::{Diagnostic, Label, Severity, warning};
 use crate::report::verdict;
@@ -96,17 +96,13 @@ impl Round {
     }
 }
 
-/// It stands at its first label in this file; one that has none there stands at the top, and names its place.
+/// It stands at its first label in this file; one that has none there stands at the top.
 fn translated(diagnostic: &Diagnostic, uri: &Url, view: &View) -> lsp_types::Diagnostic {
-    let Diagnostic { severity, title, labels, notes, hint } = diagnostic;
+    let Diagnostic { severity, title, labels, .. } = diagnostic;
     let mut places: Vec<(&Label, Location)> =
         labels.iter().filter_map(|it| Some((it, view.location(&it.span)?))).collect();
     let own = places.iter().position(|(_, place)| place.uri == *uri).map(|at| places.remove(at));
-    let detail = match (&own, labels.first()) {
-        (Some((label, _)), _) => Some(label.text.clone()).filter(|text| !text.is_empty()),
-        (None, first) => first.map(|label| format!("at line {} of {}", label.span.line(), label.span.source.name)),
-    };
-    let hint = hint.iter().map(|hint| format!("help: {hint}"));
+    let message = editor::message(diagnostic, own.as_ref().map(|(label, _)| *label));
     let related = |(label, location): (&Label, Location)| {
         let message = if label.text.is_empty() { title } else { &label.text }.clone();
         DiagnosticRelatedInformation { location, message }
@@ -119,7 +115,7 @@ fn translated(diagnostic: &Diagnostic, uri: &Url, view: &View) -> lsp_types::Dia
             DiagnosticSeverity::WARNING
         }),
         source: Some("puz".into()),
-        message: [title.clone()].into_iter().chain(detail).chain(notes.iter().cloned()).chain(hint).join("\n"),
+        message,
         related_information: Some(places.into_iter().map(related).collect()),
         ..<_>::default()
     }

@@ -86,7 +86,7 @@ impl Program {
         self.declarations.iter().map(|declaration| &declaration.item.kind).enumerate()
     }
 
-    pub(super) fn has_moves(&self) -> bool {
+    pub fn has_moves(&self) -> bool {
         self.kinds().any(|(_, kind)| matches!(kind, ItemKind::Move(_)))
     }
 

@@ -56,6 +56,24 @@ impl Survey {
         BUILTINS.iter().map(move |builtin| (builtin.name(), kind(builtin.arity().is_some()), builtin.usage))
     }
 
+    /// Each parameter that a caller may set, with its default as a setting would write it.
+    #[cfg(feature = "playground")]
+    pub fn defaults(&self) -> impl Iterator<Item = (String, String)> {
+        self.program.params().filter_map(|(id, name)| {
+            let ItemKind::Param { default, .. } = &self.program.declarations[id].item.kind else { return None };
+            let crate::syntax::ast::ExprKind::Picture(rows) = &default.kind else {
+                return Some((name.into(), default.span.text().into()));
+            };
+            Some((name.into(), Vec::from_iter(rows.iter().map(Span::text)).join("\n")))
+        })
+    }
+
+    #[cfg(feature = "playground")]
+    pub fn only_counts(&self) -> bool {
+        let opening = self.program.standing("query").and_then(|query| query.span.text().split([' ', '(']).next());
+        matches!(opening, Some("count" | "total" | "mean"))
+    }
+
     /// The name and the kind of each declaration that has a name, moves too, with its whole span.
     pub fn declared(&self) -> impl Iterator<Item = (&Span, NameKind, &Span)> {
         self.program.declarations.iter().filter_map(|declaration| {

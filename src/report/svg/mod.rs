@@ -1,6 +1,8 @@
 //! Answers as pictures: one solution, a contact sheet, a storyboard, a plot, a search tree.
 
 mod board;
+#[cfg(feature = "playground")]
+mod frame;
 mod ground;
 mod marks;
 mod plot;
@@ -15,6 +17,8 @@ use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use unicode_width::UnicodeWidthStr;
 
+#[cfg(feature = "playground")]
+pub use frame::{Frame, step};
 pub use sheet::{Exercise, sheet};
 pub use steps::steps;
 pub use tree::search;
@@ -264,17 +268,20 @@ impl Page {
     }
 
     fn finish(self) -> String {
-        let (width, height) = ((self.width + 2.0 * MARGIN).ceil(), (self.height + MARGIN / 2.0).ceil());
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif">
+        let size = ((self.width + 2.0 * MARGIN).ceil(), (self.height + MARGIN / 2.0).ceil());
+        document(&self.title, size, &self.body)
+    }
+}
+
+fn document(title: &str, (width, height): Point, body: &str) -> String {
+    format!(
+        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif">
 <title>{}</title>
 <rect width="100%" height="100%" fill="#fff"/>
-{}</svg>
+{body}</svg>
 "##,
-            escape(&self.title),
-            self.body
-        )
-    }
+        escape(title)
+    )
 }
 
 /// Nothing for an empty text.

@@ -21,18 +21,14 @@ pub fn steps(
     verdict: &str,
 ) -> Result<String, Diagnostic> {
     let (model, stride) = (layout.model, derivation.steps.len().div_ceil(MOST_FRAMES).max(1));
-    let mut values = model.vars().map(|var| (0..model.exprs.domain_size(var)).collect_vec()).collect_vec();
-    let mut frames = vec![frame(layout, solution, &values, &[])?.captioned("start")];
+    let mut frames = vec![frame(layout, solution, &[], &[])?.captioned("start")];
     for (number, steps) in derivation.steps.chunks(stride).enumerate() {
-        for deduction in steps.iter().flat_map(|step| &step.deduced) {
-            values[deduction.var.index()].retain(|value| !deduction.excluded.contains(value));
-        }
         let caption = match (steps, number * stride + 1) {
             ([Step { rules, .. }], number) if rules.len() > 1 => format!("{number}: {}", plural(rules.len(), "rule")),
             ([Step { rules, .. }], number) => format!("{number}: {}", rules[0].title()),
             (_, first) => format!("{first} to {}", first + steps.len() - 1),
         };
-        frames.push(frame(layout, solution, &values, steps)?.captioned(caption));
+        frames.push(frame(layout, solution, &derivation.steps[..number * stride], steps)?.captioned(caption));
     }
     let mut page = Page::new(model.title.as_deref(), verdict);
     page.add("", &frames);
@@ -40,8 +36,13 @@ pub fn steps(
 }
 
 /// What is known after the latest steps. What they deduce is red, and the cells that their rules name are tinted.
-fn frame(layout: &SceneLayout, solution: &[u32], values: &[Vec<u32>], latest: &[Step]) -> Result<Panel, Diagnostic> {
-    let (model, known) = (layout.model, Knowledge::of_values(layout.model, values.to_vec()));
+pub fn frame(layout: &SceneLayout, solution: &[u32], earlier: &[Step], latest: &[Step]) -> Result<Panel, Diagnostic> {
+    let model = layout.model;
+    let mut values = model.vars().map(|var| (0..model.exprs.domain_size(var)).collect_vec()).collect_vec();
+    for deduction in earlier.iter().chain(latest).flat_map(|step| &step.deduced) {
+        values[deduction.var.index()].retain(|value| !deduction.excluded.contains(value));
+    }
+    let known = Knowledge::of_values(model, values);
     let Some(mut scene) = layout.scene_knowing(solution, Some(&known))? else {
         return Ok(board::listing_of(crate::report::deductions::open_values(layout, &known).concat()));
     };

@@ -1,0 +1,8 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  // The page can be served from any folder.
+  base: "./",
+  publicDir: "generated/public",
+  build: { license: { fileName: "licences.md" } },
+});
