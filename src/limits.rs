@@ -42,8 +42,8 @@ pub const ALL: [SizeLimit; 12] =
     [NESTING, USED_FILES, LIST, GRID, VARIABLES, OPERATORS, CASES, MODEL, MODEL_DEPTH, STEPS, ENTRY, ENTRY_LINES];
 
 impl SizeLimit {
-    pub fn check(&self, amount: usize, span: &Span) -> Result<(), Diagnostic> {
-        if amount <= self.most { Ok(()) } else { Err(self.exceeded(span)) }
+    pub fn check(&self, amount: impl TryInto<usize>, span: &Span) -> Result<(), Diagnostic> {
+        if amount.try_into().is_ok_and(|amount| amount <= self.most) { Ok(()) } else { Err(self.exceeded(span)) }
     }
 
     pub fn exceeded(&self, span: &Span) -> Diagnostic {

@@ -27,6 +27,7 @@ named_enum! {
         UnnamedParts "unnamed-parts",
         SuccessorTrees "successor-trees",
         RegionTotals "region-totals",
+        TouchedParts "touched-parts",
         RulesOnParts "rules-on-parts",
         Seeds "seeds",
         Cliques "cliques",

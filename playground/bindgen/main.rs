@@ -10,5 +10,5 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [_, module, folder] = &Vec::from_iter(std::env::args())[..] else {
         return Err("usage: puz-bindgen MODULE.wasm FOLDER".into());
     };
-    Ok(Bindgen::new().input_path(module).web(true)?.typescript(true).generate(folder)?)
+    Ok(Bindgen::new().input_path(module).web(true)?.typescript(true).remove_name_section(true).generate(folder)?)
 }

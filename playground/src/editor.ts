@@ -79,7 +79,7 @@ export class Editor {
       // Tab is left to move the focus, and Ctrl-Enter to run.
       keymap.of(keys.filter(({ key }) => key !== "Mod-Enter")),
       completion.closeBrackets(),
-      completion.autocompletion({ override: [(context) => this.completions(context)] }),
+      completion.autocompletion({ icons: false, override: [(context) => this.completions(context)] }),
       linter(() => this.diagnostics(), { delay: MILLISECONDS_BEFORE_A_CHECK }),
       EditorState.languageData.of(() => [
         { commentTokens: { line: "//" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } },

@@ -39,6 +39,7 @@ export class Gallery {
     this.search.value = "";
     this.draw();
     this.dialog.showModal();
+    this.dialog.scrollTop = 0;
   }
 
   private pick(opened: Opened): void {

@@ -22,6 +22,7 @@ class Game {
   private readonly board = element("div", { className: "board", tabIndex: 0, role: "group", ariaLabel: "Board" });
   private readonly menu = element("div", { className: "row moves", role: "group", ariaLabel: "Legal moves" });
   private readonly advice = element("p", { className: "aside", ariaLive: "polite" });
+  private readonly variables = preformatted("Variables");
   private readonly text = preformatted("Position");
   private readonly stepper: Stepper;
   private readonly draw = coalesced(() => this.fetchPosition());
@@ -47,19 +48,20 @@ class Game {
     await this.draw();
     const hint = button("Solve from here", () => this.stage.attempt(() => this.hint()));
     const details = element("details", {}, element("summary", {}, "As text"), this.text);
-    this.stage.show(this.stepper.element, this.board, this.advice, this.menu, row(hint, this.picture.saver), details);
+    const figure = element("div", { className: "figure" }, this.board, this.variables);
+    this.stage.show(this.stepper.element, figure, this.advice, this.menu, row(hint, this.picture.saver), details);
     this.board.focus();
   }
 
   private async fetchPosition(): Promise<void> {
     const moves = this.line.slice(0, this.stepper.at);
     const position = await this.backend.call((calls) => calls.position(moves));
-    const { svg, standing, last, offers, text } = position;
+    const { svg, standing, last, offers, text, variables } = position;
     this.shown = { ...position, moves };
     this.stage.announce(last === undefined ? "the start" : `${standing}: ${last}`);
     this.stage.remark("");
     this.picture.show(svg, "The position");
-    this.text.textContent = text;
+    [this.text.textContent, this.variables.textContent] = [text, variables];
     const ahead = this.line.length - moves.length;
     const how = offers.length > 0 ? "Pick a move or a cell, or use the arrow keys." : "No move is legal here.";
     this.list(offers, ahead > 0 ? `${how} Next has ${ahead} more.` : how);

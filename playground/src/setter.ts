@@ -41,5 +41,6 @@ export async function explain(stage: Stage, setup: Setup): Promise<void> {
   const stepper: Stepper = new Stepper(() => stage.attempt(draw), stage.signal);
   await draw();
   reasons.ariaLive = "polite";
-  stage.show(rating, stepper.element, picture.image, reasons, row(picture.saver));
+  const figure = element("div", { className: "figure" }, picture.image, reasons);
+  stage.show(rating, stepper.element, figure, row(picture.saver));
 }

@@ -41,7 +41,7 @@ let table: puz.Table;
 let explanation: puz.Explanation;
 
 const calls = {
-  start: async (module: WebAssembly.Module): Promise<void> => void (await puz.default({ module_or_path: module })),
+  start: (module: WebAssembly.Module): Promise<void> => puz.default({ module_or_path: module }).then(() => undefined),
   survey: (text: string) => puz.survey(text, host()),
   complete: (text: string, at: number) => puz.complete(text, at, host()),
   format: (text: string) => puz.format(text),

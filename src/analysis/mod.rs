@@ -2,6 +2,7 @@
 //!
 //! An `Analysis` holds the rules in their normal form, and the other modules recognise facts in them.
 
+mod aggregate;
 mod arrows;
 pub mod automata;
 mod cardinality;
@@ -25,6 +26,7 @@ mod tests;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+pub use aggregate::{Aggregate, Term};
 pub use components::Component;
 pub use reduction::Reduced;
 pub use sums::BoundedSum;

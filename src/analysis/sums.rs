@@ -1,4 +1,4 @@
-//! The one recogniser of linear constraints, and of the cardinality constraints among them.
+//! Recognises linear constraints, and the cardinality constraints among them.
 
 use crate::model::{Expr, Exprs, Node};
 

@@ -129,7 +129,7 @@ impl Puzzle {
         for picture in &genre.genre.pictures {
             let few =
                 picture.allowed().filter(|allowed| allowed.len() <= FEW_SYMBOLS).unwrap_or(&picture.shown.symbols);
-            symbols.extend(few.iter().filter(|symbol| !symbol.is_text(".")).cloned());
+            symbols.extend(few.iter().filter(|symbol| !symbol.is_blank()).cloned());
         }
         let (mut model, slots) = (genre.model.clone(), genre.genre.slots.iter());
         let demands =
@@ -193,7 +193,7 @@ impl Batch {
         }
         let (mut clues, mut new) = (Vec::new(), Vec::new());
         for (number, slot) in genre.slots.iter().enumerate() {
-            let Some(symbol) = pictures[slot.picture].get(slot.cell).filter(|it| !it.is_text(".")) else { continue };
+            let Some(symbol) = pictures[slot.picture].get(slot.cell).filter(|it| !it.is_blank()) else { continue };
             match self.symbols.get_index_of(symbol) {
                 Some(at) => clues.push(number * self.symbols.len() + at),
                 None => new.push(symbol.clone()),

@@ -31,7 +31,7 @@ enum Axis {
     },
 }
 
-/// One run of a sweep.
+/// One run of a series.
 #[derive(Clone, Default)]
 pub struct SeriesItem {
     pub index: usize,

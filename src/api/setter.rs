@@ -251,7 +251,7 @@ impl Instance<'_> {
         };
         let (slots, mut rules) = (&genre.genre.slots, genre.model.clone());
         let clue =
-            |slot: &ClueSlot| genre.genre.pictures[slot.picture].shown.get(slot.cell).filter(|it| !it.is_text("."));
+            |slot: &ClueSlot| genre.genre.pictures[slot.picture].shown.get(slot.cell).filter(|it| !it.is_blank());
         let given = slots.iter().enumerate().filter_map(|(at, slot)| Some((at, clue(slot)?))).collect_vec();
         let demands = given.iter().map(|&(at, clue)| slots[at].demand(&mut rules.exprs, clue)).collect();
         let Trimmed { is_redundant, is_kept } = solve::trim(rules, demands, &only.state, control)?;

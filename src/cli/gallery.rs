@@ -26,7 +26,7 @@ pub fn check_path(flag: &str, path: &Path, inputs: &[PathBuf]) -> Result<(), Dia
 
 pub struct Gallery<'a> {
     path: &'a Path,
-    sweep: &'a Series,
+    series: &'a Series,
     is_unsolved: bool,
     contents: Mutex<Contents>,
 }
@@ -36,13 +36,13 @@ struct Contents {
     /// Of a single run.
     page: Option<String>,
     title: Option<String>,
-    /// Of the runs of a sweep, by their place in it.
+    /// Of the runs of a series, by their place in it.
     snapshots: BTreeMap<usize, (i64, Snapshot)>,
 }
 
 impl<'a> Gallery<'a> {
-    pub fn new(path: &'a Path, sweep: &'a Series, is_unsolved: bool) -> Self {
-        Self { path, sweep, is_unsolved, contents: Mutex::default() }
+    pub fn new(path: &'a Path, series: &'a Series, is_unsolved: bool) -> Self {
+        Self { path, series, is_unsolved, contents: Mutex::default() }
     }
 
     /// `streamed` are the run's first solutions, if it streams them.
@@ -69,7 +69,7 @@ impl<'a> Gallery<'a> {
             } else {
                 Snapshot::new(&layout, &key, outcome, first)?
             };
-            let term = item.keys[0].parse().ok().filter(|_| self.sweep.is_sequence());
+            let term = item.keys[0].parse().ok().filter(|_| self.series.is_sequence());
             let mut contents = lock(&self.contents);
             contents.title.clone_from(&compiled.model.title);
             contents.snapshots.insert(item.index, (term.unwrap_or(item.index as i64 + 1), snapshot));
@@ -80,10 +80,10 @@ impl<'a> Gallery<'a> {
     /// With nothing to draw, any file that is there stays.
     pub fn write(&self) -> Result<(), Diagnostic> {
         let Contents { page, title, snapshots } = std::mem::take(&mut *lock(&self.contents));
-        let of_sweep = || {
-            let axis = if self.sweep.is_sequence() { self.sweep.columns()[0].0 } else { "run" };
-            (!snapshots.is_empty()).then(|| svg::sweep(title.as_deref(), axis, snapshots.into_values().collect()))
+        let of_series = || {
+            let axis = if self.series.is_sequence() { self.series.columns()[0].0 } else { "run" };
+            (!snapshots.is_empty()).then(|| svg::series(title.as_deref(), axis, snapshots.into_values().collect()))
         };
-        page.or_else(of_sweep).map_or(Ok(()), |page| FileDraft::new(self.path)?.replace(&page))
+        page.or_else(of_series).map_or(Ok(()), |page| FileDraft::new(self.path)?.replace(&page))
     }
 }

@@ -24,7 +24,7 @@ use crate::model::{Answer, Outcome};
 use crate::report::{BFileTerm, MOST_PANELS, RunTable, printable, verdict};
 use crate::runtime::{RunGuard, lock};
 
-/// Bad runs of a sweep beyond this many get one line each, and further warnings none.
+/// Bad runs of a series beyond this many get one line each, and further warnings none.
 const MOST_DIAGNOSTICS_IN_FULL: usize = 20;
 
 /// One of so many terms is worth rewording the puzzle for.
@@ -34,21 +34,22 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     if args.each.is_empty() {
         session.backstop.set_last_words(last_words(args));
     }
-    let (puzzle, sweep) = session.open_sweep(&args.job, &args.each)?;
+    let (puzzle, series) = session.open_series(&args.job, &args.each)?;
     if let (Some(shard), []) = (args.shard, &args.each[..]) {
         let trace = args.trace.map(|most_lines| Trace::new(&session.console, most_lines));
-        return shard::count(&puzzle, &sweep, shard, &session.watch.start(trace.as_ref().map(Trace::sink)), session);
+        return shard::count(&puzzle, &series, shard, &session.watch.start(trace.as_ref().map(Trace::sink)), session);
     }
-    let format = format(args, &sweep, session)?;
-    warn_of_a_slow_b_file(args, &puzzle, &sweep, session);
+    let format = format(args, &series, session)?;
+    warn_of_a_slow_b_file(args, &puzzle, &series, session);
     check_pictures(args, &puzzle)?;
-    let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &sweep, args.unsolved));
+    let gallery = args.svg.as_deref().map(|path| Gallery::new(path, &series, args.unsolved));
     if let Format::Table(table) = &format {
         session.console.out(table.heading());
     }
-    let runner = RunCommand { args, session, puzzle, sweep: &sweep, format, gallery, tally: Mutex::default() };
+    let runner = RunCommand { args, session, puzzle, series: &series, format, gallery, tally: Mutex::default() };
     let is_own = |index: &usize| args.shard.is_none_or(|shard| shard.owns(*index));
-    let (items, planned) = (sweep.items().filter(|item| is_own(&item.index)), (0..sweep.count).filter(is_own).count());
+    let (items, planned) =
+        (series.items().filter(|item| is_own(&item.index)), (0..series.count).filter(is_own).count());
     let made = runner.run_series(items, planned);
 
     runner.gallery.as_ref().map(Gallery::write).transpose()?;
@@ -62,14 +63,14 @@ pub fn run(args: &RunArgs, session: &CliSession) -> Result<Exit, Halt> {
     }
     if let (Some(shard), Format::Shard(table, runs)) = (args.shard, &runner.format) {
         let runs = (made == planned).then(|| std::mem::take(&mut *lock(runs)));
-        return Ok(shard::runs(&runner.puzzle, &sweep, shard, runs.map(|runs| (table, runs)), &tally, session));
+        return Ok(shard::runs(&runner.puzzle, &series, shard, runs.map(|runs| (table, runs)), &tally, session));
     }
     Ok(if made < planned { tally.exit.max(Exit::Unknown) } else { tally.exit })
 }
 
-fn warn_of_a_slow_b_file(args: &RunArgs, puzzle: &Puzzle, sweep: &Series, session: &CliSession) {
-    if let Some((name, _)) = sweep.rising().filter(|_| args.b_file && sweep.count >= LONG_B_FILE)
-        && let Err(Some(span)) = puzzle.growth(sweep.base(), name)
+fn warn_of_a_slow_b_file(args: &RunArgs, puzzle: &Puzzle, series: &Series, session: &CliSession) {
+    if let Some((name, _)) = series.rising().filter(|_| args.b_file && series.count >= LONG_B_FILE)
+        && let Err(Some(span)) = puzzle.growth(series.base(), name)
     {
         let warning = Diagnostic::warning("each term is counted by itself, which is slow for a long b-file");
         session.warn(warning.label(&span, format!("this is not seen to be the same all along, for every `{name}`")));
@@ -104,20 +105,20 @@ pub fn not_a_sequence() -> Diagnostic {
     Diagnostic::error("`--b-file` needs one `--each` over whole numbers").hint("as in `--each n=1..12`")
 }
 
-fn format(args: &RunArgs, sweep: &Series, session: &CliSession) -> Result<Format, Diagnostic> {
-    if args.b_file && !sweep.is_sequence() {
+fn format(args: &RunArgs, series: &Series, session: &CliSession) -> Result<Format, Diagnostic> {
+    if args.b_file && !series.is_sequence() {
         return Err(not_a_sequence());
     }
-    if args.b_file && !sweep.is_consecutive() {
+    if args.b_file && !series.is_consecutive() {
         let warning = Diagnostic::warning("the OEIS takes only a b-file whose indices are consecutive");
         session.warn(warning.hint("give `--each` a range, as in `--each n=1..12`"));
     }
     Ok(match () {
-        () if args.shard.is_some() => Format::Shard(RunTable::new(&sweep.columns()), Mutex::default()),
+        () if args.shard.is_some() => Format::Shard(RunTable::new(&series.columns()), Mutex::default()),
         () if args.json => Format::Json,
         () if args.b_file => Format::BFile(Default::default()),
         () if args.each.is_empty() => Format::Text { colour: session.console.colour },
-        () => Format::Table(RunTable::new(&sweep.columns())),
+        () => Format::Table(RunTable::new(&series.columns())),
     })
 }
 
@@ -125,7 +126,7 @@ struct RunCommand<'a> {
     args: &'a RunArgs,
     session: &'a CliSession,
     puzzle: Puzzle,
-    sweep: &'a Series,
+    series: &'a Series,
     format: Format,
     gallery: Option<Gallery<'a>>,
     tally: Mutex<RunTotals>,
@@ -138,8 +139,8 @@ fn number(item: &SeriesItem) -> Option<i64> {
 impl RunCommand<'_> {
     /// Returns how many runs were made. Those that share a sweep go one after another, and it takes the threads.
     fn run_series(&self, items: impl Iterator<Item = SeriesItem> + Send, planned: usize) -> usize {
-        let (RunArgs { trace, cross_check, .. }, session, base) = (self.args, self.session, self.sweep.base());
-        let rising = self.sweep.rising().filter(|_| trace.is_none() && !cross_check && self.gallery.is_none());
+        let (RunArgs { trace, cross_check, .. }, session, base) = (self.args, self.session, self.series.base());
+        let rising = self.series.rising().filter(|_| trace.is_none() && !cross_check && self.gallery.is_none());
         let growing = rising.and_then(|(name, last)| Some((name, last, self.puzzle.growth(base, name).ok()?)));
         // The meter follows the oldest run, so none is started that would only stand by.
         let shared_run = growing.map(|_| sequence::start(&session.watch, session.watch.timeout()));
@@ -184,7 +185,7 @@ impl RunCommand<'_> {
         if trace.is_some() || *cross_check {
             return share.for_each(|(item, turn)| self.run(&item, None, &turn));
         }
-        self.puzzle.serve(share, self.sweep.shared_settings(), &self.session.watch, &mut |(item, turn), served| {
+        self.puzzle.serve(share, self.series.shared_settings(), &self.session.watch, &mut |(item, turn), served| {
             match served {
                 Some(served) if self.gallery.is_none() && !served.compiled.genre.is_drawn_from_clues => {
                     self.print_served(&item, &served, &turn)
@@ -220,7 +221,7 @@ impl RunCommand<'_> {
         }
     }
 
-    /// One slow run is no reason to give up a sweep.
+    /// One slow run is no reason to give up a series.
     fn guarded<T>(&self, run: &RunGuard, work: impl FnOnce() -> T) -> T {
         if self.args.each.is_empty() { self.session.backstop.guard(run, GuardedStage::Working, work) } else { work() }
     }
@@ -333,7 +334,7 @@ impl RunCommand<'_> {
         }
     }
 
-    /// The runs of a sweep mostly draw the same warnings, so each is shown once.
+    /// The runs of a series mostly draw the same warnings, so each is shown once.
     fn warn(&self, warnings: &[Diagnostic], turn: &OutputTurn) {
         for warning in warnings {
             let is_new = self.args.each.is_empty() || {
@@ -352,7 +353,7 @@ impl RunCommand<'_> {
         (tally.exit, tally.mistakes) = (Exit::Mistake, tally.mistakes + 1);
         let is_brief = tally.mistakes > MOST_DIAGNOSTICS_IN_FULL;
         drop(tally);
-        let run = self.sweep.circumstances(item);
+        let run = self.series.circumstances(item);
         Printer::new(&self.format, item, None)
             .keep_mistakes(errors.iter().map(|error| format!("{run}{}", error.title)));
         if is_brief {

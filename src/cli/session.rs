@@ -115,13 +115,13 @@ impl CliSession {
     }
 
     /// The puzzle, and the runs that `--each` asks for.
-    pub fn open_sweep(&self, args: &EngineAndPuzzleArgs, each: &[ParamArg]) -> Result<(Puzzle, Series), Halt> {
+    pub fn open_series(&self, args: &EngineAndPuzzleArgs, each: &[ParamArg]) -> Result<(Puzzle, Series), Halt> {
         let [set, each] = args.puzzle.inputs.apply(each)?;
         let (puzzle, inputs) = self.open_with(&args.puzzle.file, args.puzzle.query.as_deref(), [&set, &each])?;
-        let sweep = self.backstop.guard(&self.watch.start_within(None, None), GuardedStage::Reading, || {
+        let series = self.backstop.guard(&self.watch.start_within(None, None), GuardedStage::Reading, || {
             Series::read(&puzzle, args.steer(inputs), [&set, &each], &self.watch, &|warning| self.warn(warning))
         })?;
-        Ok((puzzle, sweep))
+        Ok((puzzle, series))
     }
 
     /// Compiles, and shows the warnings.

@@ -158,7 +158,7 @@ pub fn symbol(word: &str) -> Value {
 /// Where each symbol but the blank is drawn, in order of first appearance.
 pub fn areas(picture: &Picture, tiling: Tiling) -> IndexMap<Value, Vec<Pos>> {
     let mut areas = IndexMap::<Value, Vec<Pos>>::new();
-    for (pos, symbol) in picture.entries(tiling).filter(|(_, symbol)| !symbol.is_text(BLANK)) {
+    for (pos, symbol) in picture.entries(tiling).filter(|(_, symbol)| !symbol.is_blank()) {
         areas.entry(symbol.clone()).or_default().push(pos);
     }
     areas

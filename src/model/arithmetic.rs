@@ -11,6 +11,14 @@ use super::{Bounds, Combine, Expr, Exprs, Linear, Node, ValueSet, VarId};
 const TABULATED_DOMAIN: u32 = 4096;
 
 impl Exprs {
+    /// The terms of a sum, and its constant. Any other number is one term.
+    pub fn terms(&self, number: Expr) -> (Vec<(i64, Expr)>, i64) {
+        match &self[number] {
+            Node::Sum(sum) => (sum.terms.to_vec(), sum.constant),
+            _ => (vec![(1, number)], 0),
+        }
+    }
+
     pub fn constant(&mut self, number: i64) -> Expr {
         if matches!(number, 0 | 1) { (number == 1).into() } else { self.insert(Node::Const(number)) }
     }

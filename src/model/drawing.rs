@@ -99,10 +99,7 @@ impl Model {
             let case = (exprs.is(placement.var, placement.value), Symbol::Fixed(Value::text(&class.symbol())));
             placement.cells.iter().filter_map(|&cell| index(cell)).for_each(|at| cases[at].push(case.clone()));
         }
-        let Some(family) = self.drawn_family() else { return };
-        for (entry, at) in
-            family.keys().iter().enumerate().filter_map(|(entry, key)| Some((entry, index(key.as_cell()?)?)))
-        {
+        for (family, entry, at) in self.drawn_entries() {
             if family.is_partition() {
                 cases[at].push((Expr::TRUE, Symbol::Number(numbers[entry])));
                 continue;
@@ -115,21 +112,22 @@ impl Model {
 
     fn default_symbols(&self, grid: &Board, state: &[u32]) -> Vec<String> {
         let mut symbols = vec![String::from("."); grid.holes.len()];
-        if let Some(family) = self.drawn_family() {
-            for (index, value) in family.keys().iter().zip(self.entries(family, state)) {
-                if let Value::Cell(pos) = index
-                    && let Some(at) = grid.position_index(*pos)
-                {
-                    symbols[at] = value.symbol();
-                }
-            }
-        }
+        let values = self.drawn_family().map(|family| self.entries(family, state)).unwrap_or_default();
+        self.drawn_entries().for_each(|(_, entry, at)| symbols[at] = values[entry].symbol());
         for (class, placement) in self.placed(state) {
             let covered = placement.cells.iter().filter_map(|&cell| grid.position_index(cell));
             covered.for_each(|at| symbols[at] = class.symbol());
         }
         symbols.iter_mut().zip(&grid.holes).filter(|(_, hole)| **hole).for_each(|(symbol, _)| *symbol = HOLE.into());
         symbols
+    }
+
+    /// Each entry of the `drawn_family` that is at a cell: its number, and that of its position.
+    pub fn drawn_entries(&self) -> impl Iterator<Item = (&super::Family, usize, usize)> {
+        self.drawn_family().zip(self.grid.as_ref()).into_iter().flat_map(|(family, grid)| {
+            let place = |key: &Value| grid.position_index(key.as_cell().filter(|&cell| grid.is_cell(cell))?);
+            family.keys().iter().enumerate().filter_map(move |(entry, key)| Some((family, entry, place(key)?)))
+        })
     }
 
     /// The first printed variable that is indexed by cells.

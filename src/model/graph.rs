@@ -1,6 +1,7 @@
 //! Graphs whose points and edges are present or not as the variables decide.
 
 use super::Expr;
+use crate::util::UnionFind;
 
 /// Points are numbered from 0. An edge counts only while it and both its ends are present.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -92,29 +93,19 @@ impl Graph {
 
     pub fn draw(&self, mut holds: impl FnMut(Expr) -> bool) -> DrawnGraph {
         let present: Vec<bool> = self.points.iter().map(|&point| holds(point)).collect();
-        let mut parent: Vec<u32> = (0..present.len() as u32).collect();
+        let mut parts = UnionFind::new(present.len());
         let mut degree = vec![0; present.len()];
         let (mut has_cycle, mut edges) = (false, Vec::new());
         for edge in &self.edges {
             if edge.ends.iter().all(|&end| present[end as usize]) && holds(edge.present) {
-                let [a, b] = edge.ends.map(|end| root(&mut parent, end));
-                has_cycle |= a == b;
+                has_cycle |= !parts.union(edge.ends[0] as usize, edge.ends[1] as usize);
                 edges.push(edge.ends);
-                parent[a as usize] = b;
                 edge.ends.iter().for_each(|&end| degree[end as usize] += 1);
             }
         }
-        let component = (0..present.len() as u32).map(|point| root(&mut parent, point)).collect();
+        let component = (0..present.len()).map(|point| parts.find(point) as u32).collect();
         DrawnGraph { present, component, degree, has_cycle, edges }
     }
-}
-
-fn root(parent: &mut [u32], mut point: u32) -> u32 {
-    while parent[point as usize] != point {
-        parent[point as usize] = parent[parent[point as usize] as usize];
-        point = parent[point as usize];
-    }
-    point
 }
 
 impl DrawnGraph {

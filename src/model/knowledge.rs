@@ -26,18 +26,13 @@ impl Knowledge {
         let is_open = |var: &VarId| values[var.index()].len() != 1;
         let reads_open = |exprs: Vec<_>| model.exprs.support(exprs).iter().any(is_open);
         let mut open_symbols = vec![false; model.grid.as_ref().map_or(0, |grid| grid.holes.len())];
-        let mut open =
-            |cell| _ = model.grid.as_ref().and_then(|grid| grid.position_index(cell)).map(|at| open_symbols[at] = true);
-        if let Some(family) = model.drawn_family() {
-            let is_divided = !family.vars().any(|var| is_open(&var));
-            let entry_is_open = |at: usize| {
-                if family.is_partition() { !is_divided } else { is_open(&VarId(family.first.0 + at as u32)) }
-            };
-            (0..family.keys().len())
-                .filter(|&at| entry_is_open(at))
-                .filter_map(|at| family.keys()[at].as_cell())
-                .for_each(&mut open);
+        let is_undivided = model.drawn_family().is_some_and(|family| family.vars().any(|var| is_open(&var)));
+        for (family, entry, at) in model.drawn_entries() {
+            open_symbols[at] =
+                if family.is_partition() { is_undivided } else { is_open(&VarId(family.first.0 + entry as u32)) };
         }
+        let open =
+            |cell| _ = model.grid.as_ref().and_then(|grid| grid.position_index(cell)).map(|at| open_symbols[at] = true);
         let placements = model.pieces.iter().flat_map(|class| &class.placements);
         placements.filter(|placement| is_open(&placement.var)).flat_map(|it| it.cells.iter().copied()).for_each(open);
         if let Some(drawing) = &model.drawing {

@@ -81,6 +81,11 @@ impl Value {
         if let Value::Cell(pos) = *self { Some(pos) } else { None }
     }
 
+    /// Whether it is the symbol of a cell with nothing in it.
+    pub fn is_blank(&self) -> bool {
+        self.is_text(".")
+    }
+
     pub fn is_text(&self, text: &str) -> bool {
         matches!(self, Value::Text(own) if **own == *text)
     }

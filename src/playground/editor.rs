@@ -57,7 +57,6 @@ pub struct Remark {
 #[derive(Serialize, Tsify)]
 pub struct Suggestion {
     label: String,
-    r#type: String,
     detail: Option<String>,
     info: Option<String>,
 }
@@ -134,9 +133,8 @@ pub fn check(text: String, host: &Host) -> Vec<Ts<Remark>> {
 #[wasm_bindgen]
 pub fn complete(text: String, at: usize, host: &Host) -> Vec<Ts<Suggestion>> {
     let found = Opened::with(text, host, |opened| opened.document.completions(opened.byte(at)));
-    let suggestion = |editor::Completion { word, kind, detail, about }| {
-        to_page(Suggestion { label: word, r#type: format!("{kind:?}").to_lowercase(), detail, info: about })
-    };
+    let suggestion =
+        |editor::Completion { word, detail, about, .. }| to_page(Suggestion { label: word, detail, info: about });
     found.unwrap_or_default().into_iter().map(suggestion).collect()
 }
 

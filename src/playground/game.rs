@@ -25,7 +25,9 @@ pub struct Table(Compiled);
 pub struct Position {
     svg: String,
     size: (f64, f64),
-    /// The same in characters, with the variables that the board does not show.
+    /// The variables that the picture does not show.
+    variables: String,
+    /// Both, in characters.
     text: String,
     /// As in "solved in 12 moves".
     standing: String,
@@ -100,6 +102,7 @@ fn position(compiled: &Compiled, game: &Game) -> Result<Position, Diagnostic> {
     Ok(Position {
         offers: game.legal_moves()?.iter().map(offer).collect(),
         text: text.state(game.state(), &[], Viewport::UNBOUNDED).unwrap_or_default().0,
+        variables: text.beside_board(game.state()),
         standing: game.standing(),
         is_solved: game.is_solved(),
         last: game.history.last().map(|step| game.call(step).to_string()),

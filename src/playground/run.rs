@@ -125,20 +125,22 @@ impl Report {
     }
 }
 
-/// The start of a move puzzle, or the first solution that the query shows.
+/// The start of a move puzzle, the first solution that the query shows, or else the bare board. There is none if the
+/// search was stopped.
 #[wasm_bindgen]
 pub fn thumbnail(setup: Ts<Setup>, host: &Host) -> Result<Option<String>, String> {
     host.perform(setup, |puzzle, inputs, watch| {
         let run = watch.start(None);
         let instance = puzzle.instance(inputs, &run.control)?;
-        let state = match &instance.model().dynamics {
-            Some(dynamics) => Some(dynamics.start.clone()),
-            None if instance.model().query.only_counts() => None,
-            None => {
-                let (answer, kept, _) = solve(&instance, &run.control)?;
-                kept.iter().chain(&answer.outcome.solutions).next().map(|solution| solution.state.clone())
-            }
-        };
-        Ok(state.map(|state| Frame::of_state(&instance.compiled.layout(), &state).svg))
+        let layout = instance.compiled.layout();
+        if let Some(dynamics) = &instance.model().dynamics {
+            return Ok(Some(Frame::of_state(&layout, &dynamics.start).svg));
+        }
+        let (Answer { outcome, .. }, kept, _) = solve(&instance, &run.control)?;
+        Ok(match kept.iter().chain(&outcome.solutions).next() {
+            Some(solution) => Some(Frame::of_state(&layout, &solution.state).svg),
+            None if outcome.stopped.is_some() => None,
+            None => Some(Frame::unsolved(&layout)?.svg),
+        })
     })
 }

@@ -1,4 +1,4 @@
-//! The runs of a sweep, one to a line.
+//! The runs of a series, one to a line.
 
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;

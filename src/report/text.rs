@@ -83,6 +83,12 @@ impl<'a> TextReport<'a> {
         Ok((join(&[board.lines, variables.into_iter().take(room).collect()]), board.is_cropped))
     }
 
+    /// The variables that the board does not show.
+    #[cfg(feature = "playground")]
+    pub fn beside_board(&self, state: &[u32]) -> String {
+        self.layout.model.grid.as_ref().map_or(String::new(), |_| join(&[variables::unshown(&self.layout, state)]))
+    }
+
     fn histogram(&self, histogram: &[(i64, BigUint)]) -> Paragraph {
         let (keys, counts) = super::histogram_titles(self.layout.model);
         let rows =

@@ -15,7 +15,6 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 pub use crate::engine::recurrence::{Fitter, far_term, growth_rate};
@@ -64,13 +63,16 @@ impl<'a> Job<'a> {
         Self { model, options: Overrides { engine: Some(engine), ..Overrides::default() }, control, tables }
     }
 
-    fn reduced(&self) -> Option<Reduced> {
-        Reduced::of(self.model, plan::provisional_engine(*self) == EngineName::Ga, self.control)
-    }
-
-    /// The model that the engines are given.
-    fn restated(&self, reduced: Option<&'a Reduced>) -> Result<Cow<'a, Model>, Stop> {
-        restated(reduced.map_or(self.model, |reduced| &reduced.model), self.control)
+    /// The one way from a model to its plan, so that runs, shards and `explain` agree. `then` gets the job on the model
+    /// that the engines are given, and what turns a solution of that into one of this.
+    fn planned<T>(
+        self,
+        then: impl FnOnce(Job, &Analysis, Plan, Option<&Reduced>) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let reduced = Reduced::of(self.model, plan::provisional_engine(self) == EngineName::Ga, self.control);
+        let model = restated(reduced.as_ref().map_or(self.model, |reduced| &reduced.model), self.control)?;
+        let (job, analysis) = (Job { model: &model, ..self }, Analysis::of(&model, self.control)?);
+        then(job, &analysis, Plan::choose(job, &analysis)?, reduced.as_ref())
     }
 
     fn seed(&self) -> u64 {
@@ -90,18 +92,15 @@ pub fn solve(job: Job, stream: Stream) -> Result<Answer, Diagnostic> {
         return compound::answer(job, first, stream);
     }
     let mut engine = plan::provisional_engine(job);
-    let reduced = job.reduced();
-    let complete = |solution| match &reduced {
-        Some(reduced) => reduced.complete(solution),
-        None => solution,
-    };
-    let outcome = job.restated(reduced.as_ref()).map_err(Halt::from).and_then(|model| {
-        let (work, analysis) = (Job { model: &model, ..job }, Analysis::of(&model, job.control)?);
-        let plan = Plan::choose(work, &analysis)?;
+    let outcome = job.planned(|work, analysis, plan, reduced| {
+        let complete = |solution| match reduced {
+            Some(reduced) => reduced.complete(solution),
+            None => solution,
+        };
         engine = if plan.engine == EngineName::Auto { engine } else { plan.engine };
         check::measure_is_defined(work)?;
         check::while_streaming(job.model, stream, |sink| {
-            let answer = run(plan, work, &analysis, &mut |solution| sink(complete(solution)))?;
+            let answer = run(plan, work, analysis, &mut |solution| sink(complete(solution)))?;
             engine = answer.engine;
             answer.outcome.try_map(|found| Ok(complete(found)), |miss| Ok(complete(miss)))
         })
@@ -178,23 +177,22 @@ fn explain_engines(job: Job) -> Result<Vec<Fact>, Halt> {
     if let Some(query) = compound::first_query(&job.model.query) {
         return explain_engines(Job { model: &Model { query, ..job.model.clone() }, ..plan::with_able_engine(job)? });
     }
-    let reduced = job.reduced();
-    let model = job.restated(reduced.as_ref())?;
-    let job = Job { model: &model, ..job };
-    let analysis = Analysis::of(job.model, job.control)?;
-    let plan = Plan::choose(job, &analysis)?;
+    job.planned(|job, analysis, plan, _| explain_plan(job, analysis, plan))
+}
+
+fn explain_plan(job: Job, analysis: &Analysis, plan: Plan) -> Result<Vec<Fact>, Halt> {
     let mut engine = if let Driver::Portfolio = plan.route { EngineName::Auto } else { plan.engine };
     let mut reason = plan.reason;
     let found = match plan.route {
-        Driver::Backtrack => backtrack::explain(job, &analysis)?,
+        Driver::Backtrack => backtrack::explain(job, analysis)?,
         Driver::Sweep(mut sweep) => sweep.explain()?,
-        Driver::Portfolio => portfolio::explain(job, &analysis)?,
+        Driver::Portfolio => portfolio::explain(job, analysis)?,
         Driver::Search(packed) => {
             let (method, facts) = search::explain(job, &packed, engine)?;
             (engine, reason) = (method.engine, method.reason.map_or(reason, String::from));
             facts
         }
-        Driver::Evolve => evolve::explain(job, &analysis)?,
+        Driver::Evolve => evolve::explain(job, analysis)?,
     };
     let first = Fact { topic: "engine", text: format!("{}: {reason}", engine.name()) };
     Ok([first].into_iter().chain(found).collect())

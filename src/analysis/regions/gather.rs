@@ -38,9 +38,7 @@ pub fn totals(model: &mut Model, control: &Control) -> Result<(), Stop> {
 
 impl Gatherer {
     fn gather(&mut self, exprs: &mut Exprs, expr: Expr) -> Option<Expr> {
-        let is_aggregate =
-            matches!(exprs[expr], Node::Sum(_) | Node::Max(_) | Node::Min(_) | Node::Or(_) | Node::And(_));
-        (is_aggregate && self.mentions.of(exprs, expr) == Reads::Many).then_some(())?;
+        (Aggregate::kind(&exprs[expr]).is_some() && self.mentions.of(exprs, expr) == Reads::Many).then_some(())?;
         let (aggregate, operands) = Aggregate::of(exprs, expr)?;
         let guarded = operands.iter().enumerate().filter_map(|(at, &it)| self.guarded(exprs, aggregate, at, it));
         let guarded = guarded.collect_vec();

@@ -3,20 +3,19 @@
 //! The compiler gives a size in that form. What walks a part arrives as a `Reach` node for each point, and is gathered
 //! here; what is said of each part arrives with a test for its first point, and `parts` reads that.
 
-mod aggregate;
-mod classes;
 mod gather;
 mod mentions;
 mod parts;
 mod seeds;
+mod touched;
 
 use ahash::AHashMap;
 use itertools::Itertools;
 
-pub use aggregate::Aggregate;
 pub use mentions::{Mention, Mentions};
 pub use parts::OverParts;
 
+use super::Aggregate;
 use super::rewrite::{bottom_up, expressions};
 use crate::control::{Control, Stop};
 use crate::model::{Combine, Expr, Exprs, Model, Node, Shape};
@@ -27,11 +26,11 @@ const MOST_MARKS: usize = 4;
 
 /// Afterwards the two points of a `Reach` node differ, and the smaller is first.
 pub fn normalise(model: &mut Model, control: &Control) -> Result<(), Stop> {
-    if control.allows(Technique::EqualNeighbours) {
-        classes::share_graphs(model, control)?;
-    }
     if control.allows(Technique::RegionTotals) {
         gather::totals(model, control)?;
+    }
+    if control.allows(Technique::TouchedParts) {
+        touched::state_at_their_points(model, control)?;
     }
     mark_hubs(model, control)
 }

@@ -12,6 +12,7 @@ use crate::compile::picture;
 use crate::diagnostic::{Diagnostic, Span, error};
 use crate::model::{Board, Expr, Picture, Pos, Tiling, Value};
 use crate::technique::Technique;
+use crate::util::saturated;
 
 #[derive(Default)]
 pub struct Geometry {
@@ -143,7 +144,7 @@ pub fn windows(compiler: &mut Compiler, args: &Args) -> Eval {
     }
     let starts = |wraps, size, extent| if wraps { size } else { size - extent + 1 };
     let (tops, lefts) = (starts(grid.wrap_rows, grid.rows, height), starts(grid.wrap_cols, grid.cols, width));
-    compiler.make_room((tops * lefts * height * width) as usize, args.span)?;
+    compiler.make_room(saturated((tops * lefts * height * width) as u64), args.span)?;
     let window = |(top, left)| {
         let cells = iproduct!(0..height, 0..width).map(|(row, col)| grid.step(Pos::new(top, left), Pos::new(row, col)));
         cells.collect::<Option<Vec<_>>>().map(cell_list)

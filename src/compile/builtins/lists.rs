@@ -1,20 +1,18 @@
 //! Functions of lists.
 
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use indexmap::IndexSet;
 use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::{Args, sequences};
-use crate::compile::eval::{Case, Compiler, Escape, Eval, GO_ON, List, Sort, Total, Val, overflow};
+use crate::compile::eval::{Case, Compiler, Escape, Eval, List, Sort, Val, overflow};
 use crate::diagnostic::Span;
 use crate::model::{Expr, Value};
-use crate::syntax::ast::{self, ExprKind};
+use crate::syntax::ast::ExprKind;
 
 /// The one argument as a list, or several arguments as one.
-fn list(compiler: &mut Compiler, args: &Args) -> Eval<Rc<List>> {
+pub(super) fn list(compiler: &mut Compiler, args: &Args) -> Eval<Rc<List>> {
     let list = match args.vals {
         [only] => compiler.list(only, args.span_of(0))?,
         several => List::of(several.iter().map(|val| (Expr::TRUE, val.clone())).collect()),
@@ -190,187 +188,6 @@ pub fn abs(compiler: &mut Compiler, args: &Args) -> Eval {
     let number = compiler.number(&args.vals[0], args.span_of(0))?;
     let abs = compiler.exprs.abs(number);
     Ok(compiler.number_val(abs))
-}
-
-pub fn all(compiler: &mut Compiler, args: &Args) -> Eval {
-    Hunt::run(compiler, &args.exprs[0], false)
-}
-
-pub fn any(compiler: &mut Compiler, args: &Args) -> Eval {
-    Hunt::run(compiler, &args.exprs[0], true)
-}
-
-/// Goes through a list for an item with the truth that settles `all` or `any`.
-struct Hunt {
-    sought: bool,
-    /// For each item so far, that it is not the one.
-    misses: Vec<Expr>,
-    is_known: bool,
-    /// The needs from here on arose since the last item.
-    mark: usize,
-}
-
-impl Hunt {
-    fn run(compiler: &mut Compiler, list: &ast::ExprTree, sought: bool) -> Eval {
-        if let Some(truth) = compiler.total_over_part(if sought { Total::Any } else { Total::All }, list) {
-            return Ok(truth);
-        }
-        if let ExprKind::Comprehension(item, clauses) = &list.kind
-            && let Some(truth) =
-                compiler.in_any_order(clauses, item, |compiler| Self::in_order(compiler, list, sought))?
-        {
-            return Ok(compiler.dependent(truth));
-        }
-        Self::in_order(compiler, list, sought)
-    }
-
-    fn in_order(compiler: &mut Compiler, list: &ast::ExprTree, sought: bool) -> Eval {
-        let mut hunt = Hunt { sought, misses: Vec::new(), is_known: true, mark: compiler.needs.len() };
-        match hunt.walk(compiler, list) {
-            Err(escape) if compiler.is_recoverable(&escape) && !hunt.is_known => compiler.need(Expr::FALSE),
-            other => _ = other?,
-        }
-        hunt.excuse_needs(compiler);
-        let all_miss = compiler.exprs.and(hunt.misses);
-        let truth = compiler.exprs.iff(all_miss, (!sought).into());
-        Ok(if hunt.is_known { Val::bool(truth == Expr::TRUE) } else { compiler.truth_val(truth) })
-    }
-
-    fn walk(&mut self, compiler: &mut Compiler, list: &ast::ExprTree) -> Eval<ControlFlow<()>> {
-        match &list.kind {
-            ExprKind::Comprehension(item, clauses) => {
-                return compiler.each(clauses, None, &mut |compiler, reached| {
-                    let truth = compiler.condition(item)?;
-                    self.visit(compiler, reached, &truth, &item.span)
-                });
-            }
-            ExprKind::List(items) => {
-                for item in items {
-                    let truth = compiler.condition(item)?;
-                    if self.visit(compiler, None, &truth, &item.span)?.is_break() {
-                        break;
-                    }
-                }
-            }
-            _ => {
-                let val = compiler.eval(list)?;
-                for (present, entry) in &compiler.list(&val, &list.span)?.entries {
-                    let reached = Some(*present).filter(|_| !val.is_known());
-                    let visit = |compiler: &mut Compiler| self.visit(compiler, reached, entry, &list.span);
-                    if compiler.guarded(*present, visit)?.is_some_and(|flow| flow.is_break()) {
-                        break;
-                    }
-                }
-            }
-        }
-        GO_ON
-    }
-
-    fn visit(
-        &mut self,
-        compiler: &mut Compiler,
-        reached: Option<Expr>,
-        item: &Val,
-        span: &Span,
-    ) -> Eval<ControlFlow<()>> {
-        compiler.spend(1, span)?;
-        let truth = compiler.truth(item, span)?;
-        self.excuse_needs(compiler);
-        let is_other = compiler.exprs.iff(truth, (!self.sought).into());
-        let miss = compiler.exprs.implies(reached.unwrap_or(Expr::TRUE), is_other);
-        self.misses.extend(Some(miss).filter(|&miss| miss != Expr::TRUE));
-        let is_known = reached.is_none() && item.is_known();
-        self.is_known &= is_known;
-        Ok(if is_known && miss == Expr::FALSE { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    }
-
-    /// What comes after the item sought need not be defined.
-    fn excuse_needs(&mut self, compiler: &mut Compiler) {
-        if compiler.needs.len() > self.mark {
-            let (needs, still_looking) =
-                (compiler.take_needs(self.mark), compiler.exprs.and(self.misses.iter().copied()));
-            let excused = compiler.exprs.implies(still_looking, needs);
-            compiler.needs.push(excused);
-            self.mark = compiler.needs.len();
-        }
-    }
-}
-
-pub fn distinct(compiler: &mut Compiler, args: &Args) -> Eval {
-    let list = list(compiler, args)?;
-    let vals = list.entries.iter().map(|(_, entry)| entry.clone()).collect_vec();
-    if let Some(first) = vals.iter().find(|val| !val.is_none())
-        && let Some(other) = vals.iter().find(|val| !val.compares_with(first))
-    {
-        compiler.equal(first, other, args.span)?;
-    }
-    let truth = match codes(compiler, &vals, args.span)? {
-        Some(codes) => compiler.exprs.distinct(list.entries.iter().map(|(present, _)| *present).zip(codes).collect()),
-        None => {
-            let mut clashes = Vec::new();
-            for [(in_a, a), (in_b, b)] in list.entries.iter().array_combinations() {
-                let same = compiler.equal(a, b, args.span)?;
-                compiler.spend(1, args.span)?;
-                clashes.push(compiler.exprs.and([*in_a, *in_b, same]));
-            }
-            let any_clash = compiler.exprs.or(clashes);
-            compiler.exprs.not(any_clash)
-        }
-    };
-    Ok(compiler.truth_val(truth))
-}
-
-/// Numbers that are equal exactly when the values are, where such numbers are cheap to find.
-fn codes(compiler: &mut Compiler, vals: &[Val], span: &Span) -> Eval<Option<Vec<Expr>>> {
-    if vals.iter().all(|val| matches!(val, Val::Number(_) | Val::Known(Value::Int(_)))) {
-        return vals.iter().map(|val| compiler.number(val, span)).try_collect().map(Some);
-    }
-    if vals.iter().any(|val| matches!(val, Val::Tuple(_))) {
-        return tuple_codes(compiler, vals, span);
-    }
-    let is_simple = |val: &Val| match val {
-        Val::Choice(choice) => choice.is_spelled_out(),
-        other => matches!(other, Val::Known(_) | Val::Number(_) | Val::Truth(_)),
-    };
-    if !vals.iter().all(is_simple) {
-        return Ok(None);
-    }
-    let choices: Vec<_> = vals.iter().map(|val| compiler.spelled_out(val, span)).try_collect()?;
-    let cases = choices.iter().flat_map(|choice| &choice.cases);
-    let mut seen: IndexSet<&Value, ahash::RandomState> = cases.filter_map(|(_, case)| case.as_known()).collect();
-    seen.sort();
-    let mut codes = Vec::new();
-    for choice in &choices {
-        let coded =
-            |(guard, case): &Case| Some((*guard, compiler.exprs.constant(seen.get_index_of(case.as_known()?)? as i64)));
-        let cases = choice.cases.iter().filter_map(coded).collect_vec();
-        codes.push(compiler.join_numbers(&cases, choice.index));
-    }
-    Ok(Some(codes))
-}
-
-/// Each part is one digit of the code.
-fn tuple_codes(compiler: &mut Compiler, vals: &[Val], span: &Span) -> Eval<Option<Vec<Expr>>> {
-    const MOST_CODES: u64 = 1 << 30;
-    let tuples = vals.iter().map(Val::parts).collect_vec();
-    let Ok(arity) = tuples.iter().map(Vec::len).all_equal_value() else { return Ok(None) };
-    let (mut joined, mut range) = (vec![Expr::FALSE; vals.len()], 1_u64);
-    for at in 0..arity {
-        let parts = tuples.iter().map(|parts| parts[at].clone()).collect_vec();
-        let Some(digits) = codes(compiler, &parts, span)? else { return Ok(None) };
-        let bounds =
-            digits.iter().map(|&digit| compiler.exprs.bounds(digit)).flat_map(|bounds| [bounds.min, bounds.max]);
-        let Some((least, most)) = bounds.minmax().into_option() else { return Ok(None) };
-        let base = most.abs_diff(least).saturating_add(1);
-        range = range.saturating_mul(base);
-        if range > MOST_CODES || least.unsigned_abs() > MOST_CODES {
-            return Ok(None);
-        }
-        for (code, digit) in joined.iter_mut().zip(digits) {
-            *code = compiler.exprs.sum([(base as i64, *code), (1, digit)], -least);
-        }
-    }
-    Ok(Some(joined))
 }
 
 pub fn symbols(_: &mut Compiler, args: &Args) -> Eval {

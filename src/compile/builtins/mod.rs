@@ -3,10 +3,12 @@
 mod args;
 mod arrows;
 mod board;
+mod distinct;
 mod lacks;
 mod lines;
 mod lists;
 mod pieces;
+mod quantifiers;
 mod sequences;
 mod shapes;
 
@@ -107,10 +109,10 @@ pub static BUILTINS: &[Builtin] = {
         builtin("product(numbers)", Strict(1..=1, lists::product)),
         builtin("min(numbers)", Strict(1..=MANY, lists::min)),
         builtin("max(numbers)", Strict(1..=MANY, lists::max)),
-        builtin("all(truths)", Lazy(lists::all)),
-        builtin("any(truths)", Lazy(lists::any)),
+        builtin("all(truths)", Lazy(quantifiers::all)),
+        builtin("any(truths)", Lazy(quantifiers::any)),
         builtin("abs(number)", Strict(1..=1, lists::abs)),
-        builtin("distinct(list)", Strict(1..=MANY, lists::distinct)),
+        builtin("distinct(list)", Strict(1..=MANY, distinct::distinct)),
         builtin("runs(truths)", Strict(1..=1, sequences::runs)),
         builtin("cyclic_runs(truths)", Strict(1..=1, sequences::cyclic_runs)),
         builtin("leading(truths)", Strict(1..=1, sequences::leading)),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Args, lists};
+use super::{Args, distinct};
 use crate::compile::eval::{Case, Compiler, Escape, Eval, PartOrder, Val, Wiring};
 use crate::diagnostic::Span;
 use crate::model::{Expr, Shape, Value};
@@ -152,7 +152,7 @@ pub fn disjoint_paths(compiler: &mut Compiler, args: &Args) -> Eval {
 
 fn require_different(compiler: &mut Compiler, ends: Vec<Case>, args: &Args) -> Eval<()> {
     let (ends, exprs) = (Val::uncertain_list(ends), &args.exprs[1..]);
-    let all_differ = lists::distinct(compiler, &Args { exprs, vals: &[ends], span: args.span })?;
+    let all_differ = distinct::distinct(compiler, &Args { exprs, vals: &[ends], span: args.span })?;
     let all_differ = compiler.truth(&all_differ, args.span)?;
     if all_differ == Expr::FALSE {
         let repeated =

@@ -35,11 +35,12 @@ impl Compiler<'_> {
             return self.open_clues([id, param], clues, genre);
         }
         if picture.size() != grid.size() {
-            return Err(picture::unlike_grid(&picture, &grid, &clues.picture.span).into());
+            let error = picture::unlike_grid(&picture, &grid, &clues.picture.span);
+            return Err(error.hint("`clues` stand in cells; for others, read the picture in a `rule`").into());
         }
         let first = constraints.len();
         for (pos, symbol) in
-            picture.entries(grid.tiling).filter(|&(pos, symbol)| grid.is_cell(pos) && !symbol.is_text("."))
+            picture.entries(grid.tiling).filter(|&(pos, symbol)| grid.is_cell(pos) && !symbol.is_blank())
         {
             let holds = self.demand(clues, pos, symbol)?;
             if holds != Expr::TRUE {
@@ -57,7 +58,7 @@ impl Compiler<'_> {
         genre.is_drawn_from_clues |= self.program.other_readers(param, span)?;
         let own_symbols = match (declaration.reads_own_clue, &parameter.allowed) {
             (false, _) => Vec::new(),
-            (true, Some(allowed)) => allowed.iter().filter(|symbol| !symbol.is_text(picture::BLANK)).cloned().collect(),
+            (true, Some(allowed)) => allowed.iter().filter(|symbol| !symbol.is_blank()).cloned().collect(),
             (true, None) => {
                 let error = error!("these clues read their own symbols, which `{}` does not list", clues.picture.text);
                 return Err(error.at(span).hint("list them with `of`, as in `param given of [\".\"] + (1..9)`").into());

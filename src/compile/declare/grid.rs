@@ -40,14 +40,14 @@ impl Compiler<'_> {
             return Err(error.hint("give two sizes; three sizes with no `of` make cubes").into());
         }
         let sizes: Vec<u64> = sizes.iter().map(|size| self.whole_number(size, 1, SIZE)).try_collect()?;
-        limits::GRID.check(sizes.iter().copied().fold(1, u64::saturating_mul) as usize, span)?;
+        limits::GRID.check(sizes.iter().copied().fold(1, u64::saturating_mul), span)?;
         Ok(Board::full(tiling, [0, 1, 2].map(|axis| sizes.get(axis).map_or(1, |&size| size as i64))))
     }
 
     fn regular_board(&mut self, figure: Regular, tiling: Tiling, side: &ast::ExprTree, span: &Span) -> Eval<Board> {
         let side = self.whole_number(side, 1, SIZE)?;
         let [rows, cols] = figure.extent(tiling, side);
-        limits::GRID.check(rows.saturating_mul(cols) as usize, span)?;
+        limits::GRID.check(rows.saturating_mul(cols), span)?;
         Ok(figure.board(tiling, side))
     }
 

@@ -17,6 +17,7 @@ use crate::limits;
 use crate::model::{Board, Pos, Value, VarId};
 use crate::syntax::ast::{self, BinaryOp, ExprKind, ItemKind, PieceClause};
 use crate::technique::Technique;
+use crate::util::saturated;
 
 /// The clauses of one declaration.
 #[derive(Default)]
@@ -258,7 +259,7 @@ impl Compiler<'_> {
                 .label(&count.span, format!("this is {least}..{most}"))
                 .into());
         }
-        Ok(least as usize..=most as usize)
+        Ok(saturated(least)..=saturated(most))
     }
 
     fn start_piece(&mut self, class: usize, anchor: Pos, span: &Span) -> Result<(), Diagnostic> {

@@ -112,7 +112,7 @@ impl Compiler<'_> {
         for id in classes {
             let class = &self.pieces.classes[id];
             let [least, most] =
-                [*class.copies.start(), *class.copies.end()].map(|count| count.min(i64::MAX as usize) as i64);
+                [*class.copies.start(), *class.copies.end()].map(|count| i64::try_from(count).unwrap_or(i64::MAX));
             let bindings = class.label.iter().map(|label| ("label".into(), label.clone())).collect();
             let placed = (0..class.layout.placements.len()).map(|at| self.lies(id, at)).collect_vec();
             let count = self.exprs.count(placed);

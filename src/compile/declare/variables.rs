@@ -156,7 +156,11 @@ impl Compiler<'_> {
             _ => return Ok(None),
         };
         let fits = items.len() == family.indices.len();
-        if fits { Ok(Some(items.to_vec())) } else { Err(wrong_size(family, items.len(), span)) }
+        if fits {
+            Ok(Some(items.to_vec()))
+        } else {
+            Err(wrong_size(&family.name, family.indices.len(), items.len(), span))
+        }
     }
 
     pub fn is_in_every_domain(&self, family: &Family, val: &Val) -> bool {
@@ -165,7 +169,7 @@ impl Compiler<'_> {
     }
 }
 
-pub fn wrong_size(family: &Family, given: usize, span: &Span) -> Escape {
-    let error = error!("`{}` needs {} values", family.name, family.indices.len());
+pub fn wrong_size(name: &str, size: usize, given: usize, span: &Span) -> Escape {
+    let error = error!("`{name}` needs {size} values");
     error.label(span, format!("this has {given}")).into()
 }

@@ -74,7 +74,7 @@ impl Compiler<'_> {
                 all.map(|at| self.exprs.value_when(node, at)).sorted().dedup().collect()
             }
             _ => {
-                limits::CASES.check(bounds.max.abs_diff(bounds.min) as usize, span)?;
+                limits::CASES.check(bounds.max.abs_diff(bounds.min), span)?;
                 (bounds.min..=bounds.max).collect()
             }
         };

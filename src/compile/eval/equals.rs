@@ -1,7 +1,5 @@
 //! `region(c, [k for k in cells if x[k] == x[c]])` would have a graph for each `c`. They are all the one graph whose
 //! edges join equal neighbours, and that is built once.
-//!
-//! `analysis` finds the same graph in other wordings, once they are written out with a term for each two points.
 
 use std::rc::Rc;
 

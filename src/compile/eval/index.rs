@@ -55,6 +55,10 @@ impl Compiler<'_> {
                     Value::Tuple(parts) if let [Value::Int(row), Value::Int(col), Value::Int(layer)] = parts[..] => {
                         Pos { depth: layer.clamp(0, i32::MAX.into()) as i32 - 1, ..Tiling::Cubes.at(row, col) }
                     }
+                    corner @ Value::Corner(_) => {
+                        let error = Escape::expected("a cell", &corner.clone().into(), span);
+                        return Err(error.hint("for a picture of the corners, write `[p.row, p.col]`"));
+                    }
                     other => return Err(Escape::expected("a cell", &other.clone().into(), span)),
                 };
                 picture.get(pos).cloned().map(Val::Known).ok_or_else(|| {
@@ -76,7 +80,7 @@ impl Compiler<'_> {
     }
 
     /// Whether a list in its brackets is so many indices, and not one.
-    fn takes_lists_apart(&self, target: &Val) -> bool {
+    pub fn takes_lists_apart(&self, target: &Val) -> bool {
         match target {
             Val::Family(family, _) | Val::Partition(family) => {
                 let indexes_by_lists =
@@ -133,6 +137,11 @@ impl Compiler<'_> {
                 _ => Err(no_field(val, field, &["row", "col", "layer"])),
             },
             (Val::Piece(_) | Val::Kind(_) | Val::Known(Value::Piece(_)), _) => self.piece_field(val, field, span),
+            (Val::Known(Value::Picture(picture)), name) => match name {
+                "height" => Ok(Val::int(picture.rows as i64)),
+                "width" => Ok(Val::int(picture.cols as i64)),
+                _ => Err(no_field(val, field, &["height", "width"])),
+            },
             (Val::Known(Value::None), name) => {
                 Err(Escape::undefined(format!("`none` has no `.{name}`"), span, "this is `none`"))
             }

@@ -95,10 +95,10 @@ impl Compiler<'_> {
             let mut store = |this: &mut Self, var: VarId, val: &Val| {
                 let position = this.position_in(var, val, &value.span)?;
                 pending.push(Pending { var, when: this.exprs.and(this.guards[outer..].iter().copied()), position });
-                Ok(Val::NONE)
+                Eval::Ok(())
             };
             match (family.arity, &target.indices[..]) {
-                (0, []) => _ = store(self, family.first, &val)?,
+                (0, []) => store(self, family.first, &val)?,
                 (0, _) => return Err(mismatch(format!("`{}` has no indices", family.name), &target.span)),
                 (_, []) => {
                     for (var, val) in family.vars().zip(self.spread(&family, &val, &value.span)?) {
@@ -107,9 +107,19 @@ impl Compiler<'_> {
                 }
                 (_, indices) => {
                     let (key, span) = self.key(indices)?;
+                    let is_slice = key.sort() == Sort::List && self.takes_lists_apart(&Val::Family(id, None));
                     self.lift(&key, &span, &mut |this, key| {
-                        let var = this.variables.entry(id, key, &span)?;
-                        store(this, var, &val)
+                        let each = match key {
+                            Value::List(keys) if is_slice => {
+                                keys.iter().zip(this.spread_over(keys.len(), target, &val, &value.span)?).collect()
+                            }
+                            _ => vec![(key, val.clone())],
+                        };
+                        for (key, val) in each {
+                            let var = this.variables.entry(id, key, &span)?;
+                            store(this, var, &val)?;
+                        }
+                        Ok(Val::NONE)
                     })?;
                 }
             }
@@ -139,10 +149,28 @@ impl Compiler<'_> {
         if val.is_known() || val.sort() != Sort::List {
             return Ok(vec![val.clone(); size]);
         }
+        self.items_of_size(val, size, span, |given| wrong_size(&family.name, size, given, span))
+    }
+
+    /// What `x[keys] = val` gives each of so many entries: an item of a list, or else `val` itself.
+    fn spread_over(&mut self, size: usize, target: &Target, val: &Val, span: &Span) -> Eval<Vec<Val>> {
+        if val.sort() != Sort::List {
+            return Ok(vec![val.clone(); size]);
+        }
+        self.items_of_size(val, size, span, |given| wrong_size(target.span.text(), size, given, span))
+    }
+
+    fn items_of_size(
+        &mut self,
+        val: &Val,
+        size: usize,
+        span: &Span,
+        misfit: impl Fn(usize) -> Escape,
+    ) -> Eval<Vec<Val>> {
         let list = self.list(val, span)?;
         let count = self.exprs.count(list.entries.iter().map(|(present, _)| *present));
         let fits = self.exprs.within(count, size as i64, size as i64);
-        self.insist(fits, || wrong_size(family, list.entries.len(), span))?;
+        self.insist(fits, || misfit(list.entries.len()))?;
         (1..=size as i64).map(|at| self.nth(&list, &Value::Int(at), span)).collect()
     }
 }

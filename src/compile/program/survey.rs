@@ -70,8 +70,9 @@ impl Survey {
 
     #[cfg(feature = "playground")]
     pub fn only_counts(&self) -> bool {
-        let opening = self.program.standing("query").and_then(|query| query.span.text().split([' ', '(']).next());
-        matches!(opening, Some("count" | "total" | "mean"))
+        use crate::syntax::ast::QueryKind::{Count, CountBy, CountUpToSymmetry, Mean, Total};
+        matches!(self.program.standing("query").map(|item| &item.kind), Some(ItemKind::Query(query))
+            if matches!(query.kind, Count | CountUpToSymmetry | CountBy(_) | Total(_) | Mean(_)))
     }
 
     /// The name and the kind of each declaration that has a name, moves too, with its whole span.

@@ -37,6 +37,24 @@ fn numbers_lists_and_text() {
         "12/3x"[cell(2, 1)] == 3 and size("12/3x") == 4 and "x" in "12/3x" and last((1, 2)) == 2
         areas("ab/.a") == [[cell(1, 1), cell(2, 2)], [cell(1, 2)]]"#;
     assert_true("var _x: bool", truths);
+    assert_true("let wide =\n  | 1 . .\n  | . . 2\nvar _x: bool", "wide.height == 2 and wide.width == 3");
+}
+
+#[test]
+fn a_slice_is_assigned_entry_by_entry() {
+    let pancakes = |flip: &str| {
+        let text = format!("var t[1..5]: 1..5 = [3, 5, 1, 4, 2]\nvar top: 2..5 = 3\n{flip}\ngoal t == 1..5\nexplore");
+        testing::run(&testing::model(&text), EngineName::Auto, 1).unwrap().outcome.histogram
+    };
+    let whole = |k: &str| format!("t = [if i <= {k} then t[{k} + 1 - i] else t[i] for i in 1..5]");
+    for (k, rest) in [("k", ""), ("top", "top = k")] {
+        let [sliced, whole] = [format!("t[1..{k}] = reverse(t[1..{k}])"), whole(k)]
+            .map(|store| pancakes(&format!("move flip(k in 2..5) {{\n{store}\n{rest}\n}}")));
+        assert!(whole.as_ref().is_some_and(|depths| depths.len() > 5));
+        assert_eq!(sliced, whole, "{k}");
+    }
+    let filled = "grid 2 by 3\nvar on[cells]: bool = false\nmove fill(r in 1..2) { on[rows[r]] = true }\ngoal all(on)";
+    assert_eq!(value(filled).as_deref(), Some("2"));
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod player;
 mod reader;
 mod rule;
 mod successor_generator;
+mod symmetry;
 
 use std::ops::Range;
 

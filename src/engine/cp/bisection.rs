@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::intervals::{Intervals, Standing, only};
+use super::intervals::{Entailment, Intervals, only};
 use super::{Branch, Fork, Propagation, Tree};
 use crate::encode::domains::{GlobalRule, IntervalCircuit, RangeClaim, Values};
 use crate::model::{Bounds, Model, Value, VarId};
@@ -25,7 +25,7 @@ pub struct Bisection<'n> {
     /// The box of each level, one after another.
     ranges: Vec<Bounds>,
     /// For each level.
-    standings: Vec<Standing>,
+    entailments: Vec<Entailment>,
     cells: Intervals,
     /// For each variable, whether one value may stand for all in a box that is all solutions.
     may_multiply: Vec<bool>,
@@ -58,9 +58,9 @@ impl<'n> Bisection<'n> {
     /// `ranges` has one for each variable of the circuit. `None` if they are seen to hold no solution.
     pub fn new(model: &'n Model, circuit: IntervalCircuit, mut ranges: Vec<Bounds>) -> Option<Self> {
         let mut cells = Intervals::default();
-        let standings = vec![cells.narrow(&circuit, &model.exprs, &mut ranges).ok()?];
+        let entailments = vec![cells.narrow(&circuit, &model.exprs, &mut ranges).ok()?];
         let may_multiply = vec![false; ranges.len()];
-        Some(Self { model, circuit: Arc::new(circuit), ranges, standings, cells, may_multiply, factors: Vec::new() })
+        Some(Self { model, circuit: Arc::new(circuit), ranges, entailments, cells, may_multiply, factors: Vec::new() })
     }
 
     /// From now on a box that is all solutions is one solution that stands for them all, but for `watched` variables.
@@ -84,7 +84,7 @@ fn width(range: Bounds) -> u32 {
 /// A choice is twice a variable's slot, plus one for the upper half of its range.
 impl Tree for Bisection<'_> {
     fn expand(&mut self, choices: &mut Vec<Branch>) -> Fork {
-        let is_certain = self.standings.last() == Some(&Standing::Certain);
+        let is_certain = self.entailments.last() == Some(&Entailment::Certain);
         let open = || self.current().iter().copied().enumerate().filter(|&(_, range)| only(range).is_none());
         let to_split = open().filter(|&(slot, _)| !(is_certain && (self.may_multiply[slot] || self.is_hidden(slot))));
         let Some((slot, _)) = to_split.min_by_key(|&(slot, range)| (self.is_hidden(slot), width(range))) else {
@@ -106,18 +106,18 @@ impl Tree for Bisection<'_> {
             halved.min = middle + 1
         }
         self.cells.work += 1 + self.circuit.vars.len() as u64;
-        let standing = self.cells.narrow(&self.circuit, &self.model.exprs, &mut self.ranges[start..]);
-        if let Ok(standing) = standing {
-            self.standings.push(standing)
+        let entailment = self.cells.narrow(&self.circuit, &self.model.exprs, &mut self.ranges[start..]);
+        if let Ok(entailment) = entailment {
+            self.entailments.push(entailment)
         } else {
             self.ranges.truncate(start)
         }
-        standing.is_ok()
+        entailment.is_ok()
     }
 
     fn leave(&mut self) {
-        self.standings.pop();
-        self.ranges.truncate(self.standings.len() * self.circuit.vars.len());
+        self.entailments.pop();
+        self.ranges.truncate(self.entailments.len() * self.circuit.vars.len());
     }
 
     fn values(&self) -> Values {

@@ -12,6 +12,7 @@ use super::{CostMap, Found, Route, Search, StateSpace, Want, costs_overflow};
 use crate::control::{Control, Halt, Stop};
 use crate::encode::packed::Successors;
 use crate::technique::{Technique, Threshold};
+use crate::util::words::add;
 use crate::util::{hash, parallel};
 
 /// A small layer takes less time than a report of it.
@@ -363,14 +364,6 @@ impl BfsLayer {
     fn total_ways(&self, places: Vec<usize>) -> BigUint {
         let halves = |place| self.ways_of(place).iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect();
         places.into_iter().map(|place| BigUint::new(halves(place))).sum()
-    }
-}
-
-#[inline]
-fn add(total: &mut [u64], term: &[u64]) {
-    let mut carry = false;
-    for (at, limb) in total.iter_mut().enumerate() {
-        (*limb, carry) = limb.carrying_add(term.get(at).copied().unwrap_or(0), carry);
     }
 }
 

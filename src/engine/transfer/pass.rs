@@ -5,6 +5,7 @@ use super::layer::Layer;
 use super::semiring::{AnyWidth, Expectation, FixedWidth, MinPlus, Modulo, Polynomial, Weighted};
 use crate::control::Stop;
 use crate::encode::frontier::{Costs, LayerStep};
+use crate::util::saturated;
 
 /// What a pass works out for each state.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,12 +48,12 @@ impl Transfer<'_> {
         let terms = match (&layout.costs, layout.largest_cost(level)) {
             (Costs::Addend, 1..) => 2,
             (Costs::Measure, cost @ 1..) if !matches!(pass, Pass::Cost) => {
-                let needed = layer.terms_in_use() + cost as usize;
-                if needed <= layer.terms() { layer.terms() } else { needed + needed / 8 + 1 }
+                let needed = layer.terms_in_use().saturating_add(saturated(cost));
+                if needed <= layer.terms() { layer.terms() } else { needed.saturating_add(needed / 8 + 1) }
             }
             _ => layer.terms(),
         };
-        let bytes = 8 * (terms * words) as u64;
+        let bytes = (terms as u64).saturating_mul(8 * words as u64);
         self.reserve(Layer::peak(layer.states(), step).saturating_mul(bytes).saturating_add(held))?;
         if terms * words > layer.width() {
             layer.widen(terms, words, self.control)?;

@@ -12,6 +12,7 @@ use super::count::big;
 use super::layer::Layer;
 use crate::control::Stop;
 use crate::encode::frontier::{Costs, LayerStep};
+use crate::util::words::add_multiple;
 
 /// Layers may come back only after a few rounds of the same stages.
 const MOST_ROUNDS: usize = 12;
@@ -135,17 +136,7 @@ impl Pump<'_> {
 fn add_product(sum: &mut Vec<u64>, a: &[u64], b: &[u64]) {
     // One more word holds the carries of any number of products.
     sum.resize(sum.len().max(a.len() + b.len() + 1), 0);
-    for (shift, &word) in b.iter().enumerate() {
-        let (mut carry, (low, high)) = (0, sum[shift..].split_at_mut(a.len()));
-        for (to, &from) in low.iter_mut().zip(a) {
-            (*to, carry) = from.carrying_mul_add(word, carry, *to);
-        }
-        for to in high {
-            let overflowed;
-            (*to, overflowed) = to.overflowing_add(carry);
-            carry = overflowed.into();
-        }
-    }
+    add_multiple(sum, a, b);
 }
 
 /// The longest range round the middle that has the least period of the middle half, and that period. It is found from the

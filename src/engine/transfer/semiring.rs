@@ -1,6 +1,8 @@
 //! The semirings that a sweep can carry (Aji and McEliece, "The Generalized Distributive Law",
 //! 2000), in words.
 
+use crate::util::words::{self, add_with_carry};
+
 /// How numbers meet where transitions do.
 pub trait Semiring: Copy + Sync {
     /// Each word of a state that nothing has reached yet.
@@ -69,14 +71,6 @@ impl Semiring for AnyWidth {
     }
 }
 
-#[inline(always)]
-fn add_with_carry(to: &mut [u64], from: &[u64], mut carry: bool) -> bool {
-    for (to, &from) in to.iter_mut().zip(from) {
-        (*to, carry) = to.carrying_add(from, carry);
-    }
-    carry
-}
-
 /// A count's remainder by a number below 2^63.
 #[derive(Clone, Copy)]
 pub struct Modulo(pub u64);
@@ -125,12 +119,7 @@ pub trait Ring: Semiring {
 impl Ring for AnyWidth {
     #[inline(always)]
     fn add_multiple(self, to: &mut [u64], from: &[u64], times: &[u64]) {
-        for (shift, &word) in times.iter().enumerate().take(to.len()) {
-            let mut carry = 0;
-            for (to, &from) in to[shift..].iter_mut().zip(from) {
-                (*to, carry) = from.carrying_mul_add(word, carry, *to);
-            }
-        }
+        words::add_multiple(to, from, times);
     }
 }
 

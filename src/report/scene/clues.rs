@@ -59,7 +59,7 @@ fn write(scene: &mut Scene, at: usize, pos: Pos, symbol: String, (row, col): (i6
 /// With the number of each one's position.
 fn given<'p>(picture: &'p Picture, scene: &Scene) -> impl Iterator<Item = (usize, Pos, &'p Value)> {
     let all = picture.entries(scene.grid.tiling).enumerate().map(|(at, (pos, clue))| (at, pos, clue));
-    all.filter(|&(_, pos, clue)| !clue.is_text(".") && scene.grid.is_cell(pos))
+    all.filter(|&(_, pos, clue)| !clue.is_blank() && scene.grid.is_cell(pos))
 }
 
 fn place(mark: &Mark) -> Option<Pos> {

@@ -1,6 +1,7 @@
 //! One panel as a picture of its own, for a page that shows one position at a time.
 
-use super::{Panel, Point, board, centre, document, steps};
+use super::page::document;
+use super::{Panel, Point, board, centre, steps};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Board, Pos, Step};
 use crate::report::scene::SceneLayout;
@@ -25,6 +26,10 @@ impl Frame {
     /// A `show` need not be defined in every state. Where it is not, the variables are listed.
     pub fn of_state(layout: &SceneLayout, state: &[u32]) -> Self {
         Self::new(layout, board::state(layout, state, &[]).unwrap_or_else(|_| board::listing(layout, state)))
+    }
+
+    pub fn unsolved(layout: &SceneLayout) -> Result<Self, Diagnostic> {
+        Ok(Self::new(layout, board::unsolved(layout, None)?))
     }
 
     /// Where the middle of a cell is in the picture.

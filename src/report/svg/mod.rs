@@ -1,10 +1,12 @@
 //! Answers as pictures: one solution, a contact sheet, a storyboard, a plot, a search tree.
 
 mod board;
+mod figures;
 #[cfg(feature = "playground")]
 mod frame;
 mod ground;
 mod marks;
+mod page;
 mod plot;
 mod route;
 mod sheet;
@@ -15,7 +17,6 @@ mod tree;
 
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
-use unicode_width::UnicodeWidthStr;
 
 #[cfg(feature = "playground")]
 pub use frame::{Frame, step};
@@ -23,11 +24,15 @@ pub use sheet::{Exercise, sheet};
 pub use steps::steps;
 pub use tree::search;
 
+use self::figures::{
+    CELL, along, centre, corner, escape, length, lines, part_way, polygons, rectangle, short, text, text_width,
+};
+use self::page::{CAPTION_SIZE, GAP, MARGIN, Page, Panel};
 use super::scene::SceneLayout;
 use super::verdict;
-use super::words::{clip, plural, printable};
+use super::words::{clip, plural};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Board, Checked, Model, Outcome, Point, Pos, Query, Status, Tiling};
+use crate::model::{Checked, Model, Outcome, Point, Query, Status, Tiling};
 
 /// More panels than this would be too small to see.
 pub const MOST_PANELS: usize = 400;
@@ -38,48 +43,6 @@ const FAINT_INK: &str = "#6b7785";
 const GRID: &str = "#d9dee4";
 const BLUE: &str = "#2569c3";
 const RED: &str = "#d1402e";
-
-const MARGIN: f64 = 24.0;
-const GAP: f64 = 18.0;
-const CAPTION_SIZE: f64 = 12.0;
-const SHEET_WIDTH: f64 = 1000.0;
-
-pub struct Panel {
-    /// Its top left corner, in the coordinates of its body.
-    origin: Point,
-    width: f64,
-    height: f64,
-    body: String,
-    caption: String,
-}
-
-impl Panel {
-    fn new(width: f64, height: f64, body: String) -> Self {
-        Self { origin: (0.0, 0.0), width, height, body, caption: String::new() }
-    }
-
-    /// With another to its right, at the height of its middle.
-    fn beside(self, other: Panel) -> Self {
-        let (left, height) = (self.origin.0 + self.width + 1.5 * GAP, self.height.max(other.height));
-        let top = |panel: &Panel| self.origin.1 + (self.height - panel.height) / 2.0;
-        let (x, y) = (short(left - other.origin.0), short(top(&other) - other.origin.1));
-        let body = format!("{}<g transform=\"translate({x} {y})\">\n{}</g>\n", self.body, other.body);
-        let origin = (self.origin.0, top(&self).min(top(&other)));
-        Self { origin, ..Self::new(self.width + 1.5 * GAP + other.width, height, body) }
-    }
-
-    fn captioned(self, caption: impl ToString) -> Self {
-        Self { caption: caption.to_string(), ..self }
-    }
-}
-
-/// A title, and under it sections of panels.
-pub struct Page {
-    body: String,
-    title: String,
-    width: f64,
-    height: f64,
-}
 
 /// `solutions` are those of the outcome, or the first that were streamed.
 pub fn answer(layout: &SceneLayout, outcome: &Outcome<Checked>, solutions: &[Checked]) -> Result<String, Diagnostic> {
@@ -167,7 +130,7 @@ fn share_shown(model: &Model, outcome: &Outcome<Checked>, shown: usize) -> Strin
     if is_part && shown > 0 { format!("the first {shown}") } else { String::new() }
 }
 
-/// What one run adds to the picture of a sweep.
+/// What one run adds to the picture of a series.
 pub struct Snapshot {
     value: Option<BigInt>,
     panel: Option<Panel>,
@@ -200,7 +163,7 @@ impl Snapshot {
 }
 
 /// A plot of the runs' values against their numbers, which `axis` names, and a contact sheet of their boards.
-pub fn sweep(title: Option<&str>, axis: &str, runs: Vec<(i64, Snapshot)>) -> String {
+pub fn series(title: Option<&str>, axis: &str, runs: Vec<(i64, Snapshot)>) -> String {
     let mut page = Page::new(title, &plural(runs.len(), "run"));
     let values = runs.iter().filter_map(|(number, run)| Some((*number, run.value.clone()?))).collect_vec();
     if !values.is_empty() {
@@ -208,155 +171,4 @@ pub fn sweep(title: Option<&str>, axis: &str, runs: Vec<(i64, Snapshot)>) -> Str
     }
     page.add("", &runs.into_iter().filter_map(|(_, run)| run.panel).collect_vec());
     page.finish()
-}
-
-impl Page {
-    fn new(title: Option<&str>, answer: &str) -> Self {
-        let mut page = Self { body: String::new(), title: title.unwrap_or(answer).into(), width: 0.0, height: MARGIN };
-        if let Some(title) = title {
-            page.write(title, 20.0, &format!(r#"font-weight="bold" fill="{INK}""#));
-        }
-        page.write(answer, 14.0, &format!(r#"fill="{FAINT_INK}""#));
-        page
-    }
-
-    fn write(&mut self, words: &str, size: f64, style: &str) {
-        let words = clip(words, 200);
-        self.body += &text((MARGIN, self.height + size), size, style, &words);
-        self.width = self.width.max(text_width(&words, size));
-        self.height += 1.45 * size;
-    }
-
-    fn add_heading(&mut self, heading: &str) {
-        if !heading.is_empty() {
-            self.height += GAP / 2.0;
-            self.write(heading, 14.0, &format!(r#"font-weight="bold" fill="{INK}""#));
-        }
-    }
-
-    /// Lays the panels out in rows, at a scale that keeps the page a sensible width.
-    fn add(&mut self, heading: &str, panels: &[Panel]) {
-        if panels.is_empty() {
-            return;
-        }
-        self.add_heading(heading);
-        self.height += GAP / 2.0;
-        let largest = |size: &dyn Fn(&Panel) -> f64| panels.iter().map(size).fold(0.0, f64::max);
-        let (width, height) = (largest(&|panel| panel.width), largest(&|panel| panel.height));
-        let caption_width = largest(&|panel| text_width(&clip(&panel.caption, 40), CAPTION_SIZE));
-        let caption_height = if caption_width > 0.0 { 1.6 * CAPTION_SIZE } else { 0.0 };
-
-        let landscape = (panels.len() as f64 * 1.5 * height / width).sqrt();
-        let most_across = landscape.max(SHEET_WIDTH / (width + GAP)).min(1.2 * SHEET_WIDTH / (caption_width + GAP));
-        let across = panels.len().div_ceil(panels.len().div_ceil((most_across as usize).max(1)));
-        let scale = ((SHEET_WIDTH / across as f64 - GAP) / width).clamp(0.4, 1.0);
-        let pitch = ((width * scale).max(caption_width) + GAP).ceil();
-        for row in panels.chunks(across) {
-            let row_height = row.iter().map(|panel| panel.height * scale).fold(0.0, f64::max).ceil();
-            for (panel, place) in row.iter().zip(0..) {
-                let middle = MARGIN + f64::from(place) * pitch + (pitch - GAP) / 2.0;
-                let (left, top) = ((middle - panel.width * scale / 2.0).round(), self.height.round());
-                let (x, y) = ((left - panel.origin.0 * scale).round(), (top - panel.origin.1 * scale).round());
-                self.body += &format!("<g transform=\"translate({x} {y}) scale({scale:.3})\">\n{}</g>\n", panel.body);
-                let style = format!(r#"text-anchor="middle" fill="{FAINT_INK}""#);
-                let under = (middle, top + row_height + 1.3 * CAPTION_SIZE);
-                self.body += &text(under, CAPTION_SIZE, &style, &clip(&panel.caption, 40));
-            }
-            self.height += row_height + caption_height + GAP * 0.75;
-        }
-        self.width = self.width.max(across as f64 * pitch - GAP);
-    }
-
-    fn finish(self) -> String {
-        let size = ((self.width + 2.0 * MARGIN).ceil(), (self.height + MARGIN / 2.0).ceil());
-        document(&self.title, size, &self.body)
-    }
-}
-
-fn document(title: &str, (width, height): Point, body: &str) -> String {
-    format!(
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif">
-<title>{}</title>
-<rect width="100%" height="100%" fill="#fff"/>
-{body}</svg>
-"##,
-        escape(title)
-    )
-}
-
-/// Nothing for an empty text.
-fn text((x, y): Point, size: f64, style: &str, words: &str) -> String {
-    if words.trim().is_empty() {
-        return String::new();
-    }
-    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" {style}>{}</text>\n", escape(words))
-}
-
-/// An estimate on the generous side, since the reader's font is not known.
-fn text_width(words: &str, size: f64) -> f64 {
-    words.width() as f64 * size * 0.62
-}
-
-fn escape(text: &str) -> String {
-    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-fn path(points: impl IntoIterator<Item = Point>) -> String {
-    format!("M{}", points.into_iter().map(|(x, y)| format!("{} {}", short(x), short(y))).join("L"))
-}
-
-/// A closed figure through each list of points.
-fn polygons<P: IntoIterator<Item = Point>>(figures: impl IntoIterator<Item = P>, style: &str) -> String {
-    format!("<path d=\"{}\" {style}/>\n", figures.into_iter().map(|points| path(points) + "Z").join(""))
-}
-
-/// Straight lines through each list of points.
-fn lines<P: IntoIterator<Item = Point>>(paths: impl IntoIterator<Item = P>, colour: &str, width: f64) -> String {
-    match paths.into_iter().map(path).join("") {
-        data if data.is_empty() => data,
-        data => format!(
-            "<path d=\"{data}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\" stroke-linecap=\"round\" stroke-linejoin=\"round\"/>\n"
-        ),
-    }
-}
-
-fn rectangle((x, y): Point, (width, height): Point, style: &str) -> String {
-    let [x, y, width, height] = [x, y, width, height].map(short);
-    format!("<rect x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" {style}/>\n")
-}
-
-fn short(coordinate: f64) -> f64 {
-    (coordinate * 10.0).round() / 10.0
-}
-
-/// The side of a square.
-const CELL: f64 = 32.0;
-
-fn scaled((x, y): Point) -> Point {
-    (short(x * CELL), short(y * CELL))
-}
-
-fn corner(board: &Board, corner: Pos) -> Point {
-    scaled(board.corner_point(corner))
-}
-
-fn centre(board: &Board, cell: Pos) -> Point {
-    scaled(board.middle_point(cell))
-}
-
-/// The point that lies `share` of the offset `step` from `start`.
-fn along(start: Point, step: Pos, share: f64) -> Point {
-    let (x, y) = step.on_sheet();
-    (start.0 + x * CELL * share, start.1 + y * CELL * share)
-}
-
-/// Of an offset, in cells; at least 1.
-fn length(step: Pos) -> f64 {
-    let (x, y) = step.on_sheet();
-    x.hypot(y).max(1.0)
-}
-
-/// The point that lies `share` of the way from one to another.
-fn part_way(from: Point, to: Point, share: f64) -> Point {
-    (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
 }

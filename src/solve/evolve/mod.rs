@@ -18,8 +18,7 @@ pub fn run(job: Job, analysis: &Analysis) -> Result<Outcome, Halt> {
     };
     let packed = Packed::new(model, dynamics, control)?;
     let estimator = Estimator::new(&packed, &PdbCache::default())?;
-    let keeps_rules = packed.player().keeps_rules(&packed.start);
-    if let Some(why) = if keeps_rules { estimator.refutation() } else { Some("the start breaks a rule") } {
+    if let Some(why) = estimator.refutation() {
         return Ok(Outcome { notes: vec![why.into()], ..Outcome::new(Status::Unsolvable) });
     }
     evolve(job, Sequences::new(model, &packed, estimator, control)?)

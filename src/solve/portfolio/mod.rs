@@ -51,10 +51,10 @@ struct Race<'a> {
     is_streamed: bool,
     /// `dfs` has given solutions that the sweep would give again.
     is_settled: &'a AtomicBool,
-    standing: RefCell<Standing<'a>>,
+    tally: RefCell<RaceTally<'a>>,
 }
 
-struct Standing<'a> {
+struct RaceTally<'a> {
     /// `None` once it has given up.
     sweep: Option<Sweep<'a>>,
     /// What it had to say then.
@@ -103,47 +103,47 @@ pub fn run(job: Job, analysis: &Analysis, prior: Prior, sink: Sink) -> Answer<So
     let (waiting, turn_ends) = (control.fired(), first_turn(job.model, control));
     let mut sweep = Sweep::new(job, analysis, prior.twins);
     let budget = if prior.favours_search { Ok(0) } else { head_start(job, &mut sweep) };
-    let mut standing =
-        Standing { sweep: Some(sweep), last_words: None, is_due: false, waiting, work: 0, turn_ends, expected: 0.0 };
+    let mut tally =
+        RaceTally { sweep: Some(sweep), last_words: None, is_due: false, waiting, work: 0, turn_ends, expected: 0.0 };
     match budget {
-        Ok(budget) => standing.advance(budget),
-        Err(stop) => standing.give_up(stop.into()),
+        Ok(budget) => tally.advance(budget),
+        Err(stop) => tally.give_up(stop.into()),
     }
-    standing.change_sides(control);
+    tally.change_sides(control);
     let is_streamed = matches!(job.model.query, Query::SolveAll);
     let suits_a_sweep = suits_a_sweep(&job.model.query);
-    let race = Race { control, suits_a_sweep, is_streamed, is_settled, standing: RefCell::new(standing) };
+    let race = Race { control, suits_a_sweep, is_streamed, is_settled, tally: RefCell::new(tally) };
 
     let mut given = Given { job, seen: AHashSet::new(), is_settled };
     loop {
         let mut searched = None;
-        if !race.standing.borrow().is_due && control.check().is_ok() {
+        if !race.tally.borrow().is_due && control.check().is_ok() {
             let outcome = backtrack::run(job, analysis, &race, &mut |solution| given.pass_on(solution, sink));
-            if outcome.stopped.is_none() && !race.standing.borrow().is_due {
+            if outcome.stopped.is_none() && !race.tally.borrow().is_due {
                 return Answer { engine: EngineName::Dfs, outcome };
             }
             searched = Some(outcome);
         }
-        let mut standing = race.standing.borrow_mut();
-        let is_alone = !standing.is_due && control.check().is_ok() && !is_settled.load(Relaxed);
+        let mut tally = race.tally.borrow_mut();
+        let is_alone = !tally.is_due && control.check().is_ok() && !is_settled.load(Relaxed);
         if is_alone {
             // Search has run out of memory.
-            standing.take_turn(u64::MAX, control);
+            tally.take_turn(u64::MAX, control);
         }
-        if !standing.is_due {
-            return standing.without_answer(searched, control);
+        if !tally.is_due {
+            return tally.without_answer(searched, control);
         }
-        standing.change_sides(control);
-        let swept = standing.sweep.take().map(|mut sweep| sweep.answer(&mut |it| given.pass_on_the_rest(it, sink)));
-        standing.is_due = false;
+        tally.change_sides(control);
+        let swept = tally.sweep.take().map(|mut sweep| sweep.answer(&mut |it| given.pass_on_the_rest(it, sink)));
+        tally.is_due = false;
         match swept {
             Some(outcome) if outcome.stopped.is_none() => return Answer { engine: EngineName::Transfer, outcome },
-            words => standing.last_words = words,
+            words => tally.last_words = words,
         }
         if is_alone || control.check().is_err() || is_settled.load(Relaxed) {
-            return standing.without_answer(searched, control);
+            return tally.without_answer(searched, control);
         }
-        standing.change_sides(control);
+        tally.change_sides(control);
     }
 }
 
@@ -177,7 +177,7 @@ impl Given<'_> {
     }
 }
 
-impl Standing<'_> {
+impl RaceTally<'_> {
     /// An answer rests only on the techniques of the engine that gave it.
     fn change_sides(&mut self, control: &Control) {
         control.forget_all_but(std::mem::replace(&mut self.waiting, control.fired()));
@@ -230,29 +230,29 @@ impl Standing<'_> {
 }
 
 impl Race<'_> {
-    fn is_on(&self, standing: &Standing) -> bool {
-        standing.sweep.is_some() && self.control.allows(Technique::Portfolio) && !self.is_settled.load(Relaxed)
+    fn is_on(&self, tally: &RaceTally) -> bool {
+        tally.sweep.is_some() && self.control.allows(Technique::Portfolio) && !self.is_settled.load(Relaxed)
     }
 
     /// The sweep's turn, when `dfs` has done so much work. An error ends the search.
-    fn give_way(&self, standing: &mut Standing, work: u64) -> Result<(), Stop> {
+    fn give_way(&self, tally: &mut RaceTally, work: u64) -> Result<(), Stop> {
         let most = work.saturating_mul(self.control.threshold(LARGEST_SHARE));
-        let is_wide = standing.sweep.as_ref().and_then(|sweep| sweep.bits).is_some_and(|bits| bits > WIDE);
-        let budget = match (standing.expected >= work as f64, self.suits_a_sweep, is_wide) {
-            (true, ..) => standing.expected as u64,
+        let is_wide = tally.sweep.as_ref().and_then(|sweep| sweep.bits).is_some_and(|bits| bits > WIDE);
+        let budget = match (tally.expected >= work as f64, self.suits_a_sweep, is_wide) {
+            (true, ..) => tally.expected as u64,
             (_, true, _) => 2 * work,
             (.., true) => work / self.control.threshold(PATIENCE_WITH_SEARCH),
             _ => work,
         };
-        standing.take_turn(budget.min(most), self.control);
-        self.verdict(standing)
+        tally.take_turn(budget.min(most), self.control);
+        self.verdict(tally)
     }
 
-    fn verdict(&self, standing: &Standing) -> Result<(), Stop> {
-        let lacks_memory = standing.last_words.as_ref().is_some_and(|words| words.stopped == Some(Stop::Memory));
+    fn verdict(&self, tally: &RaceTally) -> Result<(), Stop> {
+        let lacks_memory = tally.last_words.as_ref().is_some_and(|words| words.stopped == Some(Stop::Memory));
         match self.control.check() {
-            Ok(()) if standing.is_due => Err(Stop::Interrupted),
-            Ok(()) if lacks_memory && standing.expected >= HOPELESS => Err(Stop::Memory),
+            Ok(()) if tally.is_due => Err(Stop::Interrupted),
+            Ok(()) if lacks_memory && tally.expected >= HOPELESS => Err(Stop::Memory),
             other => other,
         }
     }
@@ -260,26 +260,26 @@ impl Race<'_> {
 
 impl Pacer for Race<'_> {
     fn spend(&self, work: u64) -> Result<(), Stop> {
-        let standing = &mut *self.standing.borrow_mut();
-        standing.work += work;
-        while self.is_on(standing) && !standing.is_due && standing.turn_ends <= standing.work {
-            standing.turn_ends *= 2;
-            self.give_way(standing, standing.turn_ends / 2)?;
+        let tally = &mut *self.tally.borrow_mut();
+        tally.work += work;
+        while self.is_on(tally) && !tally.is_due && tally.turn_ends <= tally.work {
+            tally.turn_ends *= 2;
+            self.give_way(tally, tally.turn_ends / 2)?;
         }
-        if standing.is_due { Err(Stop::Interrupted) } else { Ok(()) }
+        if tally.is_due { Err(Stop::Interrupted) } else { Ok(()) }
     }
 
     fn turn_left(&self) -> Option<u64> {
-        let standing = &*self.standing.borrow();
-        self.is_on(standing).then(|| standing.turn_ends.saturating_sub(standing.work))
+        let tally = &*self.tally.borrow();
+        self.is_on(tally).then(|| tally.turn_ends.saturating_sub(tally.work))
     }
 
     fn expect(&self, estimate: &dyn Fn() -> Result<f64, Stop>) -> Result<(), Stop> {
         if self.is_streamed {
             return Ok(());
         }
-        let standing = &mut *self.standing.borrow_mut();
-        standing.expected = estimate()?;
-        if self.is_on(standing) { self.give_way(standing, standing.work) } else { self.verdict(standing) }
+        let tally = &mut *self.tally.borrow_mut();
+        tally.expected = estimate()?;
+        if self.is_on(tally) { self.give_way(tally, tally.work) } else { self.verdict(tally) }
     }
 }

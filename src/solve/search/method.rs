@@ -5,6 +5,7 @@ use crate::engine::search::heuristics::Estimator;
 use crate::model::EngineName::{self, Astar, Auto, Beam, Bfs, Greedy, Idastar};
 use crate::model::{Measure, Query};
 use crate::solve::Job;
+use crate::util::saturated;
 
 /// Of `beam`, unless its `width` says otherwise.
 const USUAL_WIDTH: u64 = 100;
@@ -53,7 +54,7 @@ pub fn written_estimate<'a>(job: Job<'a>, engine: EngineName) -> Option<&'a Meas
 }
 
 pub fn width(job: Job) -> usize {
-    usize::try_from(job.model.strategy.width.unwrap_or(USUAL_WIDTH)).unwrap_or(usize::MAX)
+    saturated(job.model.strategy.width.unwrap_or(USUAL_WIDTH))
 }
 
 /// Of a best-first search. A weight would spoil a count of the cheapest sequences.

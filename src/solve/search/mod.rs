@@ -62,14 +62,14 @@ fn space<'a>(
 
 /// `explore` and `count after` always come with `bfs`.
 pub fn run(job: Job, packed: &Packed, asked: EngineName, sink: Sink) -> Result<Answer<Solution>, Halt> {
-    let (query, is_legal) = (&job.model.query, packed.player().keeps_rules(&packed.start));
-    if is_legal && matches!(query, Query::Explore) {
+    let query = &job.model.query;
+    if matches!(query, Query::Explore) && packed.player().keeps_rules(&packed.start) {
         let outcome = explore(job, &PackedSpace::new(packed, &Canonicalizer::new(packed, Preserved::Start)?))?;
         return Ok(Answer { engine: asked, outcome });
     }
     let estimator = Estimator::new(packed, job.tables)?;
     let method = Method::of(job, asked, &estimator);
-    let outcome = match if is_legal { estimator.refutation() } else { Some("the start breaks a rule") } {
+    let outcome = match estimator.refutation() {
         Some(why) => no_solution(query, Some(why)),
         None => search(job, &estimator, method, sink)?,
     };
@@ -82,7 +82,7 @@ pub fn counts_after(job: Job, first: u64) -> Result<Vec<Answer>, Halt> {
     let (&Query::CountAfter(last), modulus) = (&job.model.query, job.model.modulus) else { return Ok(Vec::new()) };
     let (packed, asked) = (pack(job)?, job.options.engine.unwrap_or(job.model.strategy.engine));
     let estimator = Estimator::new(&packed, job.tables)?;
-    if !matches!(asked, Auto | Bfs) || !packed.player().keeps_rules(&packed.start) || estimator.refutation().is_some() {
+    if !matches!(asked, Auto | Bfs) || estimator.refutation().is_some() {
         return Ok(Vec::new());
     }
     let canonicalizer = canonicalizer(job, Bfs, &estimator)?;

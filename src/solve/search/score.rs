@@ -56,14 +56,10 @@ pub fn run(job: Job, search: &mut Search<PackedSpace>, estimator: Estimator, met
 
 /// Whether the score is a sum of variables, and no move changes it but in the direction of `sign`.
 fn only_moves_towards(exprs: &Exprs, dynamics: &Dynamics, score: Expr, sign: i64) -> bool {
-    let linear = |expr: Expr| match &exprs[expr] {
-        Node::Sum(sum) => (sum.terms.to_vec(), sum.constant),
-        _ => (vec![(1, expr)], 0),
-    };
     let only_goes = |var: VarId, sign: i64| {
         let stores = dynamics.operators.iter().flat_map(|operator| &operator.body.stores);
         stores.filter(|store| store.var == var).all(|store| {
-            let (mut terms, constant) = linear(store.value);
+            let (mut terms, constant) = exprs.terms(store.value);
             let is_own = |term: &mut (i64, Expr)| term.0 == 1 && exprs[term.1] == Node::Var(var);
             let least = |&(factor, term): &(i64, Expr)| {
                 let (bounds, factor) = (exprs.bounds(term), i128::from(factor) * i128::from(sign));
@@ -73,7 +69,8 @@ fn only_moves_towards(exprs: &Exprs, dynamics: &Dynamics, score: Expr, sign: i64
                 && terms.iter().map(least).sum::<i128>() + i128::from(constant) * i128::from(sign) >= 0
         })
     };
-    linear(score)
+    exprs
+        .terms(score)
         .0
         .iter()
         .all(|&(factor, term)| matches!(exprs[term], Node::Var(var) if only_goes(var, sign * factor.signum())))

@@ -61,17 +61,15 @@ impl Sharer {
     }
 
     fn add(&mut self, job: Job) -> Result<(), Halt> {
-        let reduced = job.reduced();
-        let model = job.restated(reduced.as_ref())?;
-        let (job, analysis) = (Job { model: &model, ..job }, Analysis::of(&model, job.control)?);
-        let route = Plan::choose(job, &analysis)?.route;
-        if self.shard != Shard::ONLOOKER {
-            check::measure_is_defined(job)?;
-        }
-        match job.model.query {
-            Query::CountUpToSymmetry => self.add_orbits(job, &analysis, route),
-            _ => self.add_count(job, &analysis, route, &[], 1),
-        }
+        job.planned(|job, analysis, Plan { route, .. }, _| {
+            if self.shard != Shard::ONLOOKER {
+                check::measure_is_defined(job)?;
+            }
+            match job.model.query {
+                Query::CountUpToSymmetry => self.add_orbits(job, analysis, route),
+                _ => self.add_count(job, analysis, route, &[], 1),
+            }
+        })
     }
 
     /// By Burnside's lemma, with each of its counts split by itself. Where that will not do, a search compares

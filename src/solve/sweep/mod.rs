@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, error};
 use crate::encode::frontier::{Listed, Outline, Ranked, Ranking, Setback, SweepLayout};
 use crate::engine::transfer::Transfer;
 use crate::model::{Model, Outcome, Query, VarId};
+use crate::util::saturated;
 
 /// The most entries that the automata and their tables may have, and how many more for each term of the model.
 const AMPLE_TABLES: usize = 1 << 27;
@@ -184,7 +185,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn allowance(&self, budget: u64) -> usize {
-        (budget.saturating_sub(self.planning) / ENTRY_WORK).try_into().unwrap_or(usize::MAX)
+        saturated(budget.saturating_sub(self.planning) / ENTRY_WORK)
     }
 
     /// Ranks the layers if that can be done, and makes ready to list them if not.

@@ -28,6 +28,9 @@ const RULES_ON_PARTS: &[&str] = &[
     "any(size(p) $= $n for p in $P)",
     "count(size(p) == $n for p in $P) $= 1",
     "distinct(size(p) for p in $P)",
+    "sum(size(p) for p in $P if any(k in p for k in neighbors($c))) $= $n",
+    "all(size(p) $= $n for p in $P if any(k in p for k in rows[1])) == first(mark)",
+    "count(size(p) $= $n for p in $P if count(k in rows[1] and mark[k] for k in p) > 0) $= 1",
     "size($R($c)) $= $n",
     "size($R($c)) == $n",
     "size($R($c)) $= size($R($c))",
@@ -56,6 +59,7 @@ const NUMBERS_OF_PARTS: &[&str] = &[
     "sum(size(p) ^ 2 - 3 for p in $P)",
     "count(size(p) > 1 for p in $P) - count(mark)",
     "size($R($c))",
+    "max([0] + [size(p) for p in $P if any(k in p for k in neighbors($c))])",
 ];
 
 const RULES_ON_ARROWS: &[&str] = &[

@@ -65,7 +65,7 @@ impl Lowering<'_> {
 
     /// When `when` is true, whether `number` lies in `range` is as `inside` says.
     pub(super) fn bound(&mut self, when: Lit, number: Expr, range: RangeInclusive<i64>, inside: bool) {
-        let (terms, constant) = self.terms(number);
+        let (terms, constant) = self.exprs.terms(number);
         let shifted = |end: i64| i128::from(end) - i128::from(constant);
         let control = self.control;
         if let Some(steps) = control.attempt(Technique::OrderedCounts, || self.chains(&terms, shifted(*range.end()))) {
@@ -106,15 +106,6 @@ impl Lowering<'_> {
         match self.ordered_sum(number) {
             Some(sum) => self.sum_within(when, &sum, range, inside),
             None => self.evaluate(when, number, range, inside),
-        }
-    }
-
-    /// The terms of a sum, and its constant.
-    fn terms(&self, number: Expr) -> (Vec<(i64, Expr)>, i64) {
-        if let Node::Sum(sum) = &self.exprs[number] {
-            (sum.terms.to_vec(), sum.constant)
-        } else {
-            (vec![(1, number)], 0)
         }
     }
 
@@ -185,7 +176,7 @@ impl Lowering<'_> {
         if let Some(known) = self.ordered_sums.get(&number) {
             return Some(known.clone());
         }
-        let (terms, constant) = self.terms(number);
+        let (terms, constant) = self.exprs.terms(number);
         let mut sum = OrderedSum { base: constant.into(), steps: Vec::new() };
         let mut truths = Vec::new();
         let seeks_exclusions =

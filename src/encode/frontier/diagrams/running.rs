@@ -47,7 +47,7 @@ impl Diagrams<'_> {
             PrefixStep::Take(number, (factor, _)) => {
                 let (register, digit) = (rules.registers[number], digits[number]);
                 let old = digit.of(kept) + register.bounds.min;
-                Folded::Open(kept + digit.unit * (register.accumulator.join(old, factor * value) - old))
+                Folded::Open(kept + digit.unit * (register.aggregate.join(old, factor * value) - old))
             }
         };
         let operands = steps.iter().map(|step| step.1).collect_vec();

@@ -93,10 +93,7 @@ impl Cutter<'_> {
 
     fn split_measure(&mut self, sign: i128, value: Expr) -> Result<(), Stop> {
         let value = self.with_balances(value)?.unwrap_or(value);
-        let (terms, constant) = match &self.rules.exprs[value] {
-            Node::Sum(sum) => (sum.terms.to_vec(), sum.constant),
-            _ => (vec![(1, value)], 0),
-        };
+        let (terms, constant) = self.rules.exprs.terms(value);
         let is_sum = terms.len() > 1;
         let (mut costs, mut rest) = (Vec::new(), Vec::new());
         for (factor, term) in terms {

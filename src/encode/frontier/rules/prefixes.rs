@@ -10,8 +10,9 @@ use ahash::AHashMap;
 use itertools::Itertools;
 
 use super::{Local, Rules};
+use crate::analysis::{Aggregate, Term};
 use crate::control::{Control, Stop};
-use crate::model::{Bounds, Expr, Exprs, Node, ValueSet, VarId};
+use crate::model::{Bounds, Expr, Exprs, ValueSet, VarId};
 use crate::technique::Threshold;
 use crate::util::UnionFind;
 
@@ -24,23 +25,11 @@ const MOST_VALUES: u64 = 1 << 16;
 /// Several running values are kept in one number.
 const MOST_REGISTERS: usize = 3;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Accumulator {
-    Sum,
-    Min,
-    Max,
-    And,
-    Or,
-}
-
-/// A factor and a number.
-type Term = (i64, Expr);
-
 /// A variable that stands for a running value. No step chooses it.
 #[derive(Clone, Copy)]
 pub struct Register {
     pub var: VarId,
-    pub accumulator: Accumulator,
+    pub aggregate: Aggregate,
     /// The variable counts from the least of these.
     pub bounds: Bounds,
 }
@@ -67,48 +56,28 @@ impl PrefixStep {
     }
 }
 
-impl Accumulator {
-    fn build(self, exprs: &mut Exprs, terms: Vec<Term>, constant: i64) -> Expr {
-        let operands = terms.iter().map(|term| term.1).collect_vec();
-        match self {
-            Self::Sum => exprs.sum(terms, constant),
-            Self::Min => exprs.min(operands),
-            Self::Max => exprs.max(operands),
-            Self::And => exprs.and(operands),
-            Self::Or => exprs.or(operands),
+/// What the terms can come to, however many have been taken and in whatever order.
+fn bounds_of(aggregate: Aggregate, exprs: &Exprs, terms: &[Term]) -> Option<Bounds> {
+    let ends = terms.iter().map(|&(factor, term)| {
+        let [a, b] = [exprs.bounds(term).min, exprs.bounds(term).max].map(|end| end.saturating_mul(factor));
+        (a.min(b), a.max(b))
+    });
+    let (min, max) = match aggregate {
+        Aggregate::Sum => {
+            ends.fold((0i64, 0i64), |all, it| (all.0.saturating_add(it.0.min(0)), all.1.saturating_add(it.1.max(0))))
         }
-    }
-
-    pub fn join(self, a: i64, b: i64) -> i64 {
-        match self {
-            Self::Sum => a + b,
-            Self::Min | Self::And => a.min(b),
-            Self::Max | Self::Or => a.max(b),
-        }
-    }
-
-    /// What the terms can come to, however many have been taken and in whatever order.
-    fn bounds(self, exprs: &Exprs, terms: &[Term]) -> Option<Bounds> {
-        let ends = terms.iter().map(|&(factor, term)| {
-            let [a, b] = [exprs.bounds(term).min, exprs.bounds(term).max].map(|end| end.saturating_mul(factor));
-            (a.min(b), a.max(b))
-        });
-        let (min, max) = match self {
-            Self::Sum => ends
-                .fold((0i64, 0i64), |all, it| (all.0.saturating_add(it.0.min(0)), all.1.saturating_add(it.1.max(0)))),
-            _ => ends.reduce(|all, it| (all.0.min(it.0), all.1.max(it.1)))?,
-        };
-        (max.abs_diff(min) < MOST_VALUES).then_some(Bounds { min, max })
-    }
+        _ => ends.reduce(|all, it| (all.0.min(it.0), all.1.max(it.1)))?,
+    };
+    (max.abs_diff(min) < MOST_VALUES).then_some(Bounds { min, max })
 }
 
 impl Register {
     /// Its value before any term.
     pub fn start(self) -> i64 {
-        match self.accumulator {
-            Accumulator::Sum => 0,
-            Accumulator::Min | Accumulator::And => self.bounds.max,
-            Accumulator::Max | Accumulator::Or => self.bounds.min,
+        match self.aggregate {
+            Aggregate::Sum => 0,
+            Aggregate::Min | Aggregate::And => self.bounds.max,
+            Aggregate::Max | Aggregate::Or => self.bounds.min,
         }
     }
 
@@ -120,23 +89,15 @@ impl Register {
 /// An expression that accumulates its operands.
 struct List {
     expr: Expr,
-    accumulator: Accumulator,
+    aggregate: Aggregate,
     terms: Vec<Term>,
     constant: i64,
 }
 
 impl List {
     fn of(exprs: &Exprs, expr: Expr) -> Option<Self> {
-        let plain = |all: &[Expr]| all.iter().map(|&operand| (1, operand)).collect();
-        let (accumulator, terms, constant) = match &exprs[expr] {
-            Node::Sum(sum) => (Accumulator::Sum, sum.terms.to_vec(), sum.constant),
-            Node::Min(all) => (Accumulator::Min, plain(all), 0),
-            Node::Max(all) => (Accumulator::Max, plain(all), 0),
-            Node::And(all) => (Accumulator::And, plain(all), 0),
-            Node::Or(all) => (Accumulator::Or, plain(all), 0),
-            _ => return None,
-        };
-        Some(Self { expr, accumulator, terms, constant })
+        let (aggregate, terms, constant) = Aggregate::with_terms(exprs, expr)?;
+        Some(Self { expr, aggregate, terms, constant })
     }
 }
 
@@ -193,13 +154,13 @@ impl Chains {
         }
         let mut times = AHashMap::<_, usize>::new();
         for list in &lists {
-            list.terms.iter().for_each(|&term| *times.entry((list.accumulator, term)).or_default() += 1);
+            list.terms.iter().for_each(|&term| *times.entry((list.aggregate, term)).or_default() += 1);
         }
         for list in &mut lists {
             control.check()?;
-            list.terms.sort_by_cached_key(|&term| Reverse(times[&(list.accumulator, term)]));
+            list.terms.sort_by_cached_key(|&term| Reverse(times[&(list.aggregate, term)]));
         }
-        let head = |list: &List| (list.accumulator, list.terms[0], list.terms[1]);
+        let head = |list: &List| (list.aggregate, list.terms[0], list.terms[1]);
         lists.sort_by_key(|list| (head(list), Reverse(list.terms.len())));
         lists.chunk_by(|a, b| head(a) == head(b)).for_each(|alike| chains.add(alike, rules, control));
         Ok(chains)
@@ -207,7 +168,7 @@ impl Chains {
 
     /// Makes a chain of the first and longest of lists that begin alike, if enough of them are prefixes of it.
     fn add(&mut self, alike: &[List], rules: &mut Rules, control: &Control) {
-        let List { accumulator, terms: longest, .. } = &alike[0];
+        let List { aggregate, terms: longest, .. } = &alike[0];
         let shared = |list: &List| list.terms.iter().zip(longest).take_while(|(a, b)| a == b).count();
         let members = alike.iter().map(|list| (list, shared(list)));
         let members = members.filter(|&(list, length)| list.terms.len() - length <= LONGEST_TAIL).collect_vec();
@@ -215,14 +176,18 @@ impl Chains {
             return;
         }
         let exprs = &mut rules.exprs;
-        let Some(bounds) = accumulator.bounds(exprs, longest) else { return };
+        let Some(bounds) = bounds_of(*aggregate, exprs, longest) else { return };
         let size = bounds.max.abs_diff(bounds.min) as u32 + 1;
-        let register = Register { var: exprs.new_var(size), accumulator: *accumulator, bounds };
+        let register = Register { var: exprs.new_var(size), aggregate: *aggregate, bounds };
         rules.values.push(ValueSet::range(0..size));
         let position = exprs.var(register.var);
         let value = exprs.sum([(1, position)], bounds.min);
         for (list, length) in members {
-            let short = accumulator.build(exprs, [&[(1, value)], &list.terms[length..]].concat(), list.constant);
+            let terms = [&[(1, value)], &list.terms[length..]].concat();
+            let short = match aggregate {
+                Aggregate::Sum => exprs.sum(terms, list.constant),
+                _ => aggregate.build(exprs, terms.into_iter().map(|term| term.1).collect()),
+            };
             self.members.insert(list.expr, ((self.all.len(), length), short));
         }
         self.all.push(Chain { register, terms: longest.clone() });
@@ -246,7 +211,7 @@ impl Chains {
         if own.len() > MOST_REGISTERS {
             return rules.locals.extend(users.into_iter().map(|user| user.1));
         }
-        let share = |&(chain, length): &Prefix| (length << 24) / self.all[chain].terms.len();
+        let share = |&(chain, length): &Prefix| ((length as u64) << 24) / self.all[chain].terms.len() as u64;
         users.sort_by_key(|user| user.0.iter().map(share).max());
         let registers = own.iter().map(|&chain| self.all[chain].register).collect();
         let mut group = PrefixRules { registers, steps: Vec::new(), written: Vec::new() };

@@ -11,7 +11,8 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
 use super::{Cutter, Helper, LARGEST_HELPER, Local, Remark, ShapeRule};
-use crate::analysis::regions::{self, Aggregate, Mention, Mentions, OverParts};
+use crate::analysis::Aggregate;
+use crate::analysis::regions::{self, Mention, Mentions, OverParts};
 use crate::control::Stop;
 use crate::encode::frontier::graph::ledger::{Closing, Ledger, MOST_DEMANDS, Questions};
 use crate::encode::frontier::graph::{ShapeKind, SharedLedger};

@@ -25,7 +25,7 @@ pub struct Intervals {
 
 /// Whether claims that were not refuted hold throughout the ranges.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum Entailment {
     Certain,
     Open,
 }
@@ -37,14 +37,14 @@ impl Intervals {
         circuit: &IntervalCircuit,
         exprs: &Exprs,
         ranges: &mut [Bounds],
-    ) -> Result<Standing, Contradiction> {
+    ) -> Result<Entailment, Contradiction> {
         for _ in 0..MOST_ROUNDS {
-            if self.judge(circuit, exprs, ranges)? == Standing::Certain {
-                return Ok(Standing::Certain);
+            if self.judge(circuit, exprs, ranges)? == Entailment::Certain {
+                return Ok(Entailment::Certain);
             }
             self.pass_down(circuit, exprs)?;
             if *ranges == self.ranges[..ranges.len()] {
-                return Ok(Standing::Open);
+                return Ok(Entailment::Open);
             }
             ranges.copy_from_slice(&self.ranges[..ranges.len()]);
         }
@@ -57,19 +57,19 @@ impl Intervals {
         circuit: &IntervalCircuit,
         exprs: &Exprs,
         ranges: &[Bounds],
-    ) -> Result<Standing, Contradiction> {
+    ) -> Result<Entailment, Contradiction> {
         self.ranges.clear();
         self.ranges.extend_from_slice(ranges);
         self.pass_up(circuit, exprs);
-        let mut standing = Standing::Certain;
+        let mut entailment = Entailment::Certain;
         for (cell, claim) in &circuit.claims {
             match lies_within(self.ranges[*cell as usize], *claim.range.start(), *claim.range.end()) {
                 Some(inside) if inside != claim.inside => return Err(Contradiction),
                 Some(_) => {}
-                None => standing = Standing::Open,
+                None => entailment = Entailment::Open,
             }
         }
-        Ok(standing)
+        Ok(entailment)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::ga::genetics::{Genetics, Means, Random, Score};
 use crate::engine::ga::violations::{Blame, GateId, Live, Wish};
 use crate::model::{State, VarId};
+use crate::util::saturated;
 
 /// How many changes one step tries, and how many of one variable at least.
 const TRIES: usize = 128;
@@ -101,7 +102,7 @@ impl LocalSearch {
                 return Ok((&self.best, best_score, evaluations));
             }
             self.gather_changes(puzzle, &mut random);
-            self.changes.truncate(usize::try_from(allowance - evaluations).unwrap_or(usize::MAX));
+            self.changes.truncate(saturated(allowance - evaluations));
             evaluations += self.changes.len().max(1) as u64;
             match self.best_change(puzzle, &mut random, control)? {
                 Some((effect, change)) => {

@@ -189,7 +189,9 @@ impl<'a> Estimator<'a> {
             patterns.locator.locate(&packed.start, &mut places);
             puzzle.has_wrong_parity(&puzzle.board(&places))
         };
-        Some(if packed.goal_cases.iter().all(Condition::is_impossible) {
+        Some(if !packed.player().keeps_rules(&packed.start) {
+            "the start breaks a rule"
+        } else if packed.goal_cases.iter().all(Condition::is_impossible) {
             "the goal asks for something that no move can bring about"
         } else if self.by_goal_counts(&packed.start).is_none() {
             "the goal needs a count to change in a way that no move changes it"

@@ -1,41 +1,69 @@
-//! A sum, an extreme, an "or" or an "and", seen as a sum or a maximum of weights that are never negative.
+//! A sum, an extreme, an "or" or an "and": taken apart, built, and seen as a sum or a maximum of weights that are never negative.
 
 use itertools::Itertools;
 
 use crate::model::{Combine, Expr, Exprs, Node};
 
-#[derive(Clone, Copy, PartialEq)]
+/// A factor and a number.
+pub type Term = (i64, Expr);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Aggregate {
     Sum,
-    Max,
     Min,
-    Or,
+    Max,
     And,
+    Or,
 }
 
 impl Aggregate {
+    pub fn kind(node: &Node) -> Option<Self> {
+        Some(match node {
+            Node::Sum(_) => Self::Sum,
+            Node::Min(_) => Self::Min,
+            Node::Max(_) => Self::Max,
+            Node::And(_) => Self::And,
+            Node::Or(_) => Self::Or,
+            _ => return None,
+        })
+    }
+
+    /// With its terms and its constant. Only a sum has factors other than 1, or a constant other than 0.
+    pub fn with_terms(exprs: &Exprs, expr: Expr) -> Option<(Self, Vec<Term>, i64)> {
+        let (terms, constant) = match &exprs[expr] {
+            Node::Min(all) | Node::Max(all) | Node::And(all) | Node::Or(all) => {
+                (all.iter().map(|&operand| (1, operand)).collect(), 0)
+            }
+            _ => exprs.terms(expr),
+        };
+        Some((Self::kind(&exprs[expr])?, terms, constant))
+    }
+
     /// With its operands. Those of a sum hold their factors.
     pub fn of(exprs: &mut Exprs, expr: Expr) -> Option<(Self, Vec<Expr>)> {
-        Some(match exprs[expr].clone() {
-            Node::Sum(sum) => {
-                let terms = sum.terms.iter().copied().chain([(sum.constant, Expr::TRUE)]);
-                (Self::Sum, terms.map(|term| exprs.sum([term], 0)).collect())
+        Some(match Self::with_terms(exprs, expr)? {
+            (Self::Sum, terms, constant) => {
+                (Self::Sum, terms.into_iter().chain([(constant, Expr::TRUE)]).map(|it| exprs.sum([it], 0)).collect())
             }
-            Node::Max(all) => (Self::Max, all.into()),
-            Node::Min(all) => (Self::Min, all.into()),
-            Node::Or(all) => (Self::Or, all.into()),
-            Node::And(all) => (Self::And, all.into()),
-            _ => return None,
+            (kind, terms, _) => (kind, terms.into_iter().map(|term| term.1).collect()),
         })
     }
 
     pub fn build(self, exprs: &mut Exprs, operands: Vec<Expr>) -> Expr {
         match self {
             Self::Sum => exprs.count(operands),
-            Self::Max => exprs.max(operands),
             Self::Min => exprs.min(operands),
-            Self::Or => exprs.or(operands),
+            Self::Max => exprs.max(operands),
             Self::And => exprs.and(operands),
+            Self::Or => exprs.or(operands),
+        }
+    }
+
+    pub fn join(self, a: i64, b: i64) -> i64 {
+        match self {
+            Self::Sum => a + b,
+            Self::Min | Self::And => a.min(b),
+            Self::Max | Self::Or => a.max(b),
         }
     }
 
