@@ -9,7 +9,7 @@ import type { Calls, Line } from "./worker";
 const MILLISECONDS_OF_GRACE = 400;
 
 /** Compiled once for all workers. */
-const library = fetch(address).then(async (response) => WebAssembly.compile(await response.arrayBuffer()));
+const library = WebAssembly.compileStreaming(fetch(address));
 
 /** Why a call gave nothing, in words for the user. */
 export class Failure extends Error {}

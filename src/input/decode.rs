@@ -29,15 +29,12 @@ pub fn decode(bytes: Vec<u8>) -> Result<Decoded, String> {
     bytes.chunks(PIECE_BYTES).filter(show).take(PIECES_SHOWN).for_each(drop);
     let (text, encoding, is_damaged) = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(&bytes);
 
-    let has_nul = text.contains('\0');
-    if has_nul && text.contains(|c: char| c.is_ascii_control() && c != '\0' && !c.is_whitespace()) {
-        return Err("it is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8".into());
-    }
+    refuse_binary(&text)?;
     if is_damaged {
         return Err(format!("it begins as {} but is damaged", encoding.name()));
     }
     let guess = match () {
-        () if has_nul => Some("holds NUL bytes, which were left out".into()),
+        () if text.contains('\0') => Some("holds NUL bytes, which were left out".into()),
         () if encoding.output_encoding() != UTF_8 => Some(format!("is not UTF-8, and was read as {}", encoding.name())),
         () => None,
     };
@@ -47,6 +44,19 @@ pub fn decode(bytes: Vec<u8>) -> Result<Decoded, String> {
     };
     let text = String::from_utf8(plain(utf8)).map_err(|error| error.to_string())?;
     Ok(Decoded { text, guess })
+}
+
+/// Text that has no encoding to guess, cleaned as `decode` cleans.
+pub fn cleaned(text: &str) -> Result<String, String> {
+    refuse_binary(text)?;
+    String::from_utf8(plain(text.into())).map_err(|error| error.to_string())
+}
+
+fn refuse_binary(text: &str) -> Result<(), String> {
+    match text.contains('\0') && text.contains(|c: char| c.is_ascii_control() && c != '\0' && !c.is_whitespace()) {
+        true => Err("it is not a text file, or is UTF-16 with no byte-order mark; save it as UTF-8".into()),
+        false => Ok(()),
+    }
 }
 
 /// Whether the first character is left out. Any other becomes one character.

@@ -33,8 +33,7 @@ use crate::diagnostic::{Diagnostic, Source, error};
 
 /// Text that comes from no file, cleaned as a file's bytes are.
 pub fn clean(name: &str, text: &str) -> Result<String, Diagnostic> {
-    let decoded = decode(text.into()).map_err(|why| error!("cannot read {name}: {why}"))?;
-    Ok(decoded.text)
+    decode::cleaned(text).map_err(|why| error!("cannot read {name}: {why}"))
 }
 
 /// A flag's value, or a program that is in no file.

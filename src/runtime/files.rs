@@ -71,6 +71,10 @@ pub fn reason(error: io::Error) -> String {
 }
 
 fn read(path: &Path, most_mib: u64, warn: Warn) -> Result<String, String> {
+    // Said here, so that the playground is built without the tables of encodings.
+    if cfg!(all(target_arch = "wasm32", target_os = "unknown")) {
+        return Err("a browser has no files".into());
+    }
     let most_bytes = most_mib << 20;
     let too_large = || format!("it is larger than {most_mib} MiB, the limit for such a file");
     let input: Box<dyn Read> = match path == Path::new("-") {
