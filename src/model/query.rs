@@ -76,6 +76,11 @@ impl Query {
         matches!(self, Query::SolveAll | Query::AllMinimizing(_) | Query::AllMaximizing(_))
     }
 
+    /// Whether the query needs every solution, which a sweep need not visit.
+    pub fn suits_a_sweep(&self) -> bool {
+        !matches!(self, Query::Solve | Query::SolveUnique | Query::SolveAll | Query::Assuming(_))
+    }
+
     pub fn measure(&self) -> Option<&Measure> {
         match self {
             Query::CountBy(measure) | Query::Minimize(measure) | Query::Maximize(measure) => Some(measure),

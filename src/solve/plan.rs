@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::sweep::Sweep;
-use super::{Job, Overrides, portfolio, search};
+use super::{Job, Overrides, search};
 use crate::analysis::Analysis;
 use crate::control::Halt;
 use crate::diagnostic::{Diagnostic, error};
@@ -134,7 +134,7 @@ impl<'a> Plan<'a> {
         if job.model.dynamics.is_some() {
             return Ok(Plan::new(Auto, Driver::search(job)?, "what the moves show decides"));
         }
-        let first = if portfolio::suits_a_sweep(&job.model.query) { Transfer } else { Dfs };
+        let first = if job.model.query.suits_a_sweep() { Transfer } else { Dfs };
         Ok(Plan::new(first, Driver::Portfolio, "`dfs` and `transfer` take turns, and the first to finish answers"))
     }
 }

@@ -29,7 +29,8 @@ pub fn normalise(model: &mut Model, control: &Control) -> Result<(), Stop> {
     if control.allows(Technique::RegionTotals) {
         gather::totals(model, control)?;
     }
-    if control.allows(Technique::TouchedParts) {
+    // A sweep judges each part as it closes, which is cheaper than to follow pairs of points.
+    if control.allows(Technique::TouchedParts) && !model.query.suits_a_sweep() {
         touched::state_at_their_points(model, control)?;
     }
     mark_hubs(model, control)

@@ -69,23 +69,18 @@ struct RaceTally<'a> {
     expected: f64,
 }
 
-/// Whether the query needs every solution, which a sweep need not visit.
-pub fn suits_a_sweep(query: &Query) -> bool {
-    !matches!(query, Query::Solve | Query::SolveUnique | Query::SolveAll)
-}
-
 /// What each engine finds in the model.
 pub fn explain(job: Job, analysis: &Analysis) -> Result<Vec<Fact>, Halt> {
     let heading = |engine: EngineName| vec![Fact { topic: "engine", text: engine.name().into() }];
     let swept = [heading(EngineName::Transfer), Sweep::new(job, analysis, &[]).explain()?].concat();
     let searched = [heading(EngineName::Dfs), backtrack::explain(job, analysis)?].concat();
-    Ok(if suits_a_sweep(&job.model.query) { [swept, searched] } else { [searched, swept] }.concat())
+    Ok(if job.model.query.suits_a_sweep() { [swept, searched] } else { [searched, swept] }.concat())
 }
 
 /// The sweep's budget before `dfs` begins.
 fn head_start(job: Job, sweep: &mut Sweep) -> Result<u64, Stop> {
     Ok(match job.control.allows(Technique::Portfolio) {
-        _ if !suits_a_sweep(&job.model.query) => 0,
+        _ if !job.model.query.suits_a_sweep() => 0,
         true if sweep.width()? > NARROW => 0,
         true => job.control.threshold(LARGEST_SHARE) * first_turn(job.model, job.control),
         false => u64::MAX,
@@ -94,7 +89,7 @@ fn head_start(job: Job, sweep: &mut Sweep) -> Result<u64, Stop> {
 
 fn first_turn(model: &Model, control: &Control) -> u64 {
     let [least, for_a_term] = control.threshold(FIRST_TURN);
-    let patience = if suits_a_sweep(&model.query) { 1 } else { control.threshold(PATIENCE_WITH_SEARCH) };
+    let patience = if model.query.suits_a_sweep() { 1 } else { control.threshold(PATIENCE_WITH_SEARCH) };
     patience * (least + for_a_term * model.exprs.size() as u64)
 }
 
@@ -111,7 +106,7 @@ pub fn run(job: Job, analysis: &Analysis, prior: Prior, sink: Sink) -> Answer<So
     }
     tally.change_sides(control);
     let is_streamed = matches!(job.model.query, Query::SolveAll);
-    let suits_a_sweep = suits_a_sweep(&job.model.query);
+    let suits_a_sweep = job.model.query.suits_a_sweep();
     let race = Race { control, suits_a_sweep, is_streamed, is_settled, tally: RefCell::new(tally) };
 
     let mut given = Given { job, seen: AHashSet::new(), is_settled };
