@@ -1,8 +1,9 @@
 // Where work is done and shown: one task at a time, with its progress, its Stop, and its result.
 
-import type { Reading } from "../generated/puz.js";
+import type { Reading, Setup } from "../generated/puz.js";
 import { Backend, Failure, type Watcher } from "./backend";
 import { byId } from "./dom";
+import { isLong } from "./work";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
@@ -28,10 +29,13 @@ export class Bench {
   private readonly progress = byId("progress", HTMLProgressElement);
   private readonly reading = byId("reading", HTMLElement);
   private readonly headline = byId("headline", HTMLElement);
+  private readonly basis = byId("basis", HTMLElement);
   private readonly remarks = byId("remarks", HTMLElement);
   private readonly result = byId("result", HTMLElement);
   private current = new AbortController();
   private stopper: AbortController | undefined;
+  /** What the task was given. */
+  private setup: Setup | undefined;
 
   constructor() {
     this.stopButton.onclick = () => this.stop();
@@ -42,11 +46,32 @@ export class Bench {
     this.reading.textContent = "stopping";
   }
 
+  /** Says which fields the result rests on. */
+  base(setup: Setup): void {
+    this.setup = setup;
+    this.compare(setup);
+  }
+
+  /** Says so if the result is of another program, or other fields, than these. */
+  compare(present: Setup): void {
+    if (this.setup === undefined) return;
+    const each = this.setup.settings.map(([name, value]) =>
+      isLong(value) ? `${name} from its field` : `${name} = ${value}`,
+    );
+    const isStale = this.basis.classList.toggle("stale", JSON.stringify(present) !== JSON.stringify(this.setup));
+    const parts = [
+      each.length > 0 && `With ${each.join(", ")}.`,
+      isStale && "The program or a field has changed since.",
+    ];
+    this.basis.textContent = parts.filter(Boolean).join(" ");
+  }
+
   clear(): void {
+    this.setup = undefined;
     this.current.abort();
     this.current = new AbortController();
     this.setStopper(undefined);
-    for (const part of [this.headline, this.remarks, this.result]) part.replaceChildren();
+    for (const part of [this.headline, this.basis, this.remarks, this.result]) part.replaceChildren();
   }
 
   perform(task: (stage: Stage) => Promise<void>): void {

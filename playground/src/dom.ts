@@ -35,10 +35,13 @@ export function save(name: string, type: string, text: string): void {
   URL.revokeObjectURL(href);
 }
 
-/** An SVG picture, and the button that saves it. As an image it can run no script and load nothing. */
+/** An SVG picture, and its buttons. As an image it can run no script and load nothing. */
 export class Picture {
   readonly image = element("img", { className: "picture", draggable: false });
-  readonly saver = button("Save SVG", () => save("puz.svg", "image/svg+xml", this.svg));
+  private readonly zoomer = button("Actual size", () => {
+    this.zoomer.ariaPressed = String(this.image.classList.toggle("actual"));
+  });
+  readonly buttons = [button("Save SVG", () => save("puz.svg", "image/svg+xml", this.svg)), this.zoomer];
   private svg = "";
 
   show(svg: string, description: string): this {

@@ -9,8 +9,8 @@ const OPEN_IN_TAB = "puz open";
 const Draft = v.object({ key: v.string(), title: v.string(), time: v.number(), work: Work });
 export type Draft = v.InferOutput<typeof Draft>;
 
-/** An example or a link has no draft until it is changed. */
-const Opened = v.object({ work: Work, draft: v.optional(Draft) });
+/** An example has no draft until it is changed. Work is at risk if it has a change that could not be stored. */
+const Opened = v.object({ work: Work, draft: v.optional(Draft), isAtRisk: v.optional(v.boolean()) });
 export type Opened = v.InferOutput<typeof Opened>;
 
 function read<Schema extends v.GenericSchema>(schema: Schema, text: string | null): v.InferOutput<Schema> | undefined {

@@ -2,11 +2,17 @@
 
 import type { Outline, Setup } from "../generated/puz.js";
 import { button, byId, element } from "./dom";
-import type { Work } from "./work";
+import { isLong, type Work } from "./work";
 
 const MOST_ROWS = 12;
 
 type Choices = Pick<Work, "settings" | "query" | "engine" | "seed">;
+
+export interface Listener {
+  changed: (isParameter: boolean) => void;
+  /** A value that took work to type is about to be replaced. */
+  replacing: () => void;
+}
 
 export class Fields {
   private readonly params = byId("params", HTMLElement);
@@ -20,9 +26,9 @@ export class Fields {
   /** What `set` gave last. */
   private given = new Map<string, string>();
 
-  /** `changed` is told whether a parameter did. */
-  constructor(private readonly changed: (isParameter: boolean) => void) {
-    for (const field of [this.query, this.engine, this.seed]) field.oninput = () => changed(false);
+  constructor(private readonly listener: Listener) {
+    for (const field of [this.query, this.engine, this.seed, this.memory])
+      field.oninput = () => listener.changed(false);
   }
 
   get choices(): Choices {
@@ -45,20 +51,29 @@ export class Fields {
     offer(this.query, queries, this.query.value);
     offer(this.engine, engines, this.engine.value);
     if (JSON.stringify(params) === JSON.stringify(this.defaults)) return;
+    // To edit a default is to ask for it.
+    const isEdited = (name: string, usual: string) => this.defaults.some(([own, old]) => own === name && old !== usual);
+    const outdated = params.filter(([name, usual]) => this.settings.has(name) && isEdited(name, usual));
+    for (const [name] of outdated) this.drop(name);
     this.defaults = params;
     this.draw();
-  }
-
-  /** Whether a parameter has a value that came neither from the program nor from `set`. */
-  isTyped(name: string): boolean {
-    return this.settings.has(name) && this.settings.get(name) !== this.given.get(name);
+    if (outdated.length > 0) this.listener.changed(true);
   }
 
   set(settings: Choices["settings"]): void {
+    for (const [name, value] of settings) {
+      this.drop(name);
+      this.settings.set(name, value);
+    }
     this.given = new Map(settings);
-    for (const [name, value] of settings) this.settings.set(name, value);
     this.draw();
-    this.changed(true);
+    this.listener.changed(true);
+  }
+
+  private drop(name: string): void {
+    const value = this.settings.get(name);
+    if (value !== undefined && isLong(value) && value !== this.given.get(name)) this.listener.replacing();
+    this.settings.delete(name);
   }
 
   private draw(): void {
@@ -79,9 +94,10 @@ export class Fields {
       reset.hidden = field.value === usual;
       if (reset.hidden) this.settings.delete(name);
       else this.settings.set(name, field.value);
-      this.changed(true);
+      this.listener.changed(true);
     };
     const reset = button("Reset", () => {
+      this.drop(name);
       field.value = usual;
       field.focus();
       note();

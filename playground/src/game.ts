@@ -1,7 +1,7 @@
 // Play: a move puzzle by clicks, taps and keys. One line of moves is kept, and the stepper goes along it.
 
 import type { Offer, Position, Setup } from "../generated/puz.js";
-import type { Backend } from "./backend";
+import { Failure, type Backend } from "./backend";
 import type { Stage } from "./bench";
 import { Picture, button, element, preformatted, row } from "./dom";
 import { Stepper, coalesced } from "./stepper";
@@ -49,7 +49,7 @@ class Game {
     const hint = button("Solve from here", () => this.stage.attempt(() => this.hint()));
     const details = element("details", {}, element("summary", {}, "As text"), this.text);
     const figure = element("div", { className: "figure" }, this.board, this.variables);
-    this.stage.show(this.stepper.element, figure, this.advice, this.menu, row(hint, this.picture.saver), details);
+    this.stage.show(this.stepper.element, figure, this.advice, this.menu, row(hint, ...this.picture.buttons), details);
     this.board.focus();
   }
 
@@ -63,7 +63,9 @@ class Game {
     this.picture.show(svg, "The position");
     [this.text.textContent, this.variables.textContent] = [text, variables];
     const ahead = this.line.length - moves.length;
-    const how = offers.length > 0 ? "Pick a move or a cell, or use the arrow keys." : "No move is legal here.";
+    const cell = offers.some(({ spots }) => spots.length > 0) ? " or a cell" : "";
+    const arrows = offers.some(({ keys }) => keys.length > 0) ? ", or use the arrow keys" : "";
+    const how = offers.length > 0 ? `Pick a move${cell}${arrows}.` : "No move is legal here.";
     this.list(offers, ahead > 0 ? `${how} Next has ${ahead} more.` : how);
   }
 
@@ -144,6 +146,9 @@ class Game {
     const rest = await this.stage
       .follow((watcher) => backend.watch(watcher, (calls, line) => calls.hint(this.setup, moves, ...line)))
       .finally(() => backend.close());
+    if (String(moves) !== String(this.line.slice(0, this.stepper.at))) {
+      throw new Failure("The position changed while it was being solved.");
+    }
     this.follow([...moves, ...rest]);
     this.stepper.go(moves.length);
   }

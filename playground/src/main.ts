@@ -11,14 +11,15 @@ import { Gallery, examples } from "./gallery";
 import { play } from "./game";
 import { linkTo, takeLinked } from "./link";
 import { explain, generate } from "./setter";
-import { workOf, type Work } from "./work";
+import { asFile, workOf, type Work } from "./work";
 
 const FIRST_EXAMPLE = "slitherlink.puz";
 const UNTITLED = "Untitled";
 
 const part = (id: string): HTMLElement => byId(id, HTMLElement);
 const bench = new Bench();
-const fields = new Fields(keep);
+// What a field is about to lose stays in the draft that has it, and the work goes on in a new one.
+const fields = new Fields({ changed: keep, replacing: () => (draft = undefined) });
 const editor = new Editor(part("editor"), { edited: () => keep(true), outlined: fit });
 const gallery = new Gallery(() => withStorage(drafts) ?? [], open);
 
@@ -52,10 +53,11 @@ function keep(isTyped: boolean): void {
     const stored = withStorage(() => store(work(), title, draft));
     [draft, isAtRisk] = [stored ?? draft, !stored];
   }
-  withStorage(() => noteOpened({ work: work(), draft }));
+  withStorage(() => noteOpened({ work: work(), draft, isAtRisk }));
+  bench.compare(fields.setup(editor.text));
 }
 
-function open(opened: Opened): void {
+function open(opened: Opened, isUsersOwn = opened.isAtRisk): void {
   if (isAtRisk && !confirm("Your text could not be stored, and will be lost. Open the other program?")) return;
   [draft, isAtRisk, part("link").hidden] = [opened.draft, false, true];
   notify("");
@@ -71,7 +73,9 @@ function open(opened: Opened): void {
   });
   fields.open(opened.work);
   editor.open(opened.work.text);
-  withStorage(() => noteOpened(opened));
+  byId("size", HTMLInputElement).value = "";
+  if (isUsersOwn) keep(true);
+  else withStorage(() => noteOpened(opened));
 }
 
 function fit(outline: Outline): void {
@@ -87,7 +91,8 @@ function fit(outline: Outline): void {
 async function openLink(): Promise<void> {
   try {
     const linked = await takeLinked();
-    if (linked) open({ work: linked });
+    const known = withStorage(drafts)?.find(({ work }) => JSON.stringify(work) === JSON.stringify(linked));
+    if (linked) open({ work: linked, draft: known }, !known);
   } catch {
     notify("This link is damaged or cut short, so its program was not opened.");
   }
@@ -96,21 +101,29 @@ async function openLink(): Promise<void> {
 function perform(task: (stage: Stage, setup: Setup) => Promise<void>): void {
   bench.perform(async (stage) => {
     await editor.settled();
-    await task(stage, fields.setup(editor.text));
+    const setup = fields.setup(editor.text);
+    if (!stage.signal.aborted) bench.base(setup);
+    await task(stage, setup);
     if (!stage.signal.aborted) part("headline").scrollIntoView({ block: "nearest" });
   });
 }
 
 function run(): void {
-  perform((stage, setup) => answer(stage, setup, (moves) => bench.perform((next) => play(next, setup, moves))));
+  perform((stage, setup) => answer(stage, setup, (moves) => replay(setup, moves)));
+}
+
+function replay(setup: Setup, moves: number[]): void {
+  bench.perform((stage) => play(stage, setup, moves));
+  bench.base(setup);
+  bench.compare(fields.setup(editor.text));
 }
 
 async function makePuzzle(stage: Stage, setup: Setup): Promise<void> {
   const [size, isSymmetric] = [byId("size", HTMLInputElement).value, byId("symmetric", HTMLInputElement).checked];
   const settings = await generate(stage, setup, { size, isSymmetric });
-  // Clues that the user typed stay in the draft that has them.
-  if (settings.some(([name]) => fields.isTyped(name))) draft = undefined;
+  if (setup.text !== editor.text) return;
   fields.set(settings);
+  bench.base(fields.setup(editor.text));
 }
 
 async function share(): Promise<void> {
@@ -127,6 +140,14 @@ async function format(): Promise<void> {
   if (!(await editor.format())) notify("A program with a syntax error is left as it is.");
 }
 
+function press(event: KeyboardEvent): void {
+  if (document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape") bench.stop();
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  run();
+}
+
 function onSubmit(id: string, act: () => void): void {
   part(id).onsubmit = (event) => {
     event.preventDefault();
@@ -141,16 +162,9 @@ part("explain").onclick = () => perform(explain);
 part("open").onclick = () => gallery.show();
 part("format").onclick = format;
 part("share").onclick = share;
-part("save-program").onclick = () => save(`${title}.puz`, "text/plain", editor.text);
-document.onkeydown = ({ key, ctrlKey, metaKey, defaultPrevented }) => {
-  if (defaultPrevented || document.querySelector("dialog[open]")) return;
-  if (key === "Enter" && (ctrlKey || metaKey)) {
-    run();
-    return false;
-  }
-  if (key === "Escape") bench.stop();
-  return true;
-};
+part("save-program").onclick = () => save(`${title}.puz`, "text/plain", asFile(work()));
+// Before the editor has them.
+document.addEventListener("keydown", press, { capture: true });
 window.onhashchange = openLink;
 window.onbeforeunload = (event) => {
   if (isAtRisk) event.preventDefault();

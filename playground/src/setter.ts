@@ -22,7 +22,7 @@ export async function generate(stage: Stage, setup: Setup, order: Order): Promis
     .finally(() => backend.close());
   const picture = new Picture().show(svg, "The new puzzle");
   stage.announce("a new puzzle, with one solution and no clue to spare");
-  stage.show(element("p", { className: "aside" }, `seed ${seed}`), row(picture.saver), picture.image);
+  stage.show(element("p", { className: "aside" }, `seed ${seed}`), row(...picture.buttons), picture.image);
   return settings;
 }
 
@@ -42,5 +42,5 @@ export async function explain(stage: Stage, setup: Setup): Promise<void> {
   await draw();
   reasons.ariaLive = "polite";
   const figure = element("div", { className: "figure" }, picture.image, reasons);
-  stage.show(rating, stepper.element, figure, row(picture.saver));
+  stage.show(rating, stepper.element, figure, row(...picture.buttons));
 }

@@ -22,7 +22,7 @@ export class Stepper {
     this.slider,
   );
 
-  /** Autoplay ends when `signal` is aborted. */
+  /** Autoplay ends at Escape, or when `signal` is aborted. */
   constructor(
     private readonly moved: () => void,
     signal: AbortSignal,
@@ -30,6 +30,7 @@ export class Stepper {
     this.slider.oninput = () => this.go(this.at);
     this.setPlaying(false);
     signal.addEventListener("abort", () => this.setPlaying(false));
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && this.setPlaying(false), { signal });
   }
 
   get at(): number {

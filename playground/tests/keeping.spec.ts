@@ -17,9 +17,9 @@ test("text and fields survive a reload, an example and a link", async ({ puz, pa
   await page.reload();
   await expect(puz.editor).toContainText("one ant to a square");
   await puz.button("Open").click();
-  await expect(page.locator(".drafts li")).toHaveCount(1);
+  await expect(page.locator(".drafts li")).toHaveText([/^Migrating ants/, /^Mine/]);
   await puz.button(/^Mine é😀, /).click();
-  expect(await puz.saved("Save .puz")).toBe(MINE);
+  expect(await puz.saved("Save .puz")).toBe(`${MINE}\n\n// The field n held:\n// 5\n`);
   await expect(puz.field("n")).toHaveValue("5");
 });
 
@@ -34,7 +34,7 @@ test("a link holds the program and its fields, and a damaged one is refused", as
   await expect(stranger.page.getByRole("status")).toContainText("damaged");
   await stranger.page.goto(link);
   await expect(stranger.field("n")).toHaveValue("3");
-  expect(await stranger.saved("Save .puz")).toBe(MINE);
+  expect(await stranger.saved("Save .puz")).toContain(MINE);
   await stranger.button("Run").click();
   await expect(stranger.page.getByLabel("Answer")).toContainText("solution 8:");
   await stranger.page.close();
@@ -69,15 +69,34 @@ test("two tabs that change one program keep both versions", async ({ puz, page, 
   await expect(page.locator(".drafts li")).toHaveText([/^First/, /^Second/]);
 });
 
-test("where nothing can be stored, the page says so and asks before it drops the text", async ({ puz, page }) => {
+test("typed clues that Reset or Generate replaces stay in a draft", async ({ puz, page }) => {
+  const typed = ["3 3 . .\n. . . .\n. . . .", "2 2 . .\n. . . .\n. . . ."] as const;
+  await puz.field("clue").fill(typed[0]);
+  await puz.button("Reset clue").click();
+  await puz.field("clue").fill(typed[1]);
+  await puz.button("Generate").click();
+  await expect(puz.picture).toBeVisible();
+  const stored = await page.evaluate(() =>
+    JSON.stringify(Object.values(localStorage).map((it) => JSON.parse(it as string) as unknown)),
+  );
+  for (const clues of typed) expect(stored).toContain(JSON.stringify(clues));
+});
+
+test("where the storage is full, the page says so and asks before it drops the text", async ({ puz, page }) => {
   await page.evaluate(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("full", "QuotaExceededError");
-    };
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem(String(size), "x".repeat(size));
+      } catch {
+        // A smaller one may still fit.
+      }
+    }
   });
   await puz.write(MINE);
   await expect(page.getByRole("status")).toContainText("not kept");
-  page.once("dialog", (dialog) => void dialog.dismiss());
+  page.on("dialog", (dialog) => void (dialog.type() === "beforeunload" ? dialog.accept() : dialog.dismiss()));
+  await page.reload();
+  await expect(page.getByRole("status")).toContainText("not kept");
   await puz.open("queens.puz");
   await expect(puz.editor).toContainText("Mine");
 });

@@ -20,6 +20,19 @@ test("an example runs with its parameters, and another query and engine", async 
   await expect(puz.field("n")).toHaveValue("10");
 });
 
+test("an answer names the fields that it rests on, and says when it is out of date", async ({ puz, page }) => {
+  await puz.write("param n = 3\nvar x: 1..n\ncount");
+  await puz.field("n").fill("6");
+  await puz.button("Run").click();
+  await expect(puz.headline).toHaveText("counted: 6 solutions");
+  await expect(page.locator("#basis")).toHaveText("With n = 6.");
+  await puz.write("param n = 5\nvar x: 1..n\ncount");
+  await expect(page.locator("#basis")).toContainText("changed since");
+  await puz.button("Run").click();
+  await expect(puz.headline).toHaveText("counted: 5 solutions");
+  await expect(page.locator("#basis")).toBeHidden();
+});
+
 test("every example has a picture in the gallery", async ({ puz, page }) => {
   await puz.button("Open").click();
   const broken = await page.locator(".cards img").evaluateAll(async (images: HTMLImageElement[]) => {

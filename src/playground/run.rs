@@ -14,6 +14,9 @@ use crate::model::{Answer, Checked};
 use crate::report::svg::{self, Frame};
 use crate::report::{self, MOST_PANELS, TextReport, verdict};
 
+/// Each takes about 100 bytes of SVG, and a page has to hold it all.
+const MOST_CELLS_DRAWN: usize = 50_000;
+
 #[wasm_bindgen(typescript_custom_section)]
 const AUDIENCE: &str = "
 export interface Audience {
@@ -83,6 +86,8 @@ pub fn run(setup: Ts<Setup>, audience: &Audience, host: &Host) -> Result<Ts<Afte
             solutions = instance.behind_count(outcome, watch, &run);
         }
         solutions.extend(outcome.solutions.iter().cloned());
+        let cells = instance.model().grid.as_ref().map_or(1, |grid| grid.holes.len());
+        solutions.truncate((MOST_CELLS_DRAWN / cells).max(2));
         let conflict = instance.conflict(outcome, watch, &run);
         Ok(Afterword {
             svg: Some(svg::answer(&instance.compiled.layout(), outcome, &solutions)?),
