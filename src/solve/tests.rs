@@ -16,8 +16,8 @@ use crate::testing::random::{boards, games, graphs, logic, moves, structured, ug
 use crate::testing::{self, Dice, StateGraph, brute};
 
 /// Arrangements, move puzzles, arrangements about graphs, logic puzzles, games, warehouses, puzzles about
-/// geometry, collections and strips; and how many of them each technique must fire on.
-const PROGRAMS: [u64; 9] = [900, 660, 280, 210, 210, 60, 120, 60, 90];
+/// geometry, collections, strips and parts at a few points; and how many of them each technique must fire on.
+const PROGRAMS: [u64; 10] = [900, 660, 280, 210, 210, 60, 120, 60, 90, 70];
 const OFTEN_ENOUGH: usize = 10;
 const MOST_STATES: usize = 750;
 
@@ -169,7 +169,7 @@ fn check_moves(mut ablation: Ablation, other: &str) -> Techniques {
 
 #[test]
 fn every_technique_fires_often_and_changes_no_answer() {
-    let checks: [fn(u64) -> Techniques; 9] = [
+    let checks: [fn(u64) -> Techniques; 10] = [
         |seed| check_arrangement(seed, structured::puzzle),
         check_move_puzzle,
         |seed| check_arrangement(seed, graphs::puzzle),
@@ -179,10 +179,11 @@ fn every_technique_fires_often_and_changes_no_answer() {
         |seed| check_arrangement(seed, boards::puzzle),
         super::incremental::tests::check_collection,
         crate::api::sequence::tests::check_strip,
+        |seed| check_arrangement(seed, graphs::touching),
     ];
     let fired_in = |at: usize| testing::on_threads(2, || testing::seeds(PROGRAMS[at]).map(checks[at]).collect_vec());
     let fired = std::thread::scope(|scope| {
-        let families = [0, 1, 2, 3, 4, 5, 6, 7, 8].map(|at| scope.spawn(move || fired_in(at)));
+        let families = std::array::from_fn::<_, 10, _>(|at| scope.spawn(move || fired_in(at)));
         families.map(|family| family.join().unwrap()).concat()
     });
     let times = |technique: Technique| fired.iter().filter(|fired| fired.contains(technique)).count();

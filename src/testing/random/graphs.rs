@@ -12,6 +12,25 @@ pub fn puzzle(seed: u64) -> (String, String) {
     boards::both_retiled(FAMILIES[seed as usize % FAMILIES.len()](&mut Dice::new(seed)), seed)
 }
 
+/// About the parts that hold one of a few points.
+pub fn touching(seed: u64) -> (String, String) {
+    let (mut dice, rules) = (
+        Dice::new(seed),
+        [
+            "sum(size(p) for p in $P if any(k in p for k in neighbors($c))) $= $n",
+            "all(size(p) $= $n for p in $P if any(k in p for k in rows[1])) == first(mark)",
+            "count(size(p) $= $n for p in $P if count(k in rows[1] and mark[k] for k in p) > 0) $= 1",
+            "max([0] + [size(p) for p in $P if any(k in p for k in neighbors($c))]) $= $n",
+        ],
+    );
+    let declarations = dice.pick(&[
+        "var on[cells]: bool\nlet all_parts = parts(on)",
+        "var wire[links]: bool\nlet all_parts = parts(cells, wire)",
+        "var room: partition of cells\nlet all_parts = room",
+    ]);
+    dice.about(&[(2, 3), (3, 2)], declarations, &rules, &["size($P)"])
+}
+
 /// In these, `$P` is the list of all parts and `$R(c)` the part of `c`; `$c` is a cell, `$n` a small number and `$=` a
 /// comparison. `mark` is a Boolean variable for each cell of the first row.
 const RULES_ON_PARTS: &[&str] = &[
@@ -28,9 +47,6 @@ const RULES_ON_PARTS: &[&str] = &[
     "any(size(p) $= $n for p in $P)",
     "count(size(p) == $n for p in $P) $= 1",
     "distinct(size(p) for p in $P)",
-    "sum(size(p) for p in $P if any(k in p for k in neighbors($c))) $= $n",
-    "all(size(p) $= $n for p in $P if any(k in p for k in rows[1])) == first(mark)",
-    "count(size(p) $= $n for p in $P if count(k in rows[1] and mark[k] for k in p) > 0) $= 1",
     "size($R($c)) $= $n",
     "size($R($c)) == $n",
     "size($R($c)) $= size($R($c))",
@@ -59,7 +75,6 @@ const NUMBERS_OF_PARTS: &[&str] = &[
     "sum(size(p) ^ 2 - 3 for p in $P)",
     "count(size(p) > 1 for p in $P) - count(mark)",
     "size($R($c))",
-    "max([0] + [size(p) for p in $P if any(k in p for k in neighbors($c))])",
 ];
 
 const RULES_ON_ARROWS: &[&str] = &[
