@@ -19,8 +19,8 @@ const UNTITLED = "Untitled";
 const part = (id: string): HTMLElement => byId(id, HTMLElement);
 const bench = new Bench();
 // What a field is about to lose stays in the draft that has it, and the work goes on in a new one.
-const fields = new Fields({ changed: keep, replacing: () => (draft = undefined) });
-const editor = new Editor(part("editor"), { edited: () => keep(true), outlined: fit });
+const fields = new Fields({ changed: noteChange, replacing: () => (draft = undefined) });
+const editor = new Editor(part("editor"), { edited: () => noteChange(true), outlined: fit });
 const gallery = new Gallery(() => withStorage(drafts) ?? [], open);
 
 let draft: Draft | undefined;
@@ -45,16 +45,20 @@ function work(): Work {
   return { version: 1, text: editor.text, ...fields.choices };
 }
 
-/** To try another query or engine on an example makes no draft of it. */
-function keep(isTyped: boolean): void {
+function noteChange(isTyped: boolean): void {
   notify("");
   part("link").hidden = true;
+  bench.compare(fields.setup(editor.text));
+  keep(isTyped);
+}
+
+/** To try another query or engine on an example makes no draft of it. */
+function keep(isTyped: boolean): void {
   if (isTyped || draft) {
     const stored = withStorage(() => store(work(), title, draft));
     [draft, isAtRisk] = [stored ?? draft, !stored];
   }
   withStorage(() => noteOpened({ work: work(), draft, isAtRisk }));
-  bench.compare(fields.setup(editor.text));
 }
 
 function open(opened: Opened, isUsersOwn = opened.isAtRisk): void {
