@@ -24,7 +24,7 @@ export async function answer(stage: Stage, setup: Setup, replay: (moves: number[
     return report;
   });
   const { svg, conflict } = await stage
-    .follow((watcher) => backend.watch(watcher, (calls, line) => calls.run(setup, proxy(show), ...line)))
+    .follow(backend, (calls, line) => calls.run(setup, proxy(show), ...line))
     .catch((failure: unknown) => {
       if (printed === undefined || !(failure instanceof Failure)) throw failure;
       throw new Failure(`${printed}The picture was not drawn: ${failure.message}`);

@@ -14,10 +14,13 @@ const library = WebAssembly.compileStreaming(fetch(address));
 /** Why a call gave nothing, in words for the user. */
 export class Failure extends Error {}
 
-export interface Watcher {
+interface Watcher {
   signal: AbortSignal;
   hear: (reading: Reading) => void;
 }
+
+/** A call that takes a line, for its progress and to be stopped. */
+export type Watched<T> = (calls: Remote<Calls>, line: Line) => Promise<T>;
 
 /** WebAssembly gives no memory back, so long work gets a new one of these. */
 export class Backend {
@@ -60,8 +63,7 @@ export class Backend {
     });
   }
 
-  /** A call that reports its progress, and can be stopped. */
-  async watch<T>({ signal, hear }: Watcher, ask: (calls: Remote<Calls>, line: Line) => Promise<T>): Promise<T> {
+  async watch<T>({ signal, hear }: Watcher, ask: Watched<T>): Promise<T> {
     if (signal.aborted) throw new Failure("stopped");
     const flag = URL.createObjectURL(new Blob());
     let backstop: number | undefined;

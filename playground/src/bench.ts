@@ -1,7 +1,7 @@
 // Where work is done and shown: one task at a time, with its progress, its Stop, and its result.
 
 import type { Reading, Setup } from "../generated/puz.js";
-import { Backend, Failure, type Watcher } from "./backend";
+import { Backend, Failure, type Watched } from "./backend";
 import { byId } from "./dom";
 import { isLong } from "./work";
 
@@ -13,8 +13,8 @@ export interface Stage {
   readonly signal: AbortSignal;
   /** It lasts as long as the stage. */
   backend: () => Backend;
-  /** Shows the progress of `work`, and lets the user stop it. */
-  follow: <T>(work: (watcher: Watcher) => Promise<T>) => Promise<T>;
+  /** Shows the progress of a call, and lets the user stop it. */
+  follow: <T>(backend: Backend, ask: Watched<T>) => Promise<T>;
   announce: (headline: string) => void;
   /** Errors and warnings, as puz prints them. */
   remark: (text: string) => void;
@@ -88,7 +88,7 @@ export class Bench {
         signal.addEventListener("abort", () => backend.close());
         return backend;
       },
-      follow: (work) => (signal.aborted ? Promise.reject(new Failure("stopped")) : this.follow(work)),
+      follow: (backend, ask) => (signal.aborted ? Promise.reject(new Failure("stopped")) : this.follow(backend, ask)),
       announce: (headline) => write(this.headline, headline),
       remark: (text) => write(this.remarks, text),
       show: (...parts) => write(this.result, ...parts),
@@ -102,7 +102,7 @@ export class Bench {
     stage.attempt(() => task(stage));
   }
 
-  private async follow<T>(work: (watcher: Watcher) => Promise<T>): Promise<T> {
+  private async follow<T>(backend: Backend, ask: Watched<T>): Promise<T> {
     const [stopper, began] = [new AbortController(), performance.now()];
     const hear = (reading: Reading): void => {
       if (this.stopper === stopper && !stopper.signal.aborted) this.showReading(reading, performance.now() - began);
@@ -110,7 +110,7 @@ export class Bench {
     this.stopper?.abort();
     this.setStopper(stopper);
     try {
-      return await work({ signal: stopper.signal, hear });
+      return await backend.watch({ signal: stopper.signal, hear }, ask);
     } finally {
       if (this.stopper === stopper) this.setStopper(undefined);
     }

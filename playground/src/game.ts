@@ -12,7 +12,7 @@ const REACH = 22;
 /** `moves` are ready to be stepped through. */
 export async function play(stage: Stage, setup: Setup, moves: number[]): Promise<void> {
   const backend = stage.backend();
-  await stage.follow((watcher) => backend.watch(watcher, (calls, line) => calls.layTable(setup, ...line)));
+  await stage.follow(backend, (calls, line) => calls.layTable(setup, ...line));
   await new Game(stage, backend, setup, moves).begin();
 }
 
@@ -144,7 +144,7 @@ class Game {
   private async hint(): Promise<void> {
     const [backend, moves] = [this.stage.backend(), this.line.slice(0, this.stepper.at)];
     const rest = await this.stage
-      .follow((watcher) => backend.watch(watcher, (calls, line) => calls.hint(this.setup, moves, ...line)))
+      .follow(backend, (calls, line) => calls.hint(this.setup, moves, ...line))
       .finally(() => backend.close());
     if (String(moves) !== String(this.line.slice(0, this.stepper.at))) {
       throw new Failure("The position changed while it was being solved.");

@@ -95,8 +95,9 @@ function fit(outline: Outline): void {
 async function openLink(): Promise<void> {
   try {
     const linked = await takeLinked();
+    if (linked === undefined) return;
     const known = withStorage(drafts)?.find(({ work }) => JSON.stringify(work) === JSON.stringify(linked));
-    if (linked) open({ work: linked, draft: known }, !known);
+    open({ work: linked, draft: known }, !known);
   } catch {
     notify("This link is damaged or cut short, so its program was not opened.");
   }

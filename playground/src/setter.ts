@@ -14,11 +14,7 @@ export interface Order {
 export async function generate(stage: Stage, setup: Setup, order: Order): Promise<Setup["settings"]> {
   const [backend, seed] = [stage.backend(), setup.seed.trim() || String(Math.floor(Math.random() * 1e6))];
   const { settings, svg } = await stage
-    .follow((watcher) =>
-      backend.watch(watcher, (calls, line) =>
-        calls.generate({ ...setup, seed }, order.size, order.isSymmetric, ...line),
-      ),
-    )
+    .follow(backend, (calls, line) => calls.generate({ ...setup, seed }, order.size, order.isSymmetric, ...line))
     .finally(() => backend.close());
   const picture = new Picture().show(svg, "The new puzzle");
   stage.announce("a new puzzle, with one solution and no clue to spare");
@@ -28,7 +24,7 @@ export async function generate(stage: Stage, setup: Setup, order: Order): Promis
 
 export async function explain(stage: Stage, setup: Setup): Promise<void> {
   const backend = stage.backend();
-  await stage.follow((watcher) => backend.watch(watcher, (calls, line) => calls.explain(setup, ...line)));
+  await stage.follow(backend, (calls, line) => calls.explain(setup, ...line));
   const [picture, reasons, rating] = [new Picture(), preformatted("Step"), element("p", { className: "aside" })];
   const draw = coalesced(async () => {
     const { at } = stepper;
