@@ -55,12 +55,29 @@ fn one_search_counts_the_sequences_of_every_length() {
     assert!(testing::on_threads(1, || fired.count()) >= 5);
 }
 
+/// Or the text that is blamed.
+fn growth(text: &str) -> Result<Growth, Option<String>> {
+    testing::program(text).growth("n", &Default::default()).map_err(|span| span.map(|it| it.text().to_owned()))
+}
+
+#[test]
+fn a_modulus_may_be_any_arithmetic_on_constants() {
+    let strip = "grid 3 by n\nvar x[cells]: bool\ncount";
+    let walk = "var at: 0..9 = 0\nmove hop(by in [-1, 1]) { at = at + by }\ngoal at == 0\ncount after n";
+    for puzzle in [strip, walk] {
+        let growth = |modulus| growth(&format!("param n = 40\nlet _prime = 10 ^ 9 + 7\n{puzzle} mod {modulus}"));
+        for constant in ["97", "10 ^ 8", "_prime", "2 ^ 61 - 1", "1000 / 3 % 100"] {
+            assert!(growth(constant).is_ok(), "{constant}");
+        }
+        for changing in ["n", "n % 2 + 2", "_prime ^ (n % 2) + 1"] {
+            assert_eq!(growth(changing), Err(Some(changing.into())));
+        }
+    }
+}
+
 #[test]
 fn only_a_program_that_repeats_is_taken_to() {
-    let growth = |rule: &str| {
-        let text = format!("param n = 40\ngrid 3 by n\nvar x[cells]: bool\nrule {rule}\ncount");
-        testing::program(&text).growth("n", &Default::default()).map_err(|span| span.map(|it| it.text().to_owned()))
-    };
+    let growth = |rule: &str| growth(&format!("param n = 40\ngrid 3 by n\nvar x[cells]: bool\nrule {rule}\ncount"));
     let settles = |rule| match growth(rule) {
         Ok(Growth::Lengthens { settled, period }) => (settled, period),
         other => panic!("{rule}: {other:?}"),

@@ -17,6 +17,20 @@ fn negative_power(exponent: &Span) -> Escape {
     Escape::undefined("a negative power has no value", exponent, "this is below 0").hint("numbers are whole")
 }
 
+/// `None` if the result is undefined, or overflows.
+pub fn on_whole_numbers(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
+    match op {
+        BinaryOp::Add => a.checked_add(b),
+        BinaryOp::Subtract => a.checked_sub(b),
+        BinaryOp::Multiply => a.checked_mul(b),
+        // Only -1, 0 and 1 have such high powers, and theirs repeat.
+        BinaryOp::Power if b >= 0 => a.checked_pow(b.min(64 + b % 2) as u32),
+        BinaryOp::Divide => a.checked_div(b).map(|_| divide(a, b).0),
+        BinaryOp::Remainder if b != 0 => Some(divide(a, b).1),
+        _ => None,
+    }
+}
+
 impl Compiler<'_> {
     pub(super) fn negate(&mut self, val: &Val, span: &Span) -> Eval {
         if !val.can_be(Sort::Dir) {
@@ -51,22 +65,12 @@ impl Compiler<'_> {
     fn compute(&self, op: BinaryOp, a: &Value, b: &Value, divisor: &Span, span: &Span) -> Eval<Value> {
         use BinaryOp::*;
         use Value::*;
-        let whole = |a: i64, b: i64| {
-            let result = match op {
-                Add => a.checked_add(b),
-                Subtract => a.checked_sub(b),
-                Multiply => a.checked_mul(b),
-                Power if b < 0 => return Err(negative_power(divisor)),
-                // Only -1, 0 and 1 have such high powers, and theirs repeat.
-                Power => a.checked_pow(b.min(64 + b % 2) as u32),
-                _ if b == 0 => return Err(division_by_zero(divisor)),
-                Divide => a.checked_div(b).map(|_| divide(a, b).0),
-                _ => Some(divide(a, b).1),
-            };
-            result.ok_or_else(|| overflow(span))
-        };
-        if let (Int(a), Int(b)) = (a, b) {
-            return whole(*a, *b).map(Int);
+        if let (&Int(a), &Int(b)) = (a, b) {
+            return on_whole_numbers(op, a, b).map(Int).ok_or_else(|| match op {
+                Power if b < 0 => negative_power(divisor),
+                Divide | Remainder if b == 0 => division_by_zero(divisor),
+                _ => overflow(span),
+            });
         }
         let fits = |pos: Option<Pos>| pos.ok_or_else(|| overflow(span));
         let signed = |dir: Pos| fits(dir.times(if op == Subtract { -1 } else { 1 }));

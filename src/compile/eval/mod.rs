@@ -24,7 +24,7 @@ mod wiring;
 
 use ahash::AHashMap;
 
-pub use arithmetic::overflow;
+pub use arithmetic::{on_whole_numbers, overflow};
 pub use clauses::GO_ON;
 pub use expression::mismatch;
 pub use fault::{Escape, Eval, FaultKind};

@@ -89,7 +89,8 @@ impl Program {
         {
             let reads = self.declarations.iter().enumerate().filter(|(id, _)| Some(*id) != own.map(|own| own.0));
             let reader = reads.map(|(_, it)| it).find(|it| it.reads(length)).map(|it| it.item.span.clone());
-            let modulus = query.modulus.as_ref().filter(|modulus| self.names_something(modulus.span.text()));
+            // Any other name in it is of a declaration that does not read the parameter.
+            let modulus = query.modulus.as_ref().filter(|modulus| words(modulus.span.text()).any(|word| word == name));
             let reader = reader.or(self.passed_on.iter().find(|(id, _)| *id == length).map(|(_, span)| span.clone()));
             return reader
                 .or(modulus.map(|it| it.span.clone()))
@@ -100,7 +101,7 @@ impl Program {
         }
         let mut interpreter = Interpreter::new(self, request, length);
         let is_uniform = interpreter.declarations().and_then(|()| {
-            query.modulus.iter().try_for_each(|modulus| interpreter.eval(modulus)?.exact().map(drop))?;
+            query.modulus.iter().try_for_each(|modulus| interpreter.modulus(modulus))?;
             interpreter.query(&query.kind)
         });
         let Interpreter { reach, margin, period, count_period, scale, blame, .. } = interpreter;
@@ -123,7 +124,7 @@ impl Program {
 
     fn names_something(&self, text: &str) -> bool {
         let names = || self.declarations.iter().filter_map(|declaration| declaration.item.name());
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| names().any(|name| *name.text == *word))
+        words(text).any(|word| names().any(|name| *name.text == *word))
     }
 }
 
@@ -210,6 +211,13 @@ impl<'p> Interpreter<'p> {
         matches!(instance.sort, Sort::Plain { .. } | Sort::Nothing | Sort::Global | Sort::Everywhere).then_some(())
     }
 
+    /// It must be the same number at every length.
+    fn modulus(&mut self, modulus: &ExprTree) -> Option<()> {
+        let number = self.eval(modulus)?.exact();
+        self.blame = number.is_none().then(|| modulus.span.clone());
+        number.map(drop)
+    }
+
     fn query(&mut self, query: &QueryKind) -> Option<()> {
         let QueryKind::Total(weight) = query else { return Some(()) };
         matches!(self.eval(weight)?.sort, Sort::Plain { .. } | Sort::Count | Sort::Sum | Sort::Total).then_some(())
@@ -265,6 +273,10 @@ impl<'p> Interpreter<'p> {
     fn long(item: Sort, extent: Extent, reach: f64) -> Abstract {
         Abstract::of(Sort::List(item.into(), extent)).further(reach)
     }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
 fn common_period(known: i64, new: i64) -> Option<i64> {

@@ -2,6 +2,7 @@
 
 use super::sort::{Abstract, Extent, Sort};
 use super::{Interpreter, common_period};
+use crate::compile::eval::on_whole_numbers;
 use crate::syntax::ast::BinaryOp::{self, *};
 
 impl Interpreter<'_> {
@@ -72,20 +73,15 @@ impl Interpreter<'_> {
         let both = |sort| left.giving(sort).and(right);
         Some(match (op, left.size(), right.size()) {
             (_, Some(a), Some(b)) => {
-                let (size, exactly): (_, fn(i64, i64) -> Option<i64>) = match op {
-                    Add => (a + b, i64::checked_add),
-                    Subtract => (a + b, i64::checked_sub),
-                    Multiply if a > 0.0 && b > 0.0 => (a * b, i64::checked_mul),
-                    Power => (a.max(1.0).powf(b), |_, _| None),
-                    Remainder => (b, |_, _| None),
-                    _ => (a, |_, _| None),
+                let size = match op {
+                    Add | Subtract => a + b,
+                    Multiply if a > 0.0 && b > 0.0 => a * b,
+                    Power => a.max(1.0).powf(b),
+                    Remainder => b,
+                    _ => a,
                 };
-                both(
-                    left.exact()
-                        .zip(right.exact())
-                        .and_then(|(a, b)| exactly(a, b))
-                        .map_or(Sort::plain(size), Sort::number),
-                )
+                let exact = left.exact().zip(right.exact()).and_then(|(a, b)| on_whole_numbers(op, a, b));
+                both(exact.map_or(Sort::plain(size), Sort::number))
             }
             (Add | Multiply, Some(_), None) => return self.arithmetic(op, right, left),
             (Add | Subtract, None, Some(step))

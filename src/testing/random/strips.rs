@@ -57,7 +57,7 @@ fn shading(dice: &mut Dice) -> String {
     let queries = [
         "count",
         "count",
-        "count mod 1000",
+        "count mod 10 ^ 3",
         "total count(x)",
         "total count(c.row == 1 or x[c] for c in cells) mod 3",
         "total count(not x[c] for c in cells)",
