@@ -1,4 +1,4 @@
-//! Every program in the manual runs without a warning, and gives the answer that it expects; and its counts of states are true.
+//! The manual's programs give the answers that they expect, with no warning; and its output and counts of states are true.
 
 use crate::folder;
 
@@ -41,5 +41,37 @@ fn the_searches_do_the_work_that_the_page_on_teaching_says() {
     }
     for row in searches {
         folder.puz(&format!("run eight.puz --engine '{}'", row[0])).says(&row[2]).tells(&format!(": {} in", row[3]));
+    }
+}
+
+/// A page may show only some of the lines, and leave out the others or put `...` for them.
+#[cfg(unix)]
+#[test]
+fn the_commands_print_what_the_manual_shows() {
+    let pages = [
+        include_str!("../../docs/command-line.md"),
+        include_str!("../../docs/scale.md"),
+        include_str!("../../docs/setting.md"),
+        include_str!("../../docs/teaching.md"),
+    ];
+    let folder = folder::with(&["ponds"]);
+    std::os::unix::fs::symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/puzzles"), folder.path("puzzles")).unwrap();
+    for page in pages {
+        let blocks = page.split("```console\n").skip(1).filter_map(|rest| rest.split("```").next());
+        // What a run has found by its timeout depends on the machine.
+        let blocks: Vec<&str> = blocks.filter(|block| !block.contains("--timeout")).collect();
+        assert!(!blocks.is_empty());
+        for block in blocks {
+            let script: Vec<&str> = block.lines().filter_map(|line| line.strip_prefix("$ ")).collect();
+            let script = format!("puz() {{ \"$0\" \"$@\"; }}; exec 2>&1; {}", script.join(" && "));
+            let mut shell = std::process::Command::new("sh");
+            let ran = shell.args(["-c", &script, env!("CARGO_BIN_EXE_puz")]).current_dir(folder.path("")).output();
+            let folder::Ran { code, out, .. } = ran.unwrap().into();
+            assert!(matches!(code, Some(0 | 1)), "{block}\n{out}");
+            let mut printed = out.lines();
+            for shown in block.lines().filter(|line| !line.starts_with("$ ") && *line != "...") {
+                assert!(printed.any(|line| line == shown), "no line {shown:?} in\n{out}");
+            }
+        }
     }
 }
