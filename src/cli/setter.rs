@@ -144,7 +144,7 @@ pub fn steps(args: &SetterArgs, session: &CliSession) -> Result<Exit, Halt> {
     let instance = session.compile(&puzzle, &inputs, &run.control)?;
     let (model, (answer, derivation)) = (instance.model(), instance.steps(&run.control)?);
     let outcome = &answer.outcome;
-    let is_whole = outcome.stopped.is_none() && !outcome.solutions.is_empty();
+    let is_whole = deductions::are_whole(outcome);
     let verdict = deductions::verdict(model, outcome, &derivation);
     let more = vec![
         ("steps", deductions::steps_as_json(model, &derivation)),

@@ -126,10 +126,15 @@ pub fn steps(model: &Model, derivation: &Derivation) -> Vec<String> {
     derivation.steps.iter().zip(1..).flat_map(lines).collect()
 }
 
-/// The difficulty, or why the steps do not reach all that the solutions share.
+/// Whether the steps reach all that the solutions share.
+pub fn are_whole(outcome: &Outcome<Checked>) -> bool {
+    outcome.stopped.is_none() && !outcome.solutions.is_empty()
+}
+
+/// The difficulty, or why the steps are not whole.
 pub fn verdict(model: &Model, outcome: &Outcome<Checked>, derivation: &Derivation) -> String {
     match outcome.status {
-        _ if outcome.stopped.is_some() || outcome.solutions.is_empty() => summary(Some(model), outcome).join("; "),
+        _ if !are_whole(outcome) => summary(Some(model), outcome).join("; "),
         Status::Multiple => format!("{}; no step can go further", difficulty(derivation)),
         _ => difficulty(derivation),
     }
