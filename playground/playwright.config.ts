@@ -9,7 +9,12 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   workers: 1,
   reporter: "list",
-  webServer: { command: `vite preview --port ${port} --strictPort`, port },
+  webServer: {
+    command: `vite preview --port ${port} --strictPort`,
+    port,
+    // Killed, it would leave its lock in the way of the next run.
+    gracefulShutdown: { signal: "SIGTERM", timeout: 2000 },
+  },
   use: {
     actionTimeout: 30_000,
     launchOptions: {
