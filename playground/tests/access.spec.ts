@@ -35,12 +35,26 @@ test("an example is opened, changed and run by keyboard alone", async ({ puz, pa
   for (let tabs = 0; tabs < 4; tabs++) await keyboard.press("Tab");
   await expect(puz.editor).toBeFocused();
   await keyboard.press("Tab");
+  await expect(puz.button("Run")).toBeFocused();
+  await keyboard.press("Tab");
   await keyboard.type("6\n");
   await expect(puz.headline).toHaveText("counted: 4 solutions");
 });
 
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true });
+
+  test("Run stays under the finger when a program's fields come", async ({ puz }) => {
+    const top = () => puz.button("Run").evaluate((run) => run.getBoundingClientRect().top + scrollY);
+    const padding = "// so long that the editor is at its full height\n".repeat(40);
+    await expect(puz.field("clue")).toBeVisible();
+    await puz.write(`${padding}var x: bool`);
+    await expect(puz.field("clue")).toBeHidden();
+    const before = await top();
+    await puz.write(`${padding}param n = 1\nvar x: 0..n`);
+    await expect(puz.field("n")).toBeVisible();
+    expect(await top()).toBe(before);
+  });
 
   test("nothing is wider than the screen, and a tap plays a move", async ({ puz, page }) => {
     const width = () => page.evaluate(() => document.documentElement.scrollWidth);
